@@ -1,0 +1,98 @@
+import type { EventBody, SessionFacts } from '../engine/events.ts'
+import type { Presence } from '../engine/presence.ts'
+import type { Problem } from '../engine/snapshot.ts'
+import type { Settings } from '../store/settings-schema.ts'
+
+/** One parsed line of a log. Nothing about its members can be trusted. */
+export type Row = Record<string, unknown>
+
+/** `at` is undefined for a row with no time, which then takes that of the row before. */
+export type Emit = (at: number | undefined, event: EventBody, subagentId?: string) => void
+
+export interface DecoderOptions {
+  file: string
+  /** The user's own tools that take a shell command. */
+  shellTools: Settings['shellTools']
+}
+
+/** Turns one log's rows into events, in file order. The session's id must be among its first facts. */
+export interface Decoder {
+  /** Returns false for a row that it does not know, as opposed to one that it knows to skip. */
+  decode(row: Row, emit: Emit): boolean
+  /** The next row is from much later in the log. */
+  skipAhead?(): void
+}
+
+/** Thrown by a decoder for a log that it must not guess at. The message names the version. */
+export class UnknownFormatError extends Error {}
+
+/** Where logs lie. Paths are given as their parts below `folder`. */
+export interface Layout {
+  /** Relative to the agent's home. */
+  folder: string
+  /** `shared`: new sessions appear in it. `private`: it belongs to one session. Otherwise it is not entered. */
+  classifyFolder(parts: readonly string[]): 'shared' | 'private' | undefined
+  /** Of the logs in one folder that have the same `name`, only the highest `generation` is read. */
+  classifyFile(parts: readonly string[]): { name: string; generation: number } | undefined
+}
+
+export interface Root {
+  /** The agent's home. */
+  path: string
+  /** Its process ids and locks are this machine's. */
+  local: boolean
+}
+
+/** A session or sub-agent whose log has been read. */
+export interface KnownLog {
+  id: string
+  parentId?: string
+  file: string
+  lastEventAt: number
+}
+
+export interface PresenceReport {
+  /** By session or sub-agent id. An absent one has an unknown owner. */
+  sessions: Map<string, Presence>
+  /** Facts kept outside the log, such as a title. */
+  facts?: Map<string, SessionFacts>
+  /** The logs of sessions that the agent has loaded, each as a part of its path, such as the session's id. */
+  loaded?: string[]
+  problems?: Problem[]
+}
+
+export interface PresenceOptions {
+  root: Root
+  settings: Settings
+  /** `files`: ask no process, lock, socket or file of Beckon's own, and report every owner as unknown. */
+  sources: 'files' | 'all'
+  /** Call this when something has changed, to be read again at once. */
+  wake(): void
+}
+
+export interface PresenceSource {
+  /** Small folders, which may not exist yet. A change in one has presence read again at once. */
+  watchFolders?: string[]
+  /** Called about once a second and after each change to a log, so it must be cheap and must not wait long. */
+  read(logs: readonly KnownLog[], now: number): Promise<PresenceReport>
+  close?(): void
+}
+
+/** All that is particular to one agent. */
+export interface Agent {
+  /** Public: JSON output and the settings carry it. */
+  id: string
+  name: string
+  /** Its home is in this environment variable, else in `homeFolder` under the user's. */
+  homeVariable: string
+  homeFolder: string
+  layout: Layout
+  /** Whether this row, one of a file's first, shows that the file is this agent's log. */
+  recognises(row: Row): boolean
+  createDecoder(options: DecoderOptions): Decoder
+  openPresence(options: PresenceOptions): PresenceSource
+  /** The program and arguments that continue a session, when run in its folder. */
+  resumeCommand(sessionId: string): string[]
+  /** Where its user interface is, for an agent that is not used in a terminal. */
+  links?: { app: string; page: string }
+}

@@ -1,0 +1,146 @@
+/** What every agent's log is decoded into. Nothing here is particular to one agent. */
+
+/** Where an event is on disk, so that its surroundings can be read again on demand. */
+export interface EventRef {
+  /** Epoch ms, on the log's own clock. */
+  at: number
+  file: string
+  /** Byte offset of the line or zstd frame that holds the event. */
+  offset: number
+  /** Its position among the events of that line or frame. */
+  index: number
+}
+
+export type Dialect = 'bash' | 'powershell'
+
+export interface ShellCommand {
+  text: string
+  dialect: Dialect
+  /** Where it runs, if the call names a folder. May be relative to the session's. */
+  cwd?: string
+}
+
+export type CallRole =
+  | 'shell'
+  | 'read'
+  | 'write'
+  /** A web search or fetch. */
+  | 'web'
+  /** Waits on other work, so repeating it is healthy. */
+  | 'poll'
+  /** Starts a sub-agent, or only waits on one. */
+  | 'delegate'
+  /** While it is open, the user owes an answer. */
+  | 'question'
+  | 'plan'
+  /** While it is open, the user owes a permission. */
+  | 'permission'
+  /** A to-do update: it neither counts towards a run of calls nor breaks one. */
+  | 'todo'
+  | 'other'
+
+export interface ToolCall {
+  id: string
+  tool: string
+  role: CallRole
+  /** As the model sent them. Two calls are the same when tool and arguments are. */
+  args: unknown
+  /** What the call is about, for a person: its command, path, query, URL or question. */
+  subject: string
+  /** The shell commands that it runs. */
+  commands?: ShellCommand[]
+  /** The files that it writes. */
+  writes?: string[]
+  /** The script call that this one is nested in, where both are logged. */
+  parentId?: string
+  /** Open for longer than this, it is probably awaiting an approval that the log does not show. */
+  probablyPendingAfterMs?: number
+}
+
+export type FailureKind =
+  'quota' | 'rate-limit' | 'overloaded' | 'network' | 'access' | 'context' | 'output-limit' | 'other'
+
+/** Why a model request failed. */
+export interface Failure {
+  kind: FailureKind
+  /** The provider's own words, out of any JSON wrapping. */
+  message: string
+}
+
+/** What a log says about its session. Each field keeps its last value. */
+export interface SessionFacts {
+  id?: string
+  /** Set for a sub-agent only. A user's fork is a session of its own. */
+  parentId?: string
+  cwd?: string
+  title?: string
+  model?: string
+  contextWindow?: number
+  /** The agent's release or log format, to name when it is not understood. */
+  version?: string
+  /** A run with no user at it, which exits when its turn ends. */
+  headless?: boolean
+  /** The log shows tokens as they stream, so a silence is a real one. */
+  streams?: boolean
+  /** `logged`: the log records them. `never`: no human is asked. `unlogged` (the default): one may be pending unseen. */
+  approvals?: 'logged' | 'never' | 'unlogged'
+}
+
+/** Disjoint counts: each token of a model reply is in exactly one. */
+export interface Tokens {
+  input: number
+  output: number
+  cacheRead: number
+  cacheWrite: number
+}
+
+/** `denied` covers a refusal, a cancellation and an interrupt, none of which is a failure. */
+export type CallOutcome = 'ok' | 'failed' | 'denied'
+
+/** `plan`: the turn completed with a plan that awaits the user's approval. */
+export type TurnOutcome = 'completed' | 'plan' | 'failed' | 'interrupted'
+
+export type EventBody =
+  /** No sign of activity. */
+  | { kind: 'facts'; facts: SessionFacts }
+  /** Needed only for a turn that no prompt opens. Does nothing in a turn that has just begun. */
+  | { kind: 'turn-start' }
+  /** The user's own words, or a sub-agent's task. Opens a turn if none is open. */
+  | { kind: 'prompt'; text: string }
+  /** The first attempt at a model request. */
+  | { kind: 'request' }
+  | { kind: 'retry'; failure?: Failure; delayMs?: number }
+  /** Tokens are streaming. */
+  | { kind: 'heartbeat' }
+  | { kind: 'reasoning'; text: string }
+  /** `mayEndTurn`: the log cannot show whether this reply was the turn's last. */
+  | { kind: 'text'; text: string; mayEndTurn?: boolean }
+  /** Exactly once per model reply. No sign of activity. */
+  | { kind: 'usage'; tokens: Tokens }
+  /** Opens a turn if none is open. */
+  | { kind: 'call'; call: ToolCall }
+  /** Always after its call. `text` is free of per-call noise such as chunk ids and wall time. */
+  | { kind: 'result'; callId: string; outcome: CallOutcome; text: string }
+  | { kind: 'approval-asked'; id: string; callId?: string; tool?: string }
+  | { kind: 'approval-decided'; id: string; allowed: boolean }
+  /** A command goes on in the background. `wakes`: its end would start a new turn. */
+  | { kind: 'job-start'; id: string; label: string; wakes: boolean }
+  | { kind: 'job-end'; id: string }
+  /** `id` is the sub-agent's own session id. `callId` is a call that stays open until it ends. */
+  | { kind: 'subagent-start'; id: string; label: string; callId?: string }
+  | { kind: 'subagent-end'; id: string }
+  | { kind: 'compaction'; phase: 'start' | 'end' }
+  /** Does nothing when no turn is open. */
+  | { kind: 'turn-end'; outcome: TurnOutcome; failure?: Failure }
+  /** Another process took the session over, so nothing that was open still is. */
+  | { kind: 'resumed' }
+  /** The middle of a large log was left unread. The reader sends this, never a decoder. */
+  | { kind: 'gap' }
+
+export type AgentEvent = EventBody &
+  EventRef & {
+    /** The sub-agent that it belongs to, where one writes into its parent's log. */
+    subagentId?: string
+  }
+
+export type EventOf<Kind extends AgentEvent['kind']> = Extract<AgentEvent, { kind: Kind }>

@@ -1,0 +1,80 @@
+import { z } from 'zod'
+
+const text = z.string().min(1)
+
+/** A warning level and a critical one. */
+const levels = (level: z.ZodNumber, warning: number, critical: number) =>
+  z
+    .strictObject({ warning: level.default(warning), critical: level.default(critical) })
+    .refine((pair) => pair.warning <= pair.critical, 'warning must not be above critical')
+    .prefault({})
+
+const repeats = z.number().int().min(2, 'a repeat count must be 2 or more')
+const share = z.number().gt(0).max(1)
+
+export const settingsSchema = z.strictObject({
+  language: z.enum(['system', 'en', 'zh', 'fr']).default('system'),
+  roots: z
+    .array(
+      z.strictObject({
+        agent: text,
+        path: text,
+        // Off unless the user says so: a foreign pid that looks dead here would raise a false alarm.
+        local: z.boolean().default(false),
+      }),
+    )
+    .default([]),
+  codexSocket: z.boolean().default(true),
+  shellTools: z
+    .array(
+      z.strictObject({
+        name: text,
+        argument: text.default('command'),
+        dialect: z.enum(['bash', 'powershell']).default('bash'),
+      }),
+    )
+    .default([]),
+  notify: z
+    .strictObject({
+      dangerous: z.boolean().default(true),
+      erroring: z.boolean().default(true),
+      stuck: z.boolean().default(true),
+      waiting: z.boolean().default(true),
+    })
+    .prefault({}),
+  mutedProjects: z.array(text).default([]),
+  findings: z
+    .strictObject({
+      identicalCalls: levels(repeats, 3, 5),
+      similarCalls: levels(repeats, 4, 6),
+      cycleRounds: levels(repeats, 2, 3),
+      sameError: levels(repeats, 2, 3),
+      errorRate: levels(share, 0.2, 0.3),
+      contextUsed: levels(share, 0.8, 0.95),
+      window: z.number().int().min(10).max(10_000).default(100),
+      cap: z.number().int().min(1).max(1000).default(50),
+    })
+    .prefault({}),
+  phone: z
+    .strictObject({
+      server: z.url({ protocol: /^https?$/ }),
+      topic: z.string().regex(/^[-\w]{1,64}$/, 'use 1 to 64 letters, digits, - or _'),
+      token: text.optional(),
+      details: z.boolean().default(false),
+    })
+    .optional(),
+  remotes: z.array(text).default([]),
+  /** A program, or a program and its arguments. Never a shell line. */
+  onAlert: z.union([text, z.tuple([text], z.string())]).optional(),
+  hooks: z
+    .strictObject({
+      pendingCommand: z.boolean().default(true),
+      liveAlerts: z.boolean().default(true),
+      turnSummary: z.boolean().default(false),
+    })
+    .prefault({}),
+})
+
+export type Settings = z.output<typeof settingsSchema>
+
+export const defaultSettings = (): Settings => settingsSchema.parse({})
