@@ -1,0 +1,41 @@
+import type { Rectangle } from 'electron'
+import type { SessionView, Snapshot } from '../../engine/snapshot.ts'
+import type { Destination, SnoozeChoice } from '../../renderer/contract.ts'
+import type { Settings } from '../../store/settings-schema.ts'
+import type { Language } from '../../text/language.ts'
+
+/** What the popover needs from the app around it. */
+export interface PopoverHost {
+  /** Where it remembers when the user last looked. */
+  dataFolder: string
+  /** With bands that reach to now, and with the app's own problems too. */
+  snapshot(): Snapshot
+  /** Fires when the snapshot, the settings or the snooze has changed. Returns a function that unsubscribes. */
+  subscribe(listener: () => void): () => void
+  language(): Language
+  /** All zero where the platform does not tell. */
+  trayBounds(): Rectangle
+  markSeen(episodes: readonly string[]): void
+  dismiss(episode: string): void
+  /** False when there is no way there, and the user gets the resume command instead. */
+  goToSession(session: SessionView): Promise<boolean>
+  snoozedUntil(): number | undefined
+  snooze(choice: SnoozeChoice): void | Promise<void>
+  settings(): Settings
+  /** Replaces one value in the settings file, such as `['notify', 'stuck']` or `['mutedProjects']`. */
+  changeSetting(path: readonly string[], value: unknown): void | Promise<void>
+  openSettingsFile(): void | Promise<void>
+  startsAtLogin(): boolean | Promise<boolean>
+  setStartAtLogin(on: boolean): void | Promise<void>
+  testNotification(): void
+  startDemo(): void
+  quit(): void
+}
+
+export interface Popover {
+  /** Opens on the list of sessions unless told otherwise. An open popover goes there and takes the focus. */
+  open(destination?: Destination): void
+  /** For a click on the tray icon. */
+  toggle(): void
+  close(): void
+}

@@ -1,0 +1,154 @@
+import type { Evidence, Reason, SessionView, State } from '../../engine/snapshot.ts'
+import { formatDuration } from '../format.ts'
+import type { Language, Translated } from '../language.ts'
+import { excerpt, shorten, visible } from '../visible.ts'
+import { en } from './en.ts'
+import { fr } from './fr.ts'
+import type { Particulars, Remedy, VerdictWords } from './words.ts'
+import { zh } from './zh.ts'
+
+const WORDS: Translated<VerdictWords> = { en, zh, fr }
+
+const NAME_LIMIT = 60
+const INLINE_LIMIT = 60
+const WHOLE_COMMAND_LIMIT = 80
+const QUOTE_LIMIT = 200
+
+/** Text from the log: `code` for a command or what one printed, else prose. */
+export interface Quote {
+  text: string
+  code: boolean
+}
+
+/** Every member is one line, safe for a terminal, menu, notification or page. */
+export interface SessionText {
+  /** "shop-api", or "shop-api@build-box" on another machine. */
+  project: string
+  title: string
+  /** "Dangerous" */
+  label: string
+  /** How long the verdict has held. */
+  duration: string
+  /** A notification's title: "shop-api is going in circles". */
+  headline: string
+  /** A notification's body: the evidence. */
+  body: string
+  /** A notification's last line, which tells sessions of one project apart: "Fix the login · DSH". */
+  source: string
+  /** One sentence, evidence included. */
+  why: string
+  /** `why` in two parts, for a page that sets the evidence apart. */
+  lead: string
+  quote?: Quote
+  /** What to do about a fault. */
+  next?: string
+}
+
+/** Their headline already says all that `lead` would. */
+const QUOTE_IS_BODY: ReadonlySet<Reason> = new Set([
+  'destructive',
+  'approval',
+  'question',
+  'plan',
+  'handed-back',
+  'turn-failed',
+])
+
+export const stateLabel = (state: State, language: Language): string => WORDS[language].states[state]
+
+/** The last part of its folder, which may be another system's path. */
+export function projectName({
+  cwd,
+  host,
+  agentName,
+}: Pick<SessionView, 'cwd' | 'host' | 'agentName'>): string {
+  const folder = excerpt(cwd.split(/[\\/]/).findLast(Boolean) ?? (cwd || agentName), NAME_LIMIT)
+  return host ? `${folder}@${excerpt(host, NAME_LIMIT)}` : folder
+}
+
+export function describeSession(session: SessionView, language: Language, now: number): SessionText {
+  const words = WORDS[language]
+  const { reason, evidence } = session
+  const project = projectName(session)
+  const title = excerpt(session.title, NAME_LIMIT)
+  const phrasing = words.reasons[reason](particulars(session, language))
+  const quote = quoteOf(reason, evidence)
+  const placed = (sentence: string) =>
+    evidence.subagent === undefined
+      ? sentence
+      : words.inSubagent(excerpt(evidence.subagent, NAME_LIMIT), sentence)
+  const why = placed(phrasing.sentence || (quote ? words.quoting(phrasing.lead, quote.text) : phrasing.lead))
+  const remedy = remedyOf(session)
+  return {
+    project,
+    title,
+    label: words.states[session.state],
+    duration: formatDuration(now - session.since, language),
+    headline: phrasing.headline,
+    body: quote && QUOTE_IS_BODY.has(reason) ? quote.text : why,
+    source: [title, visible(session.agentName)].filter(Boolean).join(' · '),
+    why,
+    lead: placed(phrasing.lead),
+    quote,
+    next: remedy && words.nextSteps[remedy],
+  }
+}
+
+function particulars(session: SessionView, language: Language): Particulars {
+  const { evidence } = session
+  const project = projectName(session)
+  return {
+    who: evidence.subagent === undefined ? project : WORDS[language].subagentOf(project),
+    probably: evidence.basis === 'inferred',
+    call: excerpt(callText(evidence), INLINE_LIMIT),
+    job: excerpt(evidence.job ?? '', INLINE_LIMIT),
+    count: evidence.count ?? 0,
+    cycle: evidence.cycle ?? 1,
+    failure: evidence.failure?.kind ?? 'other',
+    turn: evidence.turnMs === undefined ? '' : formatDuration(evidence.turnMs, language),
+    limit: formatDuration(evidence.limitMs ?? 0, language),
+  }
+}
+
+const callText = ({ call }: Evidence): string => call?.subject || call?.tool || ''
+
+function quoteOf(reason: Reason, evidence: Evidence): Quote | undefined {
+  const quote = (text: string | undefined, code: boolean) =>
+    text?.trim() ? { text: excerpt(text, QUOTE_LIMIT), code } : undefined
+  switch (reason) {
+    case 'destructive':
+      return quote(destructivePart(evidence), true)
+    case 'question':
+    case 'plan':
+      return quote(evidence.call?.subject, false)
+    case 'handed-back':
+      return quote(evidence.reply, false)
+    case 'turn-failed':
+    case 'retrying':
+      return quote(evidence.failure?.message, false)
+    case 'failing':
+      return quote(evidence.error || callText(evidence), true)
+    case 'background':
+      return quote(evidence.job, true)
+    default:
+      return quote(callText(evidence), true)
+  }
+}
+
+/** A short command whole. Of a long one, the part that destroys, with a mark on each side that has more. */
+function destructivePart(evidence: Evidence): string {
+  const command = visible(callText(evidence))
+  const part = visible(evidence.destructive ?? '')
+  if (!part) return command
+  if (!command) return part
+  if (shorten(command, WHOLE_COMMAND_LIMIT) === command && command.includes(part)) return command
+  return `${command.startsWith(part) ? '' : '… '}${part}${command.endsWith(part) ? '' : ' …'}`
+}
+
+function remedyOf({ reason, cause, evidence }: SessionView): Remedy | undefined {
+  const kind = evidence.failure?.kind ?? 'other'
+  if (reason === 'turn-failed') return kind
+  // No number of retries cures these two.
+  if (reason === 'retrying') return kind === 'quota' || kind === 'access' ? kind : 'retrying'
+  return cause === 'capacity' ? 'overloaded' : cause
+}

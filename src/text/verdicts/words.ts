@@ -1,0 +1,37 @@
+import type { FailureKind } from '../../engine/events.ts'
+import type { Cause, Reason, State } from '../../engine/snapshot.ts'
+
+/** A verdict's evidence, formatted and safe to show. What the evidence lacks is empty. */
+export interface Particulars {
+  /** The project, or one of its sub-agents. */
+  who: string
+  probably: boolean
+  /** The call's command, path or question. */
+  call: string
+  job: string
+  count: number
+  cycle: number
+  failure: FailureKind
+  turn: string
+  limit: string
+}
+
+export interface Phrasing {
+  headline: string
+  /** Introduces the quoted evidence, and also stands without it. */
+  lead: string
+  /** The same with the evidence worked in, where that reads better than a quotation after a colon. */
+  sentence?: string
+}
+
+/** What a next step answers: a failed request by its kind, anything else by its cause. */
+export type Remedy = FailureKind | Exclude<Cause, 'capacity'> | 'retrying'
+
+export interface VerdictWords {
+  states: Record<State, string>
+  reasons: Record<Reason, (particulars: Particulars) => Phrasing>
+  subagentOf(project: string): string
+  inSubagent(label: string, sentence: string): string
+  quoting(lead: string, quote: string): string
+  nextSteps: Record<Remedy, string>
+}
