@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { readFile, readlink } from 'node:fs/promises'
+import { uptime } from 'node:os'
+import { type ProcessInfo, type ProcessTable, pickVariables } from './table.ts'
+
+/** The kernel reports times at 100 ticks a second, whatever rate it runs at itself. */
+const MS_PER_TICK = 10
+const PSEUDO_TERMINAL_MAJOR = 136
+
+export function linuxProcesses(proc = '/proc'): ProcessTable {
+  // These files are in memory: a trip through the thread pool would cost ten times the read.
+  function read(pid: number, bootedAt: number): ProcessInfo[] {
+    try {
+      const info = parseStat(readFileSync(`${proc}/${pid}/stat`, 'utf8'), bootedAt)
+      if (!info) return []
+      const command = readFileSync(`${proc}/${pid}/cmdline`, 'utf8').replace(/\0+$/, '').split('\0')
+      return [{ pid, ...info, command }]
+    } catch (error) {
+      if (['ENOENT', 'ESRCH'].includes((error as NodeJS.ErrnoException).code ?? '')) return []
+      throw error
+    }
+  }
+
+  const allPids = () => readdirSync(proc).map(Number).filter(Number.isInteger)
+
+  return {
+    trustMs: 0,
+    async list(pids) {
+      const bootedAt = Date.now() - uptime() * 1000
+      try {
+        return (pids ?? allPids()).flatMap((pid) => read(pid, bootedAt))
+      } catch {
+        return undefined
+      }
+    },
+    isSameStart: (noted, start) => (/^\d{1,15}$/.test(noted) ? noted === start : undefined),
+    cwd: (pid) => readlink(`${proc}/${pid}/cwd`).catch(() => undefined),
+    async variables(pid, names) {
+      const text = await readFile(`${proc}/${pid}/environ`, 'utf8').catch(() => undefined)
+      return text ? pickVariables(text.split('\0'), names) : undefined
+    },
+  }
+}
+
+/** Fields are numbered as in proc_pid_stat(5). The second, the name, may itself hold spaces and brackets. */
+function parseStat(text: string, bootedAt: number): Omit<ProcessInfo, 'pid' | 'command'> | undefined {
+  const afterName = text.slice(text.lastIndexOf(')') + 2).split(' ')
+  const field = (number: number) => afterName[number - 3] ?? ''
+  if (field(3) === 'Z' || field(3) === 'X') return undefined
+  return {
+    parentPid: Number(field(4)),
+    start: field(22),
+    startedAt: Math.round(bootedAt + Number(field(22)) * MS_PER_TICK),
+    tty: pseudoTerminal(Number(field(7))),
+  }
+}
+
+function pseudoTerminal(device: number): string | undefined {
+  if (((device >> 8) & 0xfff) !== PSEUDO_TERMINAL_MAJOR) return undefined
+  return `/dev/pts/${(device & 0xff) | ((device >>> 20) << 8)}`
+}

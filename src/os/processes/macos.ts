@@ -1,0 +1,50 @@
+import type { Run } from '../run.ts'
+import { type ProcessInfo, type ProcessTable, pickVariables } from './table.ts'
+
+const START = /\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}/
+const ROW = new RegExp(`^ *(\\d+) +(\\d+) +(\\S+) +(\\S+) +(${START.source}) +(.*)$`)
+const COLUMNS = ['pid=', 'ppid=', 'stat=', 'tty=', 'lstart=', 'command='].flatMap((name) => ['-o', name])
+
+export function macosProcesses(run: Run): ProcessTable {
+  const ps = (args: string[]) =>
+    run('/bin/ps', ['-ww', ...args], { env: { LC_ALL: 'C', TZ: 'UTC' }, oneMeansNone: true })
+
+  return {
+    trustMs: 60_000,
+    async list(pids) {
+      const output = await ps([...(pids ? ['-p', pids.join(',')] : ['-A']), ...COLUMNS])
+      const rows = output
+        ?.split('\n')
+        .filter(Boolean)
+        .map((line) => ROW.exec(line))
+      return rows?.every((row) => row !== null) ? rows.flatMap(toProcess) : undefined
+    },
+    isSameStart: (noted, start) => (START.test(noted) ? toEpoch(noted) === toEpoch(start) : undefined),
+    async cwd(pid) {
+      const output = await run('/usr/sbin/lsof', ['-w', '-a', '-p', String(pid), '-d', 'cwd', '-Fn'])
+      return output?.match(/^n(\/.*)$/m)?.[1]
+    },
+    async variables(pid, names) {
+      // ps appends them to the command, unquoted, and leaves them out for another user's process.
+      const output = await ps(['-E', '-p', String(pid), '-o', 'command='])
+      const entries = output?.trimEnd().split(/ (?=[A-Za-z_]\w*=)/) ?? []
+      return entries.some((entry) => entry.startsWith('PATH=')) ? pickVariables(entries, names) : undefined
+    },
+  }
+}
+
+const toEpoch = (start: string) => Date.parse(`${start.trim()} UTC`)
+
+function toProcess([, pid, parentPid, state, tty, start = '', command = '']: RegExpExecArray): ProcessInfo[] {
+  if (state?.startsWith('Z')) return []
+  return [
+    {
+      pid: Number(pid),
+      parentPid: Number(parentPid),
+      start,
+      startedAt: toEpoch(start),
+      command: command.trimEnd().split(' '),
+      tty: tty?.startsWith('?') ? undefined : `/dev/${tty}`,
+    },
+  ]
+}
