@@ -1,5 +1,5 @@
 import type { Rectangle } from 'electron'
-import type { SessionView, Snapshot } from '../../engine/snapshot.ts'
+import type { Change, SessionView, Snapshot } from '../../engine/snapshot.ts'
 import type { Destination, SnoozeChoice } from '../../renderer/contract.ts'
 import type { Settings } from '../../store/settings-schema.ts'
 import type { Language } from '../../text/language.ts'
@@ -12,6 +12,8 @@ export interface PopoverHost {
   snapshot(): Snapshot
   /** Fires when the snapshot, the settings or the snooze has changed. Returns a function that unsubscribes. */
   subscribe(listener: () => void): () => void
+  /** The monitor's `change` events, for as long as the app runs. */
+  onChange(listener: (change: Change) => void): void
   language(): Language
   /** All zero where the platform does not tell. */
   trayBounds(): Rectangle
