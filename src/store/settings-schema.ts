@@ -57,13 +57,19 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   phone: z
     .strictObject({
-      server: z.url({ protocol: /^https?$/ }),
+      server: z
+        .url({ protocol: /^https?$/, error: 'use an address that starts with https:// or http://' })
+        .refine((url) => !/[@?#]/.test(url), 'give the address alone, with no password or token in it'),
       topic: z.string().regex(/^[-\w]{1,64}$/, 'use 1 to 64 letters, digits, - or _'),
-      token: text.optional(),
+      token: z.never('secrets do not belong in this file: set BECKON_NTFY_TOKEN').optional(),
       details: z.boolean().default(false),
     })
     .optional(),
-  remotes: z.array(text).default([]),
+  remotes: z
+    .array(
+      z.string().regex(/^(?!-)[-\p{L}\p{N}_.@:%+/[\]]{1,255}$/u, 'use a host as you would give it to ssh'),
+    )
+    .default([]),
   /** A program, or a program and its arguments. Never a shell line. */
   onAlert: z.union([text, z.tuple([text], z.string())]).optional(),
   hooks: z
