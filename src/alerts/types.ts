@@ -1,0 +1,78 @@
+import type { Notice } from '../engine/notices.ts'
+import type { Change, Problem, SessionView, Snapshot } from '../engine/snapshot.ts'
+import type { AgentRoot, Clock, Monitor } from '../monitor/types.ts'
+import type { BeckonPaths } from '../store/paths.ts'
+import type { SettingsPatch } from '../store/settings.ts'
+import type { Settings } from '../store/settings-schema.ts'
+import type { SnoozeLength } from '../store/snooze.ts'
+
+export interface UserPresence {
+  /** Since the last key or mouse movement. Infinity where there is no sign of the user. */
+  idleMs: number
+  locked: boolean
+}
+
+export interface Notifier {
+  show(notice: Notice): void
+  /** Called once for a notice that was shown, when it no longer holds. */
+  withdraw(id: string): void
+}
+
+export interface DeskOptions {
+  paths: BeckonPaths
+  notifier: Notifier
+  /** Asked only while something is alarming. */
+  user(): UserPresence | Promise<UserPresence>
+  /** For the phone's messages, when the language setting is `system`. */
+  systemLocale: string
+  /** Asked before each message to the phone. `BECKON_NTFY_TOKEN` serves where this gives none. */
+  phoneToken?(): string | undefined | Promise<string | undefined>
+  /** Whether the session's terminal has the focus, or undefined where that cannot be known. */
+  hasFocus?(session: SessionView): Promise<boolean | undefined>
+  /** Instead of the agents' own homes and the settings' `roots`. */
+  roots?: AgentRoot[]
+  /** Leaves the settings' `remotes` alone. */
+  localOnly?: boolean
+  /** Leaves the phone and `onAlert` to other processes. */
+  passive?: boolean
+  clock?: Clock
+}
+
+export interface DeskEvents {
+  /** After the first read, then whenever the monitor's, a remote's or a problem has changed. */
+  snapshot: [Snapshot]
+  /** Of local and remote sessions alike, after the first snapshot. */
+  change: [Change]
+  settings: [Settings]
+  /** A snooze began, ended or was cancelled, in this process or another. */
+  snooze: [until: number | undefined]
+}
+
+/** All that happens between the monitor and the user, for the tray and the terminal alike. */
+export interface Desk {
+  /** Resolves when the first snapshot has been sent. */
+  readonly ready: Promise<void>
+  /** This machine's sessions alone, for their events and to refresh them. */
+  readonly monitor: Monitor
+  /** Returns a function that unsubscribes. */
+  on<Name extends keyof DeskEvents>(name: Name, listener: (...args: DeskEvents[Name]) => void): () => void
+  /** Local and remote sessions, and every problem. */
+  snapshot(): Snapshot
+  markSeen(episodes: readonly string[]): void
+  dismiss(episode: string): void
+  /** Undefined cancels it. */
+  snooze(length: SnoozeLength | undefined): void
+  snoozedUntil(): number | undefined
+  /** `isMuted` in mute.ts tells whether a session is. */
+  setMuted(session: Pick<SessionView, 'cwd' | 'host'>, muted: boolean): void
+  settings(): Settings
+  /** Saves and applies at once. Returns why it could not. */
+  updateSettings(patch: SettingsPatch): Problem | undefined
+  /** Replaces the problems that `source` reported before. */
+  setProblems(source: string, problems: readonly Problem[]): void
+  /** Whether this is the one process that may send anything out. Takes the lock if it is free. */
+  isSender(): Promise<boolean>
+  /** Sends a test message to the phone. Resolves to why it failed, if it did. */
+  testPhone(): Promise<Problem | undefined>
+  close(): Promise<void>
+}
