@@ -6,7 +6,7 @@ import type { Settings } from '../store/settings-schema.ts'
 /** One parsed line of a log. Nothing about its members can be trusted. */
 export type Row = Record<string, unknown>
 
-/** `at` is undefined for a row with no time, which then takes that of the row before. */
+/** `at` is undefined for a row with no time, which then takes that of the row before. `event` is kept, so pass a new object. */
 export type Emit = (at: number | undefined, event: EventBody, subagentId?: string) => void
 
 export interface DecoderOptions {
@@ -73,7 +73,7 @@ export interface PresenceOptions {
 export interface PresenceSource {
   /** Small folders, which may not exist yet. A change in one has presence read again at once. */
   watchFolders?: string[]
-  /** Called about once a second and after each change to a log, so it must be cheap and must not wait long. */
+  /** Called about once a second, so it must be cheap and must not wait long. */
   read(logs: readonly KnownLog[], now: number): Promise<PresenceReport>
   close?(): void
 }
@@ -95,4 +95,10 @@ export interface Agent {
   resumeCommand(sessionId: string): string[]
   /** Where its user interface is, for an agent that is not used in a terminal. */
   links?: { app: string; page: string }
+}
+
+export interface AgentRoot extends Root {
+  agent: Agent
+  /** Named in the settings, so its absence is a problem. */
+  configured?: boolean
 }

@@ -136,6 +136,8 @@ export type EventBody =
   | { kind: 'resumed' }
   /** The middle of a large log was left unread. The reader sends this, never a decoder. */
   | { kind: 'gap' }
+  /** A line or frame could not be read, so anything may have happened. The reader sends this too. */
+  | { kind: 'lost' }
 
 export type AgentEvent = EventBody &
   EventRef & {
@@ -144,3 +146,9 @@ export type AgentEvent = EventBody &
   }
 
 export type EventOf<Kind extends AgentEvent['kind']> = Extract<AgentEvent, { kind: Kind }>
+
+export const refOf = ({ at, file, offset, index }: EventRef): EventRef => ({ at, file, offset, index })
+
+/** Whether the event shows that the agent or its user did something. */
+export const isActivity = ({ kind }: EventBody): boolean =>
+  kind !== 'facts' && kind !== 'usage' && kind !== 'gap' && kind !== 'lost' && kind !== 'resumed'

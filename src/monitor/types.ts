@@ -1,13 +1,7 @@
-import type { Agent, Root } from '../agents/agent.ts'
+import type { AgentRoot } from '../agents/agent.ts'
 import type { AgentEvent } from '../engine/events.ts'
 import type { Change, Snapshot } from '../engine/snapshot.ts'
 import type { Settings } from '../store/settings-schema.ts'
-
-export interface AgentRoot extends Root {
-  agent: Agent
-  /** Named in the settings, so its absence is a problem. */
-  configured?: boolean
-}
 
 export interface Clock {
   now(): number

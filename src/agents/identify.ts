@@ -1,0 +1,52 @@
+import { isActivity } from '../engine/events.ts'
+import { Tail } from '../tail/tail.ts'
+import type { Agent, Row } from './agent.ts'
+import { LogReader } from './log-reader.ts'
+import { AGENTS } from './registry.ts'
+
+/** A file whose start shows nothing is not searched to its end. */
+const MAX_SLICES = 8
+
+export interface LogIdentity {
+  file: string
+  agent: Agent
+  /** Absent from a log that is empty so far, or in an unknown format. */
+  id?: string
+  parentId?: string
+  cwd?: string
+  /** The time of its first activity, where that is near the start. */
+  startedAt?: number
+}
+
+/** Tells by content whose log a file is. Throws where it cannot be read. */
+export async function agentOfFile(file: string): Promise<Agent | undefined> {
+  let found: Agent | undefined
+  const ignore = () => {}
+  const row = (first: Row) => {
+    found ??= AGENTS.find((agent) => agent.recognises(first))
+  }
+  const tail = new Tail(file, { row, fault: ignore, restart: ignore, gap: ignore })
+  for (let slices = 1; (await tail.readSlice()) && !found && slices < MAX_SLICES; ) slices++
+  return found
+}
+
+/** Reads only as much of a log as tells which session it is. */
+export async function identifyLog(file: string, agent: Agent): Promise<LogIdentity> {
+  const identity: LogIdentity = { file, agent }
+  const reader = new LogReader({
+    agent,
+    file,
+    shellTools: [],
+    onEvent(event) {
+      if (event.subagentId !== undefined) return
+      if (isActivity(event)) identity.startedAt ??= event.at
+      if (event.kind !== 'facts') return
+      identity.id ??= event.facts.id
+      identity.parentId ??= event.facts.parentId
+      identity.cwd ??= event.facts.cwd
+    },
+  })
+  const isKnown = () => identity.id !== undefined && identity.cwd !== undefined
+  for (let slices = 1; (await reader.readSlice()) && !isKnown() && slices < MAX_SLICES; ) slices++
+  return identity
+}

@@ -1,0 +1,73 @@
+import { setRecent } from './samples.ts'
+import { isAlarm, type Reason } from './snapshot.ts'
+import { SECOND } from './time.ts'
+import type { Verdict } from './verdict.ts'
+
+/** How long a session must look normal before amber gives way to green. */
+const RECOVERY = 10 * SECOND
+const MARKS_KEPT = 100
+const ENDS_TURN: ReadonlySet<Reason> = new Set(['turn-failed', 'died'])
+
+export interface Episode {
+  id: string
+  /** It began while Beckon watched, and has not been through here before. */
+  fresh: boolean
+}
+
+export interface Step {
+  /** The state, the reason or the episode is another one. */
+  changed: boolean
+  notify: boolean
+}
+
+const isAmber = ({ state }: Verdict): boolean => state === 'stuck' || state === 'erroring'
+
+/** Follows one session's verdicts over time: hysteresis, and which of them begin an episode. */
+export class Episodes {
+  verdict?: Verdict
+  episode?: Episode
+  /** When a verdict held by hysteresis will be let go. */
+  releaseAt = Infinity
+  /** By mark, the episodes so far, so that none is announced again. */
+  readonly #known = new Map<string, string>()
+
+  constructor(private readonly sessionKey: string) {}
+
+  /** `isHistory`: the verdict rests on what was already so, or on rows that a file has repeated. */
+  update(next: Verdict, now: number, isHistory: boolean): Step {
+    const previous = this.verdict
+    if (previous && isAmber(previous) && next.state === 'running') {
+      this.releaseAt = Math.min(this.releaseAt, now + RECOVERY)
+      if (now < this.releaseAt) return { changed: false, notify: false }
+    }
+    this.releaseAt = Infinity
+    const before = this.episode
+    this.episode = isAlarm(next.state) ? this.#episodeOf(next, isHistory) : undefined
+    this.verdict = next
+    const isNewEpisode = this.episode !== before
+    return {
+      changed: isNewEpisode || previous?.reason !== next.reason,
+      notify: isNewEpisode && this.episode?.fresh === true,
+    }
+  }
+
+  #episodeOf(next: Verdict, isHistory: boolean): Episode {
+    const mark = `${next.state}/${next.mark}`
+    const knownId = this.#known.get(mark)
+    const continued = this.#continues(next, knownId) ? this.episode : undefined
+    const episode = continued ?? {
+      id: knownId ?? `${this.sessionKey}/${mark}`,
+      fresh: !knownId && !isHistory,
+    }
+    if (knownId !== episode.id) setRecent(this.#known, mark, episode.id, MARKS_KEPT)
+    return episode
+  }
+
+  #continues(next: Verdict, knownId: string | undefined): boolean {
+    const previous = this.verdict
+    if (previous?.state !== next.state) return false
+    if (knownId === this.episode?.id || previous.mark === next.formerMark) return true
+    // Within a turn, one trouble that turns into another of its colour is nothing new to the user.
+    return isAmber(next) && !ENDS_TURN.has(previous.reason) && !ENDS_TURN.has(next.reason)
+  }
+}

@@ -1,0 +1,49 @@
+import { refOf } from './events.ts'
+import { plainText } from './sameness.ts'
+import { maskSecrets } from './secrets.ts'
+import type { Evidence } from './snapshot.ts'
+
+const COMMAND_LENGTH = 400
+const SENTENCE_LENGTH = 240
+/** Masked along with what is kept, so that a secret across the cut is still recognised. */
+const MASK_MARGIN = 2000
+
+/** The start of a log's text, with secrets masked. */
+export function excerpt(text: string, length: number): string {
+  const characters = [...maskSecrets(text.slice(0, length + MASK_MARGIN)).trim()]
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('')
+}
+
+/** Markdown's marks are noise in a notification. */
+function firstSentence(reply: string): string {
+  const lines = reply.split('\n').filter((line) => /[\p{L}\p{N}]/u.test(line) && !line.startsWith('```'))
+  const line = lines.find((candidate) => !/^#+ /.test(candidate)) ?? lines[0] ?? ''
+  const plain = line.replace(/^\s*(?:#+|[-*>]|\d+\.) +|\*\*|`/g, '')
+  return /^.*?(?:[.!?](?=\s+[^a-z\s]|$)|[。！？])/.exec(plain)?.[0] ?? plain
+}
+
+/** A command says what went wrong at the end of its output. */
+function endOfError(text: string): string {
+  const plain = [...plainText(maskSecrets(text.slice(-SENTENCE_LENGTH - MASK_MARGIN)))]
+  return plain.length > SENTENCE_LENGTH ? `…${plain.slice(1 - SENTENCE_LENGTH).join('')}` : plain.join('')
+}
+
+const optional = <From, To>(value: From | undefined, convert: (value: From) => To): To | undefined =>
+  value === undefined ? undefined : convert(value)
+
+const command = (text: string) => excerpt(text, COMMAND_LENGTH)
+const sentence = (text: string) => excerpt(text, SENTENCE_LENGTH)
+
+/** The only way for a log's text to leave the engine in a verdict. */
+export const presentEvidence = (evidence: Evidence): Evidence => ({
+  ...evidence,
+  call: optional(evidence.call, ({ tool, subject }) => ({ tool: sentence(tool), subject: command(subject) })),
+  destructive: optional(evidence.destructive, command),
+  error: optional(evidence.error, endOfError),
+  failure: optional(evidence.failure, ({ kind, message }) => ({ kind, message: sentence(message) })),
+  reply: optional(evidence.reply, (reply) => sentence(firstSentence(reply))),
+  job: optional(evidence.job, command),
+  subagent: optional(evidence.subagent, sentence),
+  first: optional(evidence.first, refOf),
+  last: optional(evidence.last, refOf),
+})

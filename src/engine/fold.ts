@@ -1,0 +1,217 @@
+import { countEvent, createHistogram } from './band.ts'
+import {
+  type AgentEvent,
+  type EventOf,
+  type EventRef,
+  isActivity,
+  refOf,
+  type SessionFacts,
+} from './events.ts'
+import { foldCall, foldResult } from './fold-calls.ts'
+import { createRuns } from './runs.ts'
+import { setRecent } from './samples.ts'
+import { noteHeartbeat, noteInput, noteOutput, passTime } from './silence.ts'
+import { isMidTurn, type Thread, type Turn } from './thread.ts'
+import { MINUTE, type Sleep } from './time.ts'
+
+/** Rows are written a little out of order. A larger step back is the clock being set. */
+const MAX_DISORDER = 5 * MINUTE
+/** Of approvals, jobs and sub-agents, each. */
+const ITEMS_KEPT = 200
+/** Of a prompt or a reply, of which only the start is ever shown. */
+const TEXT_KEPT = 2000
+
+/** Applies one event to a thread. It works in place, since a log has millions of them. */
+export function fold(thread: Thread, event: AgentEvent, sleeps: readonly Sleep[] = []): void {
+  if (!isActivity(event)) {
+    foldCircumstance(thread, event)
+    return
+  }
+  // With a gap, a turn's start may be in the part that was left unread.
+  if (thread.hasGap && !thread.turn && showsTurn(event)) startTurn(thread, refOf(event))
+  const ref = noteTime(thread, event, sleeps)
+  foldTurn(thread, event, ref)
+  foldModel(thread, event, ref)
+  foldWork(thread, event, ref, sleeps)
+}
+
+const showsTurn = ({ kind }: AgentEvent): boolean =>
+  kind === 'text' || kind === 'reasoning' || kind === 'request' || kind === 'heartbeat' || kind === 'turn-end'
+
+function noteTime(thread: Thread, event: AgentEvent, sleeps: readonly Sleep[]): EventRef {
+  const ref = refOf(event)
+  const previous = thread.last?.at ?? event.at
+  if (previous > event.at && previous - event.at < MAX_DISORDER) ref.at = previous
+  const isModelsTime = isMidTurn(thread) && thread.openCalls.size === 0 && thread.approvals.size === 0
+  passTime(thread.silence, ref.at, isModelsTime && !thread.mayHaveAdvanced, sleeps)
+  thread.startedAt ??= ref.at
+  thread.last = ref
+  thread.mayHaveAdvanced = false
+  thread.histogram ??= createHistogram(ref.at)
+  if (event.kind !== 'heartbeat') countEvent(thread.histogram, ref.at)
+  return ref
+}
+
+function foldCircumstance(thread: Thread, event: AgentEvent): void {
+  switch (event.kind) {
+    case 'facts':
+      learnFacts(thread, event.facts)
+      break
+    case 'resumed':
+      thread.resumedAt = event.at
+      if (thread.turn && thread.last) thread.turn.end ??= { event: thread.last, outcome: 'interrupted' }
+      thread.turn?.jobs.clear()
+      thread.delegations.clear()
+      closeEverything(thread)
+      break
+    case 'gap':
+      thread.hasGap = true
+      thread.turn = thread.histogram = thread.promptedAt = undefined
+      thread.delegations.clear()
+      closeEverything(thread)
+      break
+    case 'lost':
+      thread.mayHaveAdvanced = true
+      for (const open of thread.openCalls.values()) open.mayBeOver = true
+      break
+  }
+}
+
+export function learnFacts(thread: Thread, facts: SessionFacts): void {
+  for (const [name, value] of Object.entries(facts)) {
+    if (value !== undefined) Object.assign(thread.facts, { [name]: value })
+  }
+}
+
+function closeEverything(thread: Thread): void {
+  thread.openCalls.clear()
+  thread.approvals.clear()
+  thread.retries = undefined
+  thread.runs = createRuns()
+}
+
+function startTurn(thread: Thread, start: EventRef): Turn {
+  closeEverything(thread)
+  noteInput(thread.silence, start)
+  thread.turn = { start, mayBeOver: false, results: new Map(), jobs: new Map() }
+  return thread.turn
+}
+
+const openTurn = (thread: Thread, ref: EventRef): Turn =>
+  thread.turn && !thread.turn.end ? thread.turn : startTurn(thread, ref)
+
+function foldTurn(thread: Thread, event: AgentEvent, ref: EventRef): void {
+  if (thread.turn) thread.turn.mayBeOver = event.kind === 'text' && event.mayEndTurn === true
+  switch (event.kind) {
+    case 'turn-start':
+      startTurn(thread, ref)
+      break
+    case 'prompt':
+      openTurn(thread, ref).results.clear()
+      thread.firstPrompt ??= event.text.slice(0, TEXT_KEPT)
+      thread.promptedAt = ref.at
+      thread.retries = undefined
+      thread.runs = createRuns()
+      noteInput(thread.silence, ref)
+      break
+    case 'turn-end':
+      endTurn(thread, event, ref)
+      break
+    case 'compaction':
+      thread.retries = undefined
+      noteInput(thread.silence, ref)
+      break
+  }
+}
+
+function endTurn(thread: Thread, { outcome, failure }: EventOf<'turn-end'>, ref: EventRef): void {
+  if (!thread.turn || thread.turn.end) return
+  thread.turn.end = { event: ref, outcome, failure }
+  thread.turn.results.clear()
+  for (const delegation of thread.delegations.values()) {
+    if (thread.openCalls.has(delegation.callId ?? '')) delegation.endedAt ??= ref.at
+  }
+  closeEverything(thread)
+}
+
+function foldModel(thread: Thread, event: AgentEvent, ref: EventRef): void {
+  switch (event.kind) {
+    case 'request':
+      thread.retries = undefined
+      dropDoubtfulCalls(thread)
+      break
+    case 'retry': {
+      const { count = 0, first = ref, failure } = thread.retries ?? {}
+      const until = ref.at + (event.delayMs ?? 0)
+      thread.retries = { count: count + 1, first, last: ref, until, failure: event.failure ?? failure }
+      break
+    }
+    case 'heartbeat':
+    case 'reasoning':
+      if (thread.retries) thread.retries.isAnswering = true
+      noteHeartbeat(thread.silence, ref)
+      break
+    case 'text':
+      thread.retries = undefined
+      if (thread.turn && event.text.trim()) thread.turn.reply = event.text.slice(0, TEXT_KEPT)
+      dropDoubtfulCalls(thread)
+      noteOutput(thread.silence, ref, thread.facts.streams === true)
+      break
+  }
+}
+
+/** The model has gone on, so the row that could not be read did hold their results. */
+function dropDoubtfulCalls({ openCalls }: Thread): void {
+  for (const [id, open] of openCalls) if (open.mayBeOver) openCalls.delete(id)
+}
+
+function foldWork(thread: Thread, event: AgentEvent, ref: EventRef, sleeps: readonly Sleep[]): void {
+  switch (event.kind) {
+    case 'call': {
+      const turn = openTurn(thread, ref)
+      // What it said before a call is not its answer.
+      turn.reply = thread.retries = undefined
+      foldCall(thread, turn, event)
+      return
+    }
+    case 'result':
+      foldResult(thread, event, sleeps)
+      return
+    case 'approval-asked':
+      setRecent(thread.approvals, event.id, event, ITEMS_KEPT)
+      return
+    case 'approval-decided': {
+      const open = thread.openCalls.get(thread.approvals.get(event.id)?.callId ?? '')
+      if (open) open.runningSince = event.at
+      thread.approvals.delete(event.id)
+      break
+    }
+    case 'job-start':
+      if (thread.turn)
+        setRecent(thread.turn.jobs, event.id, { label: event.label, wakes: event.wakes }, ITEMS_KEPT)
+      break
+    case 'job-end': {
+      const job = thread.turn?.jobs.get(event.id)
+      // Some agents log the end of every foreground command too, which is no advance of its own.
+      if (!job) return
+      job.endedAt ??= event.at
+      break
+    }
+    case 'subagent-start':
+      setRecent(
+        thread.delegations,
+        event.id,
+        { label: event.label, callId: event.callId, startedAt: event.at },
+        ITEMS_KEPT,
+      )
+      break
+    case 'subagent-end': {
+      const { label = '', startedAt = event.at } = thread.delegations.get(event.id) ?? {}
+      setRecent(thread.delegations, event.id, { label, startedAt, endedAt: event.at }, ITEMS_KEPT)
+      break
+    }
+    default:
+      return
+  }
+  noteInput(thread.silence, ref)
+}

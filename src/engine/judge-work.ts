@@ -1,0 +1,88 @@
+import { judgeFailing, judgeLoop, judgeOverdue, judgeRetrying, judgeSilent } from './judge-trouble.ts'
+import { activityFor, mayHideApproval } from './requests.ts'
+import type { Subagents } from './subagents.ts'
+import { lastAt, type OpenCall, type Session, type Thread, type Turn } from './thread.ts'
+import type { Deadlines } from './time.ts'
+import { type Circumstances, callEvidence, type Verdict, verdict } from './verdict.ts'
+
+/** One judging of one session. */
+export interface Hearing {
+  session: Session
+  subagents: Subagents
+  circumstances: Circumstances
+  deadlines: Deadlines
+}
+
+/** A call that only waits on a sub-agent does not own the silence. */
+function latestToolCall({ openCalls }: Thread): OpenCall | undefined {
+  let latest: OpenCall | undefined
+  for (const open of openCalls.values()) if (open.call.role !== 'delegate') latest = open
+  return latest
+}
+
+function judgeOpenCalls(thread: Thread, { session, circumstances, deadlines }: Hearing): Verdict | undefined {
+  if (thread.openCalls.size === 0 || mayHideApproval(thread, session.main, circumstances)) return undefined
+  if (thread.facts.approvals === 'logged') return judgeOverdue(thread, 0, deadlines)
+  // Where the log does not show when a call began to run, that was after the last result and the last approval.
+  const busySince = activityFor(thread, session.main, circumstances)?.since ?? 0
+  return judgeOverdue(thread, Math.max(thread.lastResultAt, busySince), deadlines)
+}
+
+function judgeModelSilence(thread: Thread, { session, subagents, deadlines }: Hearing): Verdict | undefined {
+  if (latestToolCall(thread)) return undefined
+  const isMain = thread === session.main
+  const isItsOwn = ({ facts }: Thread) => isMain || facts.parentId === thread.facts.id
+  const isServed =
+    subagents.working.some((other) => isItsOwn(other.thread)) || subagents.unseenLabel !== undefined
+  if (thread.openCalls.size > 0 && isServed) return undefined
+  let heartbeatAt = 0
+  for (const other of session.subagents)
+    if (isItsOwn(other)) heartbeatAt = Math.max(heartbeatAt, lastAt(other))
+  return judgeSilent(thread, heartbeatAt, deadlines)
+}
+
+/** A silence is a stall only if the log would have shown anything else. */
+function isSilenceCertain(thread: Thread, { session, circumstances }: Hearing): boolean {
+  if (thread.mayHaveAdvanced || circumstances.isIllegible(thread)) return false
+  if (thread.turn?.mayBeOver && activityFor(thread, session.main, circumstances)?.kind !== 'busy')
+    return false
+  // It waits on a sub-agent that has left no trace, and may well be at work.
+  const hasLeftTrace = ({ started }: OpenCall) =>
+    session.subagents.some((other) => lastAt(other) >= started.at)
+  return [...thread.openCalls.values()].every(hasLeftTrace)
+}
+
+export function judgeSubagents(hearing: Hearing): Verdict | undefined {
+  for (const { thread, label } of hearing.subagents.working) {
+    const silent = judgeModelSilence(thread, hearing)
+    const trouble =
+      judgeRetrying(thread, hearing.deadlines) ??
+      judgeLoop(thread, hearing.deadlines) ??
+      judgeOpenCalls(thread, hearing) ??
+      (silent && isSilenceCertain(thread, hearing) ? silent : undefined)
+    if (trouble) return { ...trouble, evidence: { ...trouble.evidence, subagent: label } }
+  }
+  return undefined
+}
+
+/** The main agent's turn is open, and nothing is pending. */
+export function judgeWork(turn: Turn, hearing: Hearing): Verdict {
+  const { session, circumstances, deadlines } = hearing
+  const { main } = session
+  const trouble = circumstances.isIllegible(main)
+    ? undefined
+    : (judgeRetrying(main, deadlines) ??
+      judgeFailing(main) ??
+      judgeLoop(main, deadlines) ??
+      judgeOpenCalls(main, hearing) ??
+      judgeSubagents(hearing))
+  if (trouble) return trouble
+
+  const silent = judgeModelSilence(main, hearing)
+  if (silent) return isSilenceCertain(main, hearing) ? silent : verdict('unknown', silent.since)
+  const since = main.promptedAt ?? turn.start.at
+  const [delegating] = main.openCalls.values()
+  const open = latestToolCall(main) ?? delegating
+  if (!open) return verdict('working', since)
+  return verdict('tool', since, { evidence: { call: callEvidence(open.call), first: open.started } })
+}

@@ -1,0 +1,132 @@
+/** Finds what a session is asking of its user: an approval, an answer or a look at a plan. */
+import type { CallRole, EventRef, ToolCall } from './events.ts'
+import type { Activity } from './presence.ts'
+import type { WorkingSubagent } from './subagents.ts'
+import { isMidTurn, lastAt, type OpenCall, type Thread } from './thread.ts'
+import type { Deadlines } from './time.ts'
+import type { Circumstances } from './verdict.ts'
+
+export interface Request {
+  reason: 'approval' | 'question' | 'plan'
+  basis: 'exact' | 'inferred'
+  askedAt: number
+  /** When it could first be known. */
+  knownAt: number
+  mark: string
+  formerMark?: string
+  /** The calls that it may be for. A hole stands for one that is not on disk. */
+  candidates: (ToolCall | undefined)[]
+  event?: EventRef
+  subagent?: string
+}
+
+/** The main agent, which has no label, or a sub-agent. */
+export type Actor = { thread: Thread; label?: string }
+
+const ASKING: Partial<Record<CallRole, Request['reason']>> = {
+  question: 'question',
+  plan: 'plan',
+  permission: 'approval',
+}
+
+/** Calls run in order, so only the first can be awaiting an approval. */
+function firstOpenCall({ openCalls }: Thread): OpenCall | undefined {
+  for (const open of openCalls.values()) if (open.call.role !== 'delegate' && !open.hasNested) return open
+  return undefined
+}
+
+const markOf = ({ call, started }: OpenCall): string => `${call.id}@${started.at}`
+
+function loggedRequests({ thread, label: subagent }: Actor, activity: Activity | undefined): Request[] {
+  const requests: Request[] = []
+  const add = (reason: Request['reason'], mark: string, event: EventRef, call?: ToolCall) => {
+    const times = { askedAt: event.at, knownAt: event.at }
+    requests.push({ reason, basis: 'exact', ...times, mark, candidates: [call], event, subagent })
+  }
+  for (const asked of thread.approvals.values()) {
+    add('approval', `${asked.id}@${asked.at}`, asked, thread.openCalls.get(asked.callId ?? '')?.call)
+  }
+  for (const open of thread.openCalls.values()) {
+    const reason = ASKING[open.call.role]
+    const isAnswered = activity?.kind === 'busy' && activity.since > open.started.at && !activity.foundSo
+    if (reason && !isAnswered) add(reason, markOf(open), open.started, open.call)
+  }
+  const end = thread.turn?.end
+  if (end?.outcome === 'plan' && subagent === undefined) add('plan', `plan@${end.event.at}`, end.event)
+  return requests
+}
+
+const isOnlyDelegating = (thread: Thread): boolean => thread.openCalls.size > 0 && !firstOpenCall(thread)
+
+/** The agent says that it is asking, but not for which call. */
+function reportedRequest(activity: Activity, asker: Actor, covered: readonly WorkingSubagent[]): Request {
+  // Only the main agent's reply can be held back from the log while its prompt is open.
+  const mayBeAsker = covered.length === 0 || (isMidTurn(asker.thread) && !isOnlyDelegating(asker.thread))
+  const actors = [...(mayBeAsker ? [asker] : []), ...covered.filter(({ thread }) => firstOpenCall(thread))]
+  const opens = actors.map(({ thread }) => firstOpenCall(thread))
+  const [only] = opens.length === 1 ? opens : []
+  const shown = activity.call ?? only?.call
+  const askedAt = activity.foundSo ? (only?.started.at ?? lastAt(asker.thread)) : activity.since
+  const formerMark = `asked@${askedAt}`
+  return {
+    reason: activity.kind === 'question' ? 'question' : ((shown && ASKING[shown.role]) ?? 'approval'),
+    basis: 'exact',
+    askedAt,
+    knownAt: askedAt,
+    mark: only ? markOf(only) : formerMark,
+    formerMark,
+    candidates: shown || opens.length === 0 ? [shown] : opens.map((open) => open?.call),
+    event: only?.started,
+    subagent: actors.length === 1 ? actors[0]?.label : undefined,
+  }
+}
+
+function inferredRequest({ thread, label }: Actor, deadlines: Deadlines): Request | undefined {
+  const open = firstOpenCall(thread)
+  if (open?.call.probablyPendingAfterMs === undefined || open.mayBeOver) return undefined
+  const askedAt = Math.max(open.started.at, thread.lastResultAt)
+  const knownAt = deadlines.afterAwake(askedAt, open.call.probablyPendingAfterMs)
+  if (!deadlines.reached(knownAt)) return undefined
+  const evidence = { candidates: [open.call], event: open.started, subagent: label }
+  return { reason: 'approval', basis: 'inferred', askedAt, knownAt, mark: markOf(open), ...evidence }
+}
+
+/** The agent's exact word on this thread: its own, or the main agent's where that covers it. */
+export function activityFor(
+  thread: Thread,
+  main: Thread,
+  circumstances: Circumstances,
+): Activity | undefined {
+  const own = circumstances.activityOf(thread)
+  if (own || thread === main) return own
+  const shared = circumstances.activityOf(main)
+  return shared?.coversSubagents ? shared : undefined
+}
+
+export function mayHideApproval(thread: Thread, main: Thread, circumstances: Circumstances): boolean {
+  const approvals = thread.facts.approvals ?? main.facts.approvals ?? 'unlogged'
+  return approvals === 'unlogged' && !activityFor(thread, main, circumstances)
+}
+
+export function findRequests(
+  main: Thread,
+  working: readonly WorkingSubagent[],
+  circumstances: Circumstances,
+  deadlines: Deadlines,
+): Request[] {
+  const requests: Request[] = []
+  for (const actor of [{ thread: main }, ...working]) {
+    const { thread } = actor
+    const activity = circumstances.activityOf(thread)
+    const logged = loggedRequests(actor, activityFor(thread, main, circumstances))
+    if (activity?.kind === 'approval' || activity?.kind === 'question') {
+      requests.push(reportedRequest(activity, actor, activity.coversSubagents ? working : []))
+    } else if (logged.length > 0) {
+      requests.push(...logged)
+    } else if (mayHideApproval(thread, main, circumstances) && !circumstances.isIllegible(thread)) {
+      const inferred = inferredRequest(actor, deadlines)
+      if (inferred) requests.push(inferred)
+    }
+  }
+  return requests
+}

@@ -1,0 +1,46 @@
+import type { Framing, RowSink } from './framing.ts'
+
+const NEWLINE = 0x0a
+const utf8 = new TextDecoder()
+
+function parseRow(line: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(line)
+    const isRow = typeof value === 'object' && value !== null && !Array.isArray(value)
+    return isRow ? (value as Record<string, unknown>) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** Hands over each whole line, and returns the bytes that they took. */
+export function takeLines(
+  bytes: Buffer,
+  offsetOf: (lineStart: number) => number,
+  reachesEnd: boolean,
+  sink: RowSink,
+): number {
+  let start = 0
+  for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+    const line = utf8.decode(bytes.subarray(start, end))
+    const row = line.trim() === '' ? null : parseRow(line)
+    if (row) sink.row(row, offsetOf(start))
+    else if (row === undefined) sink.fault('corrupt', offsetOf(start))
+    start = end + 1
+  }
+  // No part of a JSON object is itself one, so a last line that parses lacks only its newline.
+  const last = reachesEnd && start < bytes.length && parseRow(utf8.decode(bytes.subarray(start)))
+  if (!last) return start
+  sink.row(last, offsetOf(start))
+  return bytes.length
+}
+
+export const lineFraming: Framing = {
+  take: (bytes, offset, reachesEnd, sink) => ({
+    bytes: takeLines(bytes, (start) => offset + start, reachesEnd, sink),
+  }),
+  seek(bytes) {
+    const end = bytes.indexOf(NEWLINE)
+    return end < 0 ? { bytes: bytes.length, lostTrack: true } : { bytes: end + 1 }
+  },
+}

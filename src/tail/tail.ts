@@ -1,0 +1,139 @@
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats, statSync } from 'node:fs'
+import { type Framing, MAX_UNIT_BYTES, type RowSink } from './framing.ts'
+import { lineFraming } from './lines.ts'
+import { startsWithFrame } from './zstd-frame.ts'
+
+const SLICE_BYTES = 256 * 1024
+/** Kept from just before the offset, to notice a file that was rewritten between two looks. */
+const ANCHOR_BYTES = 64
+
+export interface TailSink extends RowSink {
+  /** The file shrank or was replaced, and its rows now come again from the start. */
+  restart(): void
+  /** Rows were left out, as `skipTo` asked. */
+  gap(): void
+}
+
+/** After the first slice, which holds the header, go on from the first unit at or after this offset. */
+export type SkipTo = (size: number, compressed: boolean) => number
+
+interface Position {
+  /** The end of the last whole line or frame. */
+  offset: number
+  anchor: Buffer
+  lostTrack: boolean
+  framing?: Framing
+  skipTarget?: number
+}
+
+const startOfFile = (): Position => ({ offset: 0, anchor: Buffer.alloc(0), lostTrack: false })
+
+function readAt(descriptor: number, offset: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length)
+  return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset))
+}
+
+const isSameContent = (a: Stats, b: Stats): boolean =>
+  a.size === b.size && a.ino === b.ino && a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs
+
+/**
+ * Follows one growing file of JSON lines, plain or in zstd frames. It holds no descriptor between
+ * reads, so the agent stays free to rename or delete the file on any system.
+ */
+export class Tail {
+  #position = startOfFile()
+  #inode?: number
+  #readToEndAt?: Stats
+
+  constructor(
+    private readonly file: string,
+    private readonly sink: TailSink,
+    private readonly skipTo?: SkipTo,
+  ) {}
+
+  get offset(): number {
+    return this.#position.offset
+  }
+
+  /** One `stat`. True for a file that cannot be looked at, so that the read which follows says why. */
+  hasChanged(): boolean {
+    try {
+      return !this.#readToEndAt || !isSameContent(this.#readToEndAt, statSync(this.file))
+    } catch {
+      return true
+    }
+  }
+
+  /** Hands over a few milliseconds' worth of rows, and tells whether there may be more. */
+  async readSlice(): Promise<boolean> {
+    this.#readToEndAt = undefined
+    // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+    const descriptor = openSync(this.file, constants.O_RDONLY | constants.O_NONBLOCK)
+    try {
+      const stats = fstatSync(descriptor)
+      if (!stats.isFile()) throw new Error('not a regular file')
+      this.#restartIfRewritten(descriptor, stats)
+      const framing = this.#position.framing ?? (await this.#chooseFraming(descriptor, stats.size))
+      const more = framing !== undefined && this.#advance(descriptor, stats.size, framing)
+      if (!more) this.#readToEndAt = stats
+      return more
+    } finally {
+      closeSync(descriptor)
+    }
+  }
+
+  #restartIfRewritten(descriptor: number, stats: Stats): void {
+    const { offset, anchor } = this.#position
+    const isSameFile =
+      stats.ino === this.#inode &&
+      stats.size >= offset &&
+      readAt(descriptor, offset - anchor.length, anchor.length).equals(anchor)
+    this.#inode = stats.ino
+    if (isSameFile && offset > 0) return
+    this.#position = startOfFile()
+    if (offset > 0) this.sink.restart()
+  }
+
+  async #chooseFraming(descriptor: number, size: number): Promise<Framing | undefined> {
+    if (size < 4) return undefined
+    const compressed = startsWithFrame(readAt(descriptor, 0, 4))
+    this.#position.framing = compressed ? new (await import('./zstd-framing.ts')).ZstdFraming() : lineFraming
+    this.#position.skipTarget = this.skipTo?.(size, compressed)
+    return this.#position.framing
+  }
+
+  #advance(descriptor: number, size: number, framing: Framing): boolean {
+    this.#skipAhead(descriptor)
+    const { offset, lostTrack: wasLost } = this.#position
+    for (let length = SLICE_BYTES; ; length = Math.min(length * 4, MAX_UNIT_BYTES + 1)) {
+      const bytes = readAt(descriptor, offset, Math.max(0, Math.min(length, size - offset)))
+      const reachesEnd = offset + length >= size
+      const taken = wasLost ? framing.seek(bytes) : framing.take(bytes, offset, reachesEnd, this.sink)
+      const lostTrack = taken.lostTrack ?? false
+      if (taken.bytes > 0 || lostTrack !== wasLost) {
+        this.#moveTo(descriptor, offset + taken.bytes, lostTrack)
+        return this.#position.offset < size
+      }
+      if (bytes.length > MAX_UNIT_BYTES) {
+        this.sink.fault('oversized', offset)
+        this.#moveTo(descriptor, offset + MAX_UNIT_BYTES, true)
+        return true
+      }
+      if (reachesEnd || wasLost) return false
+    }
+  }
+
+  #skipAhead(descriptor: number): void {
+    const { offset, skipTarget = 0 } = this.#position
+    if (offset === 0 || skipTarget <= offset) return
+    this.#position.skipTarget = undefined
+    // One byte early, so that a unit which starts exactly at the target is found.
+    this.#moveTo(descriptor, skipTarget - 1, true)
+    this.sink.gap()
+  }
+
+  #moveTo(descriptor: number, offset: number, lostTrack: boolean): void {
+    const length = Math.min(offset, ANCHOR_BYTES)
+    Object.assign(this.#position, { offset, lostTrack, anchor: readAt(descriptor, offset - length, length) })
+  }
+}
