@@ -1,13 +1,15 @@
 import type { Agent } from '../agent.ts'
+import { layout } from './layout.ts'
+import { isHeader, RolloutDecoder } from './rollout/decoder.ts'
 
 export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
   homeVariable: 'CODEX_HOME',
   homeFolder: '.codex',
-  layout: { folder: 'sessions', classifyFolder: () => undefined, classifyFile: () => undefined },
-  recognises: () => false,
-  createDecoder: () => ({ decode: () => false }),
+  layout,
+  recognises: isHeader,
+  createDecoder: (options) => new RolloutDecoder(options),
   openPresence: () => ({ read: async () => ({ sessions: new Map() }) }),
-  resumeCommand: () => [],
+  resumeCommand: (sessionId) => ['codex', 'resume', sessionId],
 }

@@ -1,0 +1,142 @@
+import type { CallRole, Dialect, ShellCommand } from '../../../engine/events.ts'
+import type { DecoderOptions, Row } from '../../agent.ts'
+import { asNumber, asRow, asRows, asText } from '../../fields.ts'
+import { type CallShape, foreignToolShape, roleOfCommands, shellShape } from '../../shell-calls.ts'
+import { readScript } from '../script/read-script.ts'
+import { commandOfArgv, dialectOfShell } from './shells.ts'
+
+/** What the log has said so far that a call's meaning depends on. */
+export interface CallContext {
+  dialect: Dialect
+  /** No policy or automatic reviewer answers in the user's place. */
+  asksUser: boolean
+  shellTools: DecoderOptions['shellTools']
+}
+
+export interface CodexShape extends CallShape {
+  /** The running command or script that it waits on. */
+  awaits?: string
+}
+
+// A command reports back at its yield time even if it runs on, and only an open prompt stops that.
+const DEFAULT_YIELD_MS = 10_000
+const MAX_YIELD_MS = 30_000
+const SCRIPT_YIELD_MS = 30_000
+const MARGIN_MS = 30_000
+
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
+
+export const processKey = (id: unknown): string | undefined =>
+  typeof id === 'number' || typeof id === 'string' ? `process ${id}` : undefined
+
+export const cellKey = (id: unknown): string | undefined =>
+  typeof id === 'number' || typeof id === 'string' ? `cell ${id}` : undefined
+
+function patchShape(patch = ''): CodexShape {
+  const writes = Array.from(patch.matchAll(PATCHED_FILE), ([, path = '']) => path.trim())
+  return { role: 'write', subject: writes.join(', '), writes, probablyPendingAfterMs: MARGIN_MS }
+}
+
+function commandShape(command: ShellCommand | undefined, args: Row, returnsWithinMs: number): CodexShape {
+  const cwd = asText(args.workdir) ?? asText(args.working_directory)
+  const shape: CodexShape = command ? shellShape({ ...command, cwd }) : { role: 'shell', subject: '' }
+  shape.probablyPendingAfterMs = Math.max(returnsWithinMs, 0) + MARGIN_MS
+  return shape
+}
+
+function execShape(args: Row, context: CallContext): CodexShape {
+  const text = asText(args.cmd)
+  const dialect = dialectOfShell(asText(args.shell)) ?? context.dialect
+  const yieldMs = Math.min(asNumber(args.yield_time_ms) ?? DEFAULT_YIELD_MS, MAX_YIELD_MS)
+  return commandShape(text === undefined ? undefined : { text, dialect }, args, yieldMs)
+}
+
+/** These tools do not yield: they wait for the command, and end it at its timeout. */
+function blockingShellShape(args: Row, { dialect }: CallContext): CodexShape {
+  const timeoutMs = asNumber(args.timeout_ms) ?? asNumber(args.timeout) ?? DEFAULT_YIELD_MS
+  if (typeof args.command === 'string') return commandShape({ text: args.command, dialect }, args, timeoutMs)
+  const argv = Array.isArray(args.command) ? args.command.flatMap((word) => asText(word) ?? []) : []
+  if (argv[0] === 'apply_patch') return patchShape(argv[1])
+  return commandShape(argv.length > 0 ? commandOfArgv(argv) : undefined, args, timeoutMs)
+}
+
+function questionOf(args: Row): string {
+  const [first] = asRows(args.questions)
+  return asText(first?.question) ?? asText(first?.title) ?? ''
+}
+
+const about = (role: CallRole, subject?: unknown): CodexShape => ({ role, subject: asText(subject) ?? '' })
+
+export function shapeOfCall(tool: string, input: unknown, context: CallContext): CodexShape {
+  const args = asRow(input)
+  switch (tool) {
+    case 'exec_command':
+      return execShape(args, context)
+    case 'shell':
+    case 'shell_command':
+    case 'local_shell':
+    case 'container.exec':
+      return blockingShellShape(args, context)
+    case 'apply_patch':
+      return patchShape(asText(input) ?? asText(args.input))
+    case 'write_stdin':
+      return { ...about(args.chars ? 'other' : 'poll', args.chars), awaits: processKey(args.session_id) }
+    case 'wait':
+      return { ...about('poll'), awaits: cellKey(args.cell_id) }
+    case 'sleep':
+    case 'clock__sleep':
+    case 'list_agents':
+      return about('poll')
+    case 'spawn_agent':
+    case 'wait_agent':
+      return about('delegate', args.task_name ?? args.message)
+    case 'request_user_input':
+      return about('question', questionOf(args))
+    case 'request_user_input_async':
+      return about('other', questionOf(args))
+    case 'request_permissions':
+      return about(context.asksUser ? 'permission' : 'other', args.reason)
+    case 'update_plan':
+      return about('todo')
+    case 'view_image':
+    case 'read_file':
+      return about('read', args.path ?? args.file_path)
+    case 'web__run':
+      return about('web', asRows(args.search_query)[0]?.q ?? asRows(args.open)[0]?.ref_id)
+    default:
+      return foreignToolShape(tool, input, context.shellTools)
+  }
+}
+
+function roleOfScript(shapes: readonly CodexShape[], commands: readonly ShellCommand[]): CallRole {
+  if (commands.length > 0) return roleOfCommands(commands)
+  const roles = new Set(shapes.map(({ role }) => role))
+  if (roles.size > 1) roles.delete('todo')
+  const [only] = roles
+  return only && roles.size === 1 ? only : 'other'
+}
+
+/** A script is one call to Beckon, since the log does not say which of its own calls it has reached. */
+export function shapeOfScript(source: string, context: CallContext): CodexShape {
+  const script = readScript(source)
+  const shapes = script.calls.map(({ tool, args }) => {
+    const shape = shapeOfCall(tool, args, context)
+    if (shape.role === 'other' && !shape.awaits) shape.subject = `${tool} ${shape.subject}`.trim()
+    return shape
+  })
+  const commands = shapes.flatMap((shape) => shape.commands ?? [])
+  const writes = shapes.flatMap((shape) => shape.writes ?? [])
+  const role = roleOfScript(shapes, commands)
+  const subjects = shapes.flatMap(({ subject }) => subject || [])
+  const shape: CodexShape = { role, subject: subjects.join('\n') || (role === 'poll' ? '' : source) }
+  if (commands.length > 0) shape.commands = commands
+  if (writes.length > 0) shape.writes = writes
+  shape.awaits = shapes.find(({ awaits }) => awaits)?.awaits
+  if (shapes.some(({ probablyPendingAfterMs }) => probablyPendingAfterMs !== undefined)) {
+    const isOneCall = script.straight && shapes.length === 1 && script.yieldMs === undefined
+    shape.probablyPendingAfterMs = isOneCall
+      ? shapes[0]?.probablyPendingAfterMs
+      : Math.max(script.yieldMs ?? 0, SCRIPT_YIELD_MS) + MARGIN_MS
+  }
+  return shape
+}

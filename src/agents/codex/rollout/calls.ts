@@ -1,0 +1,117 @@
+import type { CallOutcome, EventBody } from '../../../engine/events.ts'
+import type { Row } from '../../agent.ts'
+import { asNumber, asRow, asText } from '../../fields.ts'
+import { type CodexShape, processKey } from './call-shapes.ts'
+import { type Output, readOutput } from './outputs.ts'
+import { RecentMap } from './recent-map.ts'
+
+export type Send = (event: EventBody) => void
+
+interface OpenCall {
+  tool: string
+  label: string
+  at: number
+  awaits?: string
+  /** How each command, patch or MCP call within it ended, where the log says so in a row of its own. */
+  steps: Set<CallOutcome>
+}
+
+const MAX_LABEL_LENGTH = 200
+
+/** A copy, since a slice would keep the whole of a long text alive. */
+export const labelOf = (text: string): string => [...text.slice(0, MAX_LABEL_LENGTH)].join('')
+
+function outcomeOfStep(step: Row): CallOutcome {
+  if (step.status === 'declined') return 'denied'
+  const result = asRow(step.result)
+  const failed =
+    step.status === 'failed' || step.success === false || result.Err !== undefined || asRow(result.Ok).isError
+  return failed || (asNumber(step.exit_code) ?? 0) !== 0 ? 'failed' : 'ok'
+}
+
+/** A script that got something done has not failed, just as one good call ends a run of bad ones. */
+function outcomeOfCall({ steps }: OpenCall, output: Output): CallOutcome {
+  if (output.fault) return output.fault
+  if (output.running.length > 0 || output.exitCodes.includes(0) || steps.has('ok')) return 'ok'
+  if (steps.has('denied')) return 'denied'
+  return output.exitCodes.length > 0 || steps.has('failed') ? 'failed' : 'ok'
+}
+
+const runsScript = ({ tool }: OpenCall): boolean => tool === 'exec' || tool === 'wait'
+
+/** Pairs calls with their outputs, and follows the commands that outlive them. */
+export class Calls {
+  /** Only a log that records the end of every command can tell which are still running. */
+  tracksJobs = false
+  private readonly open = new RecentMap<OpenCall>()
+  /** The labels of running commands and scripts. */
+  private readonly running = new RecentMap<string>()
+  /** Commands that ended while a call was open, whose output may yet describe them as running. */
+  private readonly justEnded = new RecentMap<true>()
+
+  constructor(private readonly send: Send) {}
+
+  start(id: string, tool: string, args: unknown, { awaits, ...shape }: CodexShape, at: number): void {
+    const subject = shape.subject || (awaits && this.running.get(awaits)) || ''
+    this.open.set(id, { tool, label: subject, at, awaits, steps: new Set() })
+    this.send({ kind: 'call', call: { id, tool, args, ...shape, subject } })
+  }
+
+  /** A command, patch or MCP call has ended. Within a script it has an id of its own. */
+  endStep(step: Row, startedAt: number | undefined): void {
+    const process = processKey(step.process_id)
+    const call = this.open.get(asText(step.call_id ?? step.id) ?? '') ?? this.callBehind(process, startedAt)
+    if (step.source !== 'user_shell') call?.steps.add(outcomeOfStep(step))
+    if (!process) return
+    if (this.open.size > 0) this.justEnded.set(process, true)
+    this.endJob(process)
+  }
+
+  /** Returns the call's tool and label, unless the call itself was never read. */
+  finish(id: string, raw: unknown): { tool: string; label: string } | undefined {
+    const call = this.open.get(id)
+    if (!call) return undefined
+    this.open.delete(id)
+    const output = readOutput(raw)
+    const outcome = outcomeOfCall(call, output)
+    // Different commands that fail without a word do not have the same error.
+    const text = outcome === 'failed' && output.text.trim() === '' ? call.label : output.text
+    this.send({ kind: 'result', callId: id, outcome, text })
+    for (const key of output.running) this.startJob(key, call.label)
+    if (this.open.size === 0) this.justEnded.clear()
+    return call
+  }
+
+  dropOpen(): void {
+    this.open.clear()
+  }
+
+  dropAll(): void {
+    this.open.clear()
+    this.running.clear()
+  }
+
+  private callBehind(
+    process: string | undefined,
+    startedAt = Number.POSITIVE_INFINITY,
+  ): OpenCall | undefined {
+    const calls = [...this.open.values()]
+    // A command that began before a script did is in the background, and none of the script's doing.
+    return (
+      calls.find(({ awaits }) => awaits !== undefined && awaits === process) ??
+      calls.find((call) => runsScript(call) && startedAt >= call.at)
+    )
+  }
+
+  private startJob(key: string, text: string): void {
+    if (this.running.has(key) || this.justEnded.has(key)) return
+    const label = labelOf(text)
+    this.running.set(key, label)
+    if (this.tracksJobs && key.startsWith('process'))
+      this.send({ kind: 'job-start', id: key, label, wakes: false })
+  }
+
+  private endJob(key: string): void {
+    if (this.running.delete(key) && this.tracksJobs) this.send({ kind: 'job-end', id: key })
+  }
+}

@@ -1,0 +1,39 @@
+import type { Failure, FailureKind } from '../../../engine/events.ts'
+import type { Row } from '../../agent.ts'
+import { describeFailure, failureKindOfStatus } from '../../failures.ts'
+import { asNumber, asRow, asText } from '../../fields.ts'
+
+const KIND_OF_CODE: ReadonlyMap<string, FailureKind> = new Map([
+  ['context_window_exceeded', 'context'],
+  ['usage_limit_exceeded', 'quota'],
+  ['session_budget_exceeded', 'quota'],
+  ['rate_limit_exceeded', 'rate-limit'],
+  ['server_overloaded', 'overloaded'],
+  ['internal_server_error', 'overloaded'],
+  ['flex_unavailable', 'overloaded'],
+  ['policy_capacity_unavailable', 'overloaded'],
+  ['unauthorized', 'access'],
+  ['http_connection_failed', 'network'],
+  ['response_stream_connection_failed', 'network'],
+  ['response_stream_disconnected', 'network'],
+  ['response_too_many_failed_attempts', 'network'],
+])
+
+/** For what Codex files under `other`. */
+function kindOfMessage(message: string): FailureKind {
+  if (message.includes('max_output_tokens')) return 'output-limit'
+  if (message.startsWith('stream disconnected')) return 'network'
+  if (message.startsWith('Missing environment variable')) return 'access'
+  const status = /\bstatus:? (\d{3})\b/.exec(message)?.[1]
+  return failureKindOfStatus(status === undefined ? undefined : Number(status))
+}
+
+/** `codex_error_info` is a code, or an object whose one key is the code and holds an HTTP status. */
+export function failureOf(error: Row): Failure {
+  const message = asText(error.message) ?? ''
+  const info = error.codex_error_info
+  const [code = '', detail] = typeof info === 'string' ? [info] : (Object.entries(asRow(info))[0] ?? [])
+  const status = asNumber(asRow(detail).http_status_code)
+  const kind = status === undefined ? KIND_OF_CODE.get(code) : failureKindOfStatus(status)
+  return describeFailure(kind ?? kindOfMessage(message), message)
+}

@@ -1,0 +1,29 @@
+import type { DecoderOptions } from '../../agent.ts'
+import type { CallContext } from './call-shapes.ts'
+import { Calls, type Send } from './calls.ts'
+import { Replies } from './replies.ts'
+import { Subagents } from './subagents.ts'
+import { Turns } from './turns.ts'
+
+/** All that is remembered between the rows of one rollout. */
+export interface Thread {
+  send: Send
+  context: CallContext
+  calls: Calls
+  replies: Replies
+  turns: Turns
+  subagents: Subagents
+}
+
+export function createThread(send: Send, { shellTools }: DecoderOptions): Thread {
+  const calls = new Calls(send)
+  const replies = new Replies(send)
+  return {
+    send,
+    context: { dialect: 'bash', asksUser: true, shellTools },
+    calls,
+    replies,
+    turns: new Turns(send, calls, replies),
+    subagents: new Subagents(send),
+  }
+}
