@@ -3,7 +3,7 @@
  * Text from a log is shortened and has secrets masked, but is not escaped.
  */
 import type { CallOutcome, EventRef, Failure, Tokens, TurnOutcome } from '../events.ts'
-import type { Reason } from '../snapshot.ts'
+import type { Problem, Reason } from '../snapshot.ts'
 
 export type Level = 'warning' | 'critical'
 
@@ -107,6 +107,8 @@ export type SpineBody =
       subject: string
       answer: 'pending' | 'allowed' | 'denied' | 'unanswered'
     }
+  /** The user declined or stopped a call, in a log that does not record approvals. */
+  | { kind: 'declined'; tool: string; subject: string }
   /** The agent put a question or a plan to the user. `answer` is absent until there is one. */
   | { kind: 'question' | 'plan'; subject: string; answer?: string }
   /** Two or more calls in a row failed. The call and error are the last one's. */
@@ -136,6 +138,8 @@ export interface SessionReport {
   turns: TurnSummary[]
   /** Newest first. At most 30. */
   spine: SpinePoint[]
+  /** What could not be read, and so is missing from the rest. */
+  problems: Problem[]
 }
 
 /** An alarm that the monitor raised. A log alone cannot tell: most approvals leave no trace in it. */
