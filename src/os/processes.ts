@@ -5,6 +5,7 @@ import { windowsProcesses } from './processes/windows.ts'
 import { runProgram } from './run.ts'
 
 export type { ProcessInfo, ProcessTable }
+export { probePid }
 
 export type Liveness = 'alive' | 'gone' | 'unknown'
 

@@ -6,6 +6,8 @@ import { type ProcessInfo, type ProcessTable, pickVariables } from './table.ts'
 /** The kernel reports times at 100 ticks a second, whatever rate it runs at itself. */
 const MS_PER_TICK = 10
 const PSEUDO_TERMINAL_MAJOR = 136
+/** PF_EXITING. A dying process drops its locks a moment before it turns into a zombie. */
+const EXITING_FLAG = 0x4
 
 export function linuxProcesses(proc = '/proc'): ProcessTable {
   // These files are in memory: a trip through the thread pool would cost ten times the read.
@@ -46,7 +48,7 @@ export function linuxProcesses(proc = '/proc'): ProcessTable {
 function parseStat(text: string, bootedAt: number): Omit<ProcessInfo, 'pid' | 'command'> | undefined {
   const afterName = text.slice(text.lastIndexOf(')') + 2).split(' ')
   const field = (number: number) => afterName[number - 3] ?? ''
-  if (field(3) === 'Z' || field(3) === 'X') return undefined
+  if (field(3) === 'Z' || Number(field(9)) & EXITING_FLAG) return undefined
   return {
     parentPid: Number(field(4)),
     start: field(22),

@@ -3,6 +3,8 @@ import { type ProcessInfo, type ProcessTable, pickVariables } from './table.ts'
 
 const START = /\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}/
 const ROW = new RegExp(`^ *(\\d+) +(\\d+) +(\\S+) +(\\S+) +(${START.source}) +(.*)$`)
+/** ps quotes nothing. After a path, a capitalised word is taken to continue it, as in `Application Support`. */
+const ARGUMENT = /\/\S*(?: [A-Z]\S*)*|\S+/g
 const COLUMNS = ['pid=', 'ppid=', 'stat=', 'tty=', 'lstart=', 'command='].flatMap((name) => ['-o', name])
 
 export function macosProcesses(run: Run): ProcessTable {
@@ -43,7 +45,7 @@ function toProcess([, pid, parentPid, state, tty, start = '', command = '']: Reg
       parentPid: Number(parentPid),
       start,
       startedAt: toEpoch(start),
-      command: command.trimEnd().split(' '),
+      command: command.match(ARGUMENT) ?? [],
       tty: tty?.startsWith('?') ? undefined : `/dev/${tty}`,
     },
   ]

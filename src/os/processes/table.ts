@@ -5,7 +5,7 @@ export interface ProcessInfo {
   start: string
   /** The same in epoch ms. On macOS it is rounded down to the second. */
   startedAt: number
-  /** Its arguments, the program first. macOS keeps no boundaries, so there each word is one. */
+  /** Its arguments, the program first. On macOS, where they end is a guess. */
   command: string[]
   /** Its controlling terminal, such as `/dev/pts/3`. */
   tty?: string
