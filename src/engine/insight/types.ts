@@ -181,7 +181,7 @@ export type EventLineKind =
 export interface EventLine {
   ref: EventRef
   kind: EventLineKind
-  /** On one line. May be empty. */
+  /** May be empty. */
   text: string
   tool?: string
   /** Of a result, an approval's answer (`ok` or `denied`) or a turn. */

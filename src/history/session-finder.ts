@@ -1,0 +1,80 @@
+import type { AgentRoot } from '../agents/agent.ts'
+import { type FoundLog, listLogs } from '../agents/discovery.ts'
+import { identifyLog, type LogIdentity } from '../agents/identify.ts'
+import { createPace } from '../tail/pace.ts'
+import { withSubagents } from './family.ts'
+
+/** A sub-agent writes while its session lasts. This much is allowed on each side, for clocks and stragglers. */
+const SLACK_MS = 24 * 60 * 60 * 1000
+
+export type FoundSession = FoundLog & LogIdentity & { id: string }
+
+/** Finds sessions among the logs that were under some roots when it was made, opening as few as it can. */
+export class SessionFinder {
+  readonly #identities = new Map<string, FoundLog & LogIdentity>()
+  readonly #pace = createPace()
+
+  /** Newest first. */
+  private constructor(private readonly logs: readonly FoundLog[]) {}
+
+  static async over(roots: readonly AgentRoot[]): Promise<SessionFinder> {
+    return new SessionFinder((await listLogs(roots)).logs)
+  }
+
+  /** The session with this id, else all whose id starts so. Of two copies of one, the newer. */
+  async byId(prefix: string): Promise<FoundSession[]> {
+    // Agents name their logs after the id, so the others are opened only if that finds nothing.
+    const named = await this.#matching(prefix, this.#namedAfter(prefix))
+    return named.length > 0 ? named : this.#matching(prefix, this.logs)
+  }
+
+  /** By the last write to the session's own log or to a sub-agent's. */
+  async *newestFirst(): AsyncGenerator<FoundSession> {
+    const seen = new Set<string>()
+    for (const log of this.logs) {
+      const { id, parentId } = await this.#identify(log)
+      const sessionId = parentId ?? id
+      if (sessionId === undefined || seen.has(sessionId)) continue
+      const [session] = await this.#matching(sessionId, parentId ? this.#namedAfter(parentId) : [log])
+      if (session?.id !== sessionId) continue
+      seen.add(sessionId)
+      yield session
+    }
+  }
+
+  /** The session's log, then its sub-agents'. */
+  async filesOf(session: FoundSession): Promise<string[]> {
+    const from = Math.min(session.startedAt ?? 0, session.modifiedAt) - SLACK_MS
+    const mayBelong = ({ root, file, modifiedAt }: FoundLog) =>
+      root === session.root &&
+      (file.includes(session.id) || (modifiedAt >= from && modifiedAt <= session.modifiedAt + SLACK_MS))
+    const others: LogIdentity[] = []
+    for (const log of this.logs.filter(mayBelong)) others.push(await this.#identify(log))
+    return withSubagents(session, others)
+  }
+
+  #namedAfter(id: string): FoundLog[] {
+    return this.logs.filter(({ root, file }) => file.includes(id, root.path.length))
+  }
+
+  async #matching(prefix: string, logs: readonly FoundLog[]): Promise<FoundSession[]> {
+    const sessions = new Map<string, FoundSession>()
+    for (const log of logs) {
+      const { id, ...rest } = await this.#identify(log)
+      if (!id?.startsWith(prefix) || rest.parentId !== undefined || sessions.has(id)) continue
+      if (id === prefix) return [{ id, ...rest }]
+      sessions.set(id, { id, ...rest })
+    }
+    return [...sessions.values()]
+  }
+
+  async #identify(log: FoundLog): Promise<FoundLog & LogIdentity> {
+    const identity = this.#identities.get(log.file) ?? {
+      ...log,
+      ...(await identifyLog(log.file, log.root.agent)),
+    }
+    this.#identities.set(log.file, identity)
+    await this.#pace()
+    return identity
+  }
+}

@@ -1,0 +1,140 @@
+import type { Agent, DecoderOptions } from '../agents/agent.ts'
+import { agentOfFile } from '../agents/identify.ts'
+import { LogReader, type LogReaderOptions } from '../agents/log-reader.ts'
+import { loadPowerShell, needsPowerShell } from '../agents/parsers.ts'
+import type { PowerShellParser } from '../engine/destructive/index.ts'
+import type { AgentEvent } from '../engine/events.ts'
+import { Insight } from '../engine/insight/index.ts'
+import type {
+  AwaySummary,
+  FindingOptions,
+  Health,
+  RaisedAlarm,
+  SessionReport,
+} from '../engine/insight/types.ts'
+import { createPace } from '../tail/pace.ts'
+
+export interface HistorySettings extends Pick<DecoderOptions, 'shellTools'> {
+  findings: FindingOptions
+}
+
+/** One pass over a session's logs. It is thrown away when one of them is rewritten. */
+class Reading {
+  readonly insight: Insight
+  readonly readers = new Map<string, LogReader>()
+  isStale = false
+  #unfolded: AgentEvent[] = []
+  #powershell: PowerShellParser | undefined
+
+  constructor(
+    readonly agent: Agent,
+    private readonly settings: HistorySettings,
+    private readonly skipTo: LogReaderOptions['skipTo'],
+  ) {
+    this.insight = new Insight(settings.findings)
+  }
+
+  /** Whether these files go on from those read so far. */
+  leadsTo(files: readonly string[]): boolean {
+    const read = [...this.readers.keys()]
+    return !this.isStale && read[0] === files[0] && read.every((file) => files.includes(file))
+  }
+
+  async catchUp(files: readonly string[]): Promise<void> {
+    const pace = createPace()
+    for (const file of files) {
+      const reader = this.readers.get(file) ?? this.#open(file)
+      for (let more = reader.hasChanged(); more && !this.isStale; await pace()) {
+        more = await reader.readSlice()
+        await this.#fold(pace)
+      }
+    }
+  }
+
+  #open(file: string): LogReader {
+    const isSubagent = this.readers.size > 0
+    let subagentId: string | undefined
+    const reader = new LogReader({
+      agent: this.agent,
+      file,
+      shellTools: this.settings.shellTools,
+      skipTo: this.skipTo,
+      onEvent: (event) => {
+        if (isSubagent) {
+          if (event.kind === 'facts') subagentId ??= event.facts.id
+          event.subagentId ??= subagentId ?? file
+        }
+        this.#unfolded.push(event)
+      },
+      onRestart: () => {
+        this.isStale = true
+      },
+    })
+    this.readers.set(file, reader)
+    return reader
+  }
+
+  async #fold(pace: ReturnType<typeof createPace>): Promise<void> {
+    for (const event of this.#unfolded.splice(0)) {
+      const isCall = event.kind === 'call'
+      if (isCall && !this.#powershell && needsPowerShell(event.call))
+        this.#powershell = await loadPowerShell()
+      this.insight.add(event, this.#powershell)
+      if (isCall) await pace()
+    }
+  }
+}
+
+/** What one session's logs tell, kept up to date by reading only what was added. */
+export class SessionHistory {
+  #reading: Reading | undefined
+  #lastCatchUp: Promise<unknown> = Promise.resolve()
+
+  /** With `skipTo`, counts cover only the part that is read, and no URL is called unseen. */
+  constructor(
+    private readonly settings: HistorySettings,
+    private readonly skipTo?: LogReaderOptions['skipTo'],
+  ) {}
+
+  /** `files` are the session's log, then its sub-agents'. It shares the thread, and calls may overlap. */
+  catchUp(files: readonly string[]): Promise<void> {
+    const caughtUp = this.#lastCatchUp.then(() => this.#read([...new Set(files)]))
+    // Its own caller hears of a failure, which must not fail the next call too.
+    this.#lastCatchUp = caughtUp.catch(() => {})
+    return caughtUp
+  }
+
+  async #read(files: readonly string[]): Promise<void> {
+    if (this.#reading?.leadsTo(files)) {
+      await this.#reading.catchUp(files)
+      if (!this.#reading.isStale) return
+    }
+    const agent = files[0] && (await agentOfFile(files[0]).catch(() => undefined))
+    const reading = agent ? new Reading(agent, this.settings, this.skipTo) : undefined
+    await reading?.catchUp(files)
+    this.#reading = reading
+  }
+
+  /** Undefined where the session's log is missing, or is no log. */
+  report(): SessionReport | undefined {
+    if (!this.#reading) return undefined
+    const { agent, insight, readers } = this.#reading
+    const problems = [...readers.values()].flatMap((reader) => reader.problems())
+    return {
+      agent: agent.id,
+      agentName: agent.name,
+      files: [...readers.keys()],
+      ...insight.report(),
+      problems,
+    }
+  }
+
+  /** Undefined when there is nothing to tell. */
+  away(since: number, alarms: readonly RaisedAlarm[]): AwaySummary | undefined {
+    return this.#reading?.insight.away(since, alarms)
+  }
+
+  health(): Health | undefined {
+    return this.#reading?.insight.health()
+  }
+}
