@@ -1,5 +1,6 @@
 import type { Agent } from '../agent.ts'
 import { layout } from './layout.ts'
+import { openPresence } from './presence/index.ts'
 import { isHeader, RolloutDecoder } from './rollout/decoder.ts'
 
 export const codex: Agent = {
@@ -10,6 +11,6 @@ export const codex: Agent = {
   layout,
   recognises: isHeader,
   createDecoder: (options) => new RolloutDecoder(options),
-  openPresence: () => ({ read: async () => ({ sessions: new Map() }) }),
+  openPresence,
   resumeCommand: (sessionId) => ['codex', 'resume', sessionId],
 }

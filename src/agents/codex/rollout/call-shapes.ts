@@ -86,9 +86,9 @@ export function shapeOfCall(tool: string, input: unknown, context: CallContext):
     case 'sleep':
     case 'clock__sleep':
     case 'list_agents':
+    case 'wait_agent':
       return about('poll')
     case 'spawn_agent':
-    case 'wait_agent':
       return about('delegate', args.task_name ?? args.message)
     case 'request_user_input':
       return about('question', questionOf(args))

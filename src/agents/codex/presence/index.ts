@@ -1,0 +1,49 @@
+import { createLockWatch } from '../../../os/locks.ts'
+import { createProcessWatch, systemProcesses } from '../../../os/processes.ts'
+import type { PresenceOptions, PresenceSource } from '../../agent.ts'
+import { Home } from './home.ts'
+import { Owners } from './owners.ts'
+import { ServerWatch } from './server.ts'
+import { Terminals } from './terminals.ts'
+import { Titles } from './titles.ts'
+
+/** Where processes, locks and sockets are not ours to ask, or not this machine's. */
+function distantPresence(home: Home, { sources }: PresenceOptions): PresenceSource {
+  const titles = new Titles(home.titlesFile)
+  return {
+    read: async (logs) => ({
+      sessions: new Map(),
+      facts: await titles.of(logs),
+      loaded: sources === 'all' ? await home.threadsWithLockFile() : undefined,
+    }),
+  }
+}
+
+function localPresence(home: Home, { settings, wake }: PresenceOptions): PresenceSource {
+  const titles = new Titles(home.titlesFile)
+  const owners = new Owners(home, createLockWatch(), createProcessWatch())
+  const terminals = new Terminals(systemProcesses(), wake)
+  const server = settings.codexSocket ? new ServerWatch(home.socketFile, wake) : undefined
+  return {
+    watchFolders: server ? [home.lockFolder, home.socketFolder] : [home.lockFolder],
+    async read(logs, now) {
+      const facts = await titles.of(logs)
+      const withLockFile = await home.threadsWithLockFile()
+      if (!withLockFile) return { sessions: new Map(), facts }
+      const served = (await server?.threads(now)) ?? new Map()
+      const sessions = await owners.read({ now, logs, withLockFile, served })
+      for (const [id, pid] of terminals.of(served)) {
+        const presence = sessions.get(id)
+        if (presence && served.has(id)) sessions.set(id, { ...presence, pid })
+      }
+      return { sessions, facts, loaded: withLockFile }
+    },
+    close: () => server?.close(),
+  }
+}
+
+export function openPresence(options: PresenceOptions): PresenceSource {
+  const home = new Home(options.root.path)
+  const isLocal = options.root.local && options.sources === 'all'
+  return isLocal ? localPresence(home, options) : distantPresence(home, options)
+}

@@ -1,0 +1,47 @@
+import type { ProcessInfo, ProcessTable } from '../../../os/processes.ts'
+import type { ServedThread } from './server-threads.ts'
+
+const PROGRAM = /(?:^|\/)codex$/
+/** These run their own threads, or none. */
+const NOT_A_CLIENT: ReadonlySet<string> = new Set(['app-server', 'exec', 'review', 'sandbox', '--no-daemon'])
+
+const isClient = ({ command: [program = '', ...args], tty }: ProcessInfo): boolean =>
+  tty !== undefined && PROGRAM.test(program) && !args.some((word) => NOT_A_CLIENT.has(word))
+
+/**
+ * The server does not say which terminal shows a thread. It is certain only where a folder has one
+ * thread and one Codex running in it.
+ */
+export class Terminals {
+  private pids = new Map<string, number>()
+  private searchedFor = ''
+
+  constructor(
+    private readonly table: ProcessTable,
+    private readonly wake: () => void,
+  ) {}
+
+  /** By thread id. Listing processes is slow, so that is done aside, when a thread or a turn comes or goes. */
+  of(served: ReadonlyMap<string, ServedThread>): ReadonlyMap<string, number> {
+    const threads = [...served].filter(([, { cwd }]) => cwd !== undefined)
+    const key = threads.map(([id, { activity }]) => `${id} ${activity?.kind === 'idle'}`).join()
+    if (key !== this.searchedFor) {
+      this.searchedFor = key
+      void this.search(threads, key)
+    }
+    return this.pids
+  }
+
+  private async search(threads: readonly [string, ServedThread][], key: string): Promise<void> {
+    const clients = threads.length > 0 ? ((await this.table.list()) ?? []).filter(isClient) : []
+    const folders = await Promise.all(clients.map(({ pid }) => this.table.cwd(pid)))
+    if (key !== this.searchedFor) return
+    this.pids = new Map()
+    for (const [id, { cwd }] of threads) {
+      const [client, ...others] = clients.filter((_, index) => folders[index] === cwd)
+      const isAlone = threads.every(([otherId, other]) => otherId === id || other.cwd !== cwd)
+      if (client && others.length === 0 && isAlone) this.pids.set(id, client.pid)
+    }
+    this.wake()
+  }
+}
