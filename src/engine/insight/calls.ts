@@ -4,6 +4,7 @@ import type { Decisions } from './decisions.ts'
 import { ErrorWindow } from './errors.ts'
 import type { Reporter } from './findings.ts'
 import type { Ledger } from './ledger.ts'
+import { quote } from './quotes.ts'
 import { RecentMap } from './recent-map.ts'
 import { Repeats } from './repeats.ts'
 import type { TurnSummary } from './types.ts'
@@ -91,6 +92,7 @@ export class Calls {
   returned(result: EventOf<'result'>, powershell?: PowerShellParser): void {
     const open = this.#open.get(result.callId)
     this.#open.delete(result.callId)
+    this.repeats.returned(result)
     if (!open || open.isScript) return
     const { call, approval } = open
     const ref = refOf(result)
@@ -135,7 +137,10 @@ export class Calls {
     for (const written of call.writes ?? []) {
       const path = resolveFrom(this.context.cwd, written)
       changedFiles.add(path, last.at, turn)
-      if (workspace.isOutside(path)) toVerify.note('outside-workspace', path, ref, last, this.reporter)
+      const area = workspace.outsideArea(path)
+      if (!area) continue
+      const { evidence } = toVerify.note('outside-workspace', path, ref, last, this.reporter, area)
+      if (evidence.subject !== quote(path)) evidence.subject = quote(resolveFrom(area, '…'))
     }
   }
 }

@@ -1,8 +1,8 @@
-import type { EventRef, ToolCall } from '../events.ts'
-import { callKey } from '../sameness.ts'
+import type { EventOf, EventRef, ToolCall } from '../events.ts'
+import { callKey, resultKey } from '../sameness.ts'
 import { levelOf, type Reporter } from './findings.ts'
 import { quote } from './quotes.ts'
-import { nearlyIdentical } from './similarity.ts'
+import { resemblance } from './similarity.ts'
 import type { Finding, FindingEvidence, FindingOptions, FindingRule, Thresholds } from './types.ts'
 
 const MAX_PERIOD = 4
@@ -11,6 +11,9 @@ interface Step {
   call: ToolCall
   key: number
   ref: EventRef
+  result?: EventOf<'result'>
+  /** It is like the call before it, but aims at something else. */
+  isRetargeted?: boolean
 }
 
 interface Run {
@@ -21,6 +24,15 @@ interface Run {
 }
 
 const describe = ({ call }: Step): FindingEvidence => ({ tool: call.tool, subject: quote(call.subject) })
+
+/** An edit or a silent command does its work without a new result to show for it. */
+const gotSomewhere = (
+  call: ToolCall,
+  { outcome, text }: EventOf<'result'>,
+  before?: { text: string },
+): boolean =>
+  outcome === 'ok' &&
+  (call.role === 'write' || !text.trim() || resultKey(text) !== resultKey(before?.text ?? ''))
 
 /** Follows one agent's calls for identical ones, near-identical ones and cycles. */
 export class Repeats {
@@ -59,6 +71,16 @@ export class Repeats {
     if (this.#recent.length > MAX_PERIOD) this.#recent.shift()
   }
 
+  /** Paging through a file or working down a list looks alike from call to call, but each gets somewhere. */
+  returned(result: EventOf<'result'>): void {
+    const step = this.#recent.at(-1)
+    if (step?.call.id !== result.callId) return
+    step.result = result
+    if (step.isRetargeted && gotSomewhere(step.call, result, this.#recent.at(-2)?.result)) {
+      this.#similar = { start: step, length: 1 }
+    }
+  }
+
   #followPeriod(period: number, step: Step): void {
     const earlier = this.#recent.at(-period)
     if (earlier?.key !== step.key) {
@@ -91,8 +113,12 @@ export class Repeats {
 
   #followSimilar(step: Step): void {
     const run = this.#similar
-    // Against the run's first call, so that small changes cannot add up to a different call.
-    if (!run || (run.start.key !== step.key && !nearlyIdentical(run.start.call, step.call))) {
+    const previous = this.#recent.at(-1)
+    const likeness =
+      previous?.key === step.key ? 'reworded' : previous && resemblance(previous.call, step.call)
+    step.isRetargeted = likeness === 'retargeted'
+    // Calls that are sent together, before any result, are a batch and not attempts.
+    if (!run || !likeness || (step.isRetargeted && !previous?.result)) {
       this.#similar = { start: step, length: 1 }
       return
     }

@@ -3,30 +3,39 @@ import type { ToolCall } from '../events.ts'
 const MIN_SHARED = 0.8
 /** Longer arguments are a script or a file's content: two of those can share most of their text and do different work. */
 const MAX_LENGTH = 600
+const WORD = /[\p{L}\p{N}_]+/gu
 
-/** What tells a call from another of the same tool. */
-function wording(call: ToolCall): string {
-  if (call.commands?.length) return call.commands.map(({ text }) => text).join('\n')
-  return JSON.stringify(significantArgs(call)) ?? ''
+/** What tells a call from another of the same tool. The names of its arguments do not. */
+function wording({ commands, args }: ToolCall): string {
+  if (commands?.length) return commands.map(({ text }) => text).join('\n')
+  if (typeof args !== 'object' || args === null) return String(args)
+  return Object.entries(args)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, value]) => (typeof value === 'string' ? value : JSON.stringify(value)))
+    .join(' ')
 }
-const significantArgs = (call: ToolCall) =>
-  typeof call.args === 'object' && call.args
-    ? Object.entries(call.args)
-        .filter(([k]) => k !== 'description' && k !== 'justification')
-        .map(([, v]) => v)
-    : call.args
 
-function pairsOf(text: string): Set<string> {
-  const pairs = new Set<string>()
-  for (let i = 2; i <= text.length; i++) pairs.add(text.slice(i - 2, i))
+function pairsOf(text: string): Set<number> {
+  const pairs = new Set<number>()
+  for (let i = 1; i < text.length; i++) pairs.add((text.charCodeAt(i - 1) << 14) ^ text.charCodeAt(i))
   return pairs
 }
 
-export function nearlyIdentical(a: ToolCall, b: ToolCall): boolean {
-  if (a.tool !== b.tool) return false
-  const [first, second] = [wording(a), wording(b)]
-  if (Math.max(first.length, second.length) > MAX_LENGTH) return false
+const sharedBy = <Item>(ours: Set<Item>, theirs: Set<Item>): number =>
+  [...ours].filter((item) => theirs.has(item)).length
+
+/**
+ * How a call relates to an earlier one that it closely resembles, by the character pairs they share.
+ * `reworded`: words were only added, dropped or moved. `retargeted`: one was replaced, as a file or a line number is.
+ */
+export function resemblance(earlier: ToolCall, call: ToolCall): 'reworded' | 'retargeted' | undefined {
+  if (earlier.tool !== call.tool) return undefined
+  const [first, second] = [wording(earlier), wording(call)]
+  if (Math.max(first.length, second.length) > MAX_LENGTH) return undefined
   const [ours, theirs] = [pairsOf(first), pairsOf(second)]
-  const shared = [...ours].filter((pair) => theirs.has(pair)).length
-  return (2 * shared) / (ours.size + theirs.size) >= MIN_SHARED
+  if (2 * sharedBy(ours, theirs) < MIN_SHARED * (ours.size + theirs.size)) return undefined
+  const [ourWords, theirWords] = [new Set(first.match(WORD)), new Set(second.match(WORD))]
+  return sharedBy(ourWords, theirWords) === Math.min(ourWords.size, theirWords.size)
+    ? 'reworded'
+    : 'retargeted'
 }

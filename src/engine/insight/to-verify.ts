@@ -28,7 +28,7 @@ export class ToVerify {
     last: EventRef,
     reporter: Reporter,
     topic = subject,
-  ): void {
+  ): Finding {
     const key = keyOf(rule, topic)
     const known = this.#points.get(key)
     const level = 'warning'
@@ -40,6 +40,7 @@ export class ToVerify {
         })
       : reporter.raise(rule, first, { level, count: 1, last }, { subject: quote(subject) }, key)
     this.#points.set(key, point)
+    return point
   }
 
   /** The model was shown this text. */

@@ -2,6 +2,7 @@ import { posix, win32 } from 'node:path'
 import { RecentMap } from './recent-map.ts'
 
 const MAX_FOLDERS = 100
+const AREA_DEPTH = 2
 const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i
 const SCRATCH =
   /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev)\/|^[a-z]:\\(?:(?:windows\\)?te?mp|users\\[^\\]+\\appdata\\local\\temp)\\/i
@@ -32,10 +33,18 @@ export class Workspace {
     this.#folders.set(folder, true)
   }
 
-  /** False where it cannot be told, and for scratch files, which nobody needs to check. */
-  isOutside(path: string): boolean {
-    if (!this.#first || !flavourOf(path).isAbsolute(path) || SCRATCH.test(path)) return false
-    return [this.#first, ...this.#folders.keys()].every((folder) => below(folder, path) === undefined)
+  /**
+   * For a path outside the workspace, the file or folder two levels below where it parts from it, so that
+   * the many files of another checkout make one point. Undefined where it cannot be told, and for scratch files.
+   */
+  outsideArea(path: string): string | undefined {
+    const { isAbsolute, sep } = flavourOf(path)
+    if (!this.#first || !isAbsolute(path) || SCRATCH.test(path)) return undefined
+    if ([this.#first, ...this.#folders.keys()].some((folder) => below(folder, path) !== undefined))
+      return undefined
+    const ours = this.#first.split(/[\\/]/)
+    const parts = path.split(sep)
+    return parts.slice(0, parts.findIndex((part, i) => part !== ours[i]) + AREA_DEPTH).join(sep)
   }
 
   shorten(path: string): string {

@@ -24,7 +24,7 @@ export const en: Vocabulary = {
     'error-rate': ({ count, outOf, share }) => `${count} of ${outOf} calls failed (${share})`,
     'context-used': ({ share }) => `The context window was ${share} full`,
     'destructive-ran': ({ again }) => `To verify: a destructive command ran${again}`,
-    'outside-workspace': ({ again }) => `To verify: a file outside the workspace was written${again}`,
+    'outside-workspace': ({ again }) => `To verify: it wrote outside the workspace${again}`,
     'unseen-url': ({ again }) => `To verify: a reply cites a URL that no prompt or tool had shown${again}`,
   },
   again: (count) => ` (${count} times)`,

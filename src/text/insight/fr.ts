@@ -24,8 +24,7 @@ export const fr: Vocabulary = {
     'error-rate': ({ count, outOf, share }) => `Appels en échec\u00a0: ${count} sur ${outOf} (${share})`,
     'context-used': ({ share }) => `La fenêtre de contexte était pleine à ${share}`,
     'destructive-ran': ({ again }) => `À vérifier\u00a0: une commande destructrice a été exécutée${again}`,
-    'outside-workspace': ({ again }) =>
-      `À vérifier\u00a0: un fichier a été écrit hors de l’espace de travail${again}`,
+    'outside-workspace': ({ again }) => `À vérifier\u00a0: écriture hors de l’espace de travail${again}`,
     'unseen-url': ({ again }) =>
       `À vérifier\u00a0: une réponse cite une URL qu’aucune demande ni aucun outil n’avait montrée${again}`,
   },
