@@ -1,9 +1,87 @@
-/** All that passes between the popover's page and the main process. */
+/** All that passes between the popover's page and the main process. The page names sessions by key. */
+
+import type { EventRef } from '../engine/events.ts'
+import type { AwaySummary, EventLine, SessionReport } from '../engine/insight/types.ts'
+import type { AlarmState, Snapshot } from '../engine/snapshot.ts'
+import type { Language } from '../text/language.ts'
+
+export const CHANNELS = { request: 'popover:request', push: 'popover:push' } as const
 
 export const SNOOZE_CHOICES = ['30m', '2h', 'tomorrow', 'off'] as const
 export type SnoozeChoice = (typeof SNOOZE_CHOICES)[number]
+
+export const LANGUAGE_CHOICES = ['system', 'en', 'zh', 'fr'] as const
+export type LanguageChoice = (typeof LANGUAGE_CHOICES)[number]
+
+export const ALARM_STATES = ['dangerous', 'erroring', 'stuck', 'waiting'] as const satisfies AlarmState[]
+
+/** The agent that can hand over a pending command through a hook, and how to install that hook. */
+export const HOOK_OFFER = { agent: 'claude-code', command: 'beckon setup claude-code' }
 
 export type Destination =
   | { view: 'sessions' | 'welcome' | 'settings' }
   /** `unreachable`: going to it failed, so its resume command is shown. */
   | { view: 'session'; key: string; unreachable?: boolean }
+
+export interface PopoverState {
+  snapshot: Snapshot
+  language: Language
+  platform: string
+  /** The user's home folder, which paths are shortened by. */
+  home: string
+  snoozedUntil?: number
+  mutedKeys: string[]
+  /** Only what the page shows. The other settings may hold a token. */
+  settings: { language: LanguageChoice; notify: Record<AlarmState, boolean>; mutedProjects: string[] }
+}
+
+export interface SessionDetails {
+  report: Pick<SessionReport, 'counts' | 'findings' | 'spine' | 'model'>
+  away?: AwaySummary
+}
+
+/** One event, or a moment. */
+export type Point = EventRef | { at: number }
+
+export interface Requests {
+  start(): { state: PopoverState; destination: Destination }
+  /** The content's height. The window shows on the first one. */
+  fit(height: number): void
+  close(): void
+  dismiss(episode: string): void
+  /** False when there is no way there. */
+  goToSession(key: string): boolean
+  resumeCommand(key: string): string | undefined
+  copyResumeCommand(key: string): void
+  copyHookCommand(): void
+  /** Undefined for a session whose log is not on this machine. */
+  details(key: string): SessionDetails | undefined
+  eventsAround(key: string, point: Point): EventLine[]
+  snooze(choice: SnoozeChoice): void
+  setMuted(key: string, muted: boolean): void
+  unmuteProject(project: string): void
+  setLanguage(language: LanguageChoice): void
+  setNotify(state: AlarmState, on: boolean): void
+  startsAtLogin(): boolean
+  /** Answers with what the system then reports, since it may refuse silently. */
+  setStartAtLogin(on: boolean): boolean
+  openSettingsFile(): void
+  testNotification(): void
+  startDemo(): void
+  quit(): void
+}
+
+export type RequestName = keyof Requests
+export type Answer<Name extends RequestName> = ReturnType<Requests[Name]>
+
+export interface Push {
+  state: PopoverState
+  destination?: Destination
+}
+
+/** What the preload script gives the page, as `window.beckon`. */
+export interface Bridge {
+  ask<Name extends RequestName>(name: Name, ...args: Parameters<Requests[Name]>): Promise<Answer<Name>>
+  /** The listener lasts as long as the page. */
+  onPush(listener: (push: Push) => void): void
+}

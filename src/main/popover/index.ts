@@ -1,0 +1,102 @@
+import type { Destination } from '../../renderer/contract.ts'
+import { Absence } from './absence.ts'
+import { createHandlers } from './handlers.ts'
+import type { Popover, PopoverHost } from './host.ts'
+import { Reader } from './reader.ts'
+import { answer, type Handlers } from './requests.ts'
+import { Visit } from './visit.ts'
+import { openWindow } from './window.ts'
+
+/** Bands move on without any change of verdict. */
+const REFRESH_MS = 2000
+/** Busy sessions change many times a second, and one push serves them all. */
+const GATHER_MS = 30
+/** A click on the tray icon first takes the focus away, and only then arrives as a click. */
+const SAME_CLICK_MS = 300
+
+interface OpenPopover {
+  goTo(destination: Destination): void
+  close(): void
+}
+
+export function createPopover(host: PopoverHost): Popover {
+  const absence = new Absence(host.dataFolder)
+  host.onChange((change) => absence.record(change))
+  let current: OpenPopover | undefined
+  let blurredAt = Number.NEGATIVE_INFINITY
+
+  function open(destination: Destination = { view: 'sessions' }): void {
+    current?.goTo(destination)
+    current ??= show(host, absence, destination, (byBlur) => {
+      current = undefined
+      if (byBlur) blurredAt = performance.now()
+    })
+  }
+
+  return {
+    open,
+    close: () => current?.close(),
+    toggle() {
+      if (current) current.close()
+      else if (performance.now() - blurredAt > SAME_CLICK_MS) open()
+    },
+  }
+}
+
+function show(
+  host: PopoverHost,
+  absence: Absence,
+  first: Destination,
+  onClosed: (byBlur: boolean) => void,
+): OpenPopover {
+  const visit = new Visit(host)
+  const reader = new Reader(absence, () => host.settings())
+  let destination = first
+
+  const window = openWindow({
+    tray: host.trayBounds(),
+    onRequest: (name, args) => answer(handlers, name, args),
+    onClosed(byBlur) {
+      stopFollowing()
+      onClosed(byBlur)
+      reader.close()
+      visit.markSeen()
+    },
+  })
+  const stopFollowing = follow(host, () => window.push({ state: visit.state() }))
+  const handlers: Handlers = {
+    ...createHandlers({ host, visit, reader, close: window.close }),
+    fit: window.fit,
+    start() {
+      const state = visit.state()
+      // After the answer, so that saving the marks does not delay the first paint.
+      setImmediate(() => visit.markSeen())
+      return { state, destination }
+    },
+  }
+
+  return {
+    close: window.close,
+    goTo(next) {
+      destination = next
+      window.push({ state: visit.state(), destination })
+      window.focus()
+    },
+  }
+}
+
+function follow(host: PopoverHost, push: () => void): () => void {
+  let soon: NodeJS.Timeout | undefined
+  const unsubscribe = host.subscribe(() => {
+    soon ??= setTimeout(() => {
+      soon = undefined
+      push()
+    }, GATHER_MS)
+  })
+  const regular = setInterval(push, REFRESH_MS)
+  return () => {
+    unsubscribe()
+    clearTimeout(soon)
+    clearInterval(regular)
+  }
+}

@@ -1,0 +1,51 @@
+import type { EventLine } from '../../engine/insight/types.ts'
+import type { SessionView } from '../../engine/snapshot.ts'
+import type { SessionHistory } from '../../history/session-history.ts'
+import type { Point, SessionDetails } from '../../renderer/contract.ts'
+import type { Settings } from '../../store/settings-schema.ts'
+import type { Absence } from './absence.ts'
+
+/** Reads logs for one visit. It holds only the session that is open, and its code loads on first need. */
+export class Reader {
+  readonly #absence: Absence
+  readonly #settings: () => Settings
+  readonly #lookedAt = new Map<string, number>()
+  #open: { key: string; history: SessionHistory } | undefined
+
+  constructor(absence: Absence, settings: () => Settings) {
+    this.#absence = absence
+    this.#settings = settings
+  }
+
+  async details({ key, host, files, startedAt }: SessionView): Promise<SessionDetails | undefined> {
+    if (host) return undefined
+    const { SessionHistory } = await import('../../history/session-history.ts')
+    if (this.#open?.key !== key) this.#open = { key, history: new SessionHistory(this.#settings()) }
+    const { history } = this.#open
+    const readAt = Date.now()
+    await history.catchUp(files)
+    const report = history.report()
+    if (!report) throw new Error('The log could not be read')
+    this.#lookedAt.set(key, readAt)
+    const { counts, findings, spine, model } = report
+    const since = this.#absence.lastLooked(key) ?? Math.min(startedAt, report.startedAt)
+    return {
+      report: { counts, findings, spine, model },
+      away: history.away(since, this.#absence.alarmsOf(key)),
+    }
+  }
+
+  async eventsAround({ host, files }: SessionView, point: Point): Promise<EventLine[]> {
+    // Another machine's paths, or one that the page made up, must never be opened here.
+    if (host || ('file' in point && !files.includes(point.file))) throw new Error('Not a log of this session')
+    const { eventsAround, eventsAroundTime } = await import('../../history/around.ts')
+    return 'file' in point
+      ? eventsAround(point, this.#settings())
+      : eventsAroundTime(files, point.at, this.#settings())
+  }
+
+  close(): void {
+    this.#absence.looked(this.#lookedAt)
+    this.#open = undefined
+  }
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod'
+import {
+  ALARM_STATES,
+  type Answer,
+  LANGUAGE_CHOICES,
+  type RequestName,
+  type Requests,
+  SNOOZE_CHOICES,
+} from '../../renderer/contract.ts'
+
+export type Handlers = {
+  [Name in RequestName]: (...args: Parameters<Requests[Name]>) => Answer<Name> | Promise<Answer<Name>>
+}
+
+const none = z.tuple([])
+const text = z.string().max(4096)
+const position = z.number().int().min(0)
+const point = z.union([
+  z.object({ at: z.number(), file: text, offset: position, index: position }),
+  z.strictObject({ at: z.number() }),
+])
+
+const ARGUMENTS: { [Name in RequestName]: { parse(args: unknown): Parameters<Requests[Name]> } } = {
+  start: none,
+  fit: z.tuple([z.number().min(0)]),
+  close: none,
+  dismiss: z.tuple([text]),
+  goToSession: z.tuple([text]),
+  resumeCommand: z.tuple([text]),
+  copyResumeCommand: z.tuple([text]),
+  copyHookCommand: none,
+  details: z.tuple([text]),
+  eventsAround: z.tuple([text, point]),
+  snooze: z.tuple([z.enum(SNOOZE_CHOICES)]),
+  setMuted: z.tuple([text, z.boolean()]),
+  unmuteProject: z.tuple([text]),
+  setLanguage: z.tuple([z.enum(LANGUAGE_CHOICES)]),
+  setNotify: z.tuple([z.enum(ALARM_STATES), z.boolean()]),
+  startsAtLogin: none,
+  setStartAtLogin: z.tuple([z.boolean()]),
+  openSettingsFile: none,
+  testNotification: none,
+  startDemo: none,
+  quit: none,
+}
+
+const isRequestName = (name: unknown): name is RequestName =>
+  typeof name === 'string' && Object.hasOwn(ARGUMENTS, name)
+
+const run = <Name extends RequestName>(handlers: Handlers, name: Name, args: unknown) =>
+  handlers[name](...ARGUMENTS[name].parse(args))
+
+/** The page shows untrusted text, so nothing that it sends is taken on trust. */
+export async function answer(handlers: Handlers, name: unknown, args: unknown): Promise<unknown> {
+  if (!isRequestName(name)) throw new Error('Unknown request')
+  return run(handlers, name, args)
+}

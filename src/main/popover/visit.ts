@@ -1,0 +1,47 @@
+import { homedir } from 'node:os'
+import { isMuted } from '../../alerts/mute.ts'
+import { mostPressingFirst } from '../../engine/dot.ts'
+import type { SessionView } from '../../engine/snapshot.ts'
+import type { PopoverState } from '../../renderer/contract.ts'
+import type { PopoverHost } from './host.ts'
+
+/** One stay of the popover on the screen, and what the user has been shown during it. */
+export class Visit {
+  readonly #host: PopoverHost
+  readonly #news = new Set<string>()
+
+  constructor(host: PopoverHost) {
+    this.#host = host
+  }
+
+  /** What was unseen stays so on the page, or a hand-back would fold away just as the user came to read it. */
+  state(): PopoverState {
+    const host = this.#host
+    const snapshot = host.snapshot()
+    for (const { episode, seen } of snapshot.sessions) if (episode && !seen) this.#news.add(episode)
+    const sessions = snapshot.sessions.map((session) =>
+      session.episode && this.#news.has(session.episode) ? { ...session, seen: false } : session,
+    )
+    const { language, notify, mutedProjects } = host.settings()
+    return {
+      snapshot: { ...snapshot, sessions: mostPressingFirst(sessions) },
+      language: host.language(),
+      platform: process.platform,
+      home: homedir(),
+      snoozedUntil: host.snoozedUntil(),
+      mutedKeys: sessions.filter((session) => isMuted(session, mutedProjects)).map(({ key }) => key),
+      settings: { language, notify, mutedProjects },
+    }
+  }
+
+  /** On opening and closing only: a popover left open on an empty desk must not swallow a notification. */
+  markSeen(): void {
+    if (this.#news.size > 0) this.#host.markSeen([...this.#news])
+  }
+
+  session(key: string): SessionView {
+    const session = this.#host.snapshot().sessions.find((candidate) => candidate.key === key)
+    if (!session) throw new Error('No such session')
+    return session
+  }
+}

@@ -1,0 +1,116 @@
+import { join } from 'node:path'
+import { app, BrowserWindow, nativeTheme, type Rectangle, type Session, screen, session } from 'electron'
+import { CHANNELS, type Push } from '../../renderer/contract.ts'
+import { anchorOf, isKnown, place } from './placement.ts'
+
+/** The page's own, so that nothing else shows before its first paint or while it grows. */
+const BACKGROUND = { light: '#fbfbfc', dark: '#202124' }
+
+export interface PopoverWindow {
+  fit(height: number): void
+  push(push: Push): void
+  focus(): void
+  close(): void
+}
+
+export interface WindowOptions {
+  tray: Rectangle
+  /** Its arguments come from the page, unchecked. */
+  onRequest(name: unknown, args: unknown): Promise<unknown>
+  onClosed(byBlur: boolean): void
+}
+
+/** There an app can neither place its window nor keep it on top, so the user needs a frame to move it by. */
+function onWayland(): boolean {
+  const chosen = app.commandLine.getSwitchValue('ozone-platform')
+  return (['x11', 'wayland'].includes(chosen) ? chosen : process.env.XDG_SESSION_TYPE) === 'wayland'
+}
+
+/** Kept in memory only, and cut off from the network. */
+function sealedSession(): Session {
+  const sealed = session.fromPartition('popover', { cache: false })
+  // With a language listed, Chromium downloads its dictionary even while the checker is off.
+  sealed.setSpellCheckerLanguages([])
+  sealed.setSpellCheckerEnabled(false)
+  sealed.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
+  sealed.setPermissionCheckHandler(() => false)
+  sealed.webRequest.onBeforeRequest({ urls: ['*://*/*', 'ws://*/*', 'wss://*/*'] }, (_request, answer) =>
+    answer({ cancel: true }),
+  )
+  return sealed
+}
+
+function createWindow(bounds: Rectangle, ordinary: boolean): BrowserWindow {
+  const window = new BrowserWindow({
+    ...bounds,
+    title: 'Beckon',
+    show: false,
+    frame: ordinary,
+    useContentSize: true,
+    alwaysOnTop: !ordinary,
+    skipTaskbar: !ordinary,
+    resizable: false,
+    minimizable: false,
+    maximizable: false,
+    fullscreenable: false,
+    autoHideMenuBar: true,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? BACKGROUND.dark : BACKGROUND.light,
+    webPreferences: {
+      preload: join(import.meta.dirname, 'preload.cjs'),
+      session: sealedSession(),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+      webgl: false,
+    },
+  })
+  if (process.platform === 'darwin') {
+    window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true })
+  }
+  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
+  window.webContents.on('will-frame-navigate', (event) => event.preventDefault())
+  return window
+}
+
+export function openWindow({ tray, onRequest, onClosed }: WindowOptions): PopoverWindow {
+  const ordinary = onWayland()
+  const pointer = ordinary ? { x: 0, y: 0 } : screen.getCursorScreenPoint()
+  const display = isKnown(tray) ? screen.getDisplayMatching(tray) : screen.getDisplayNearestPoint(pointer)
+  const anchor = anchorOf(tray, pointer, display)
+  const window = createWindow(place(anchor, display.workArea, 0), ordinary)
+  const { webContents } = window
+  const whileOpen =
+    <Args extends unknown[]>(act: (...args: Args) => void) =>
+    (...args: Args) => {
+      if (!window.isDestroyed()) act(...args)
+    }
+  const close = whileOpen(() => window.destroy())
+
+  let blurred = false
+  // Destroying a window from within one of its own events can crash Chromium.
+  const closeSoon = () => setImmediate(close)
+  window.on('blur', () => {
+    blurred = true
+    closeSoon()
+  })
+  window.once('closed', () => onClosed(blurred))
+  webContents.on('render-process-gone', closeSoon)
+  webContents.ipc.handle(CHANNELS.request, (event, name, args) => {
+    if (event.senderFrame !== webContents.mainFrame) throw new Error('Only the popover’s own page may ask')
+    return onRequest(name, args)
+  })
+  window.loadFile(join(import.meta.dirname, 'popover.html')).catch(closeSoon)
+
+  return {
+    fit: whileOpen((height) => {
+      const bounds = place(anchor, display.workArea, height * webContents.getZoomFactor())
+      if (ordinary) window.setContentSize(bounds.width, bounds.height)
+      else window.setBounds(bounds)
+      if (!window.isVisible()) window.show()
+    }),
+    push: whileOpen((push) => webContents.send(CHANNELS.push, push)),
+    focus: whileOpen(() => window.focus()),
+    close,
+  }
+}

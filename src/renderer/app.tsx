@@ -1,0 +1,51 @@
+import { useLayoutEffect, useState } from 'preact/hooks'
+import { LOCALES } from '../text/language.ts'
+import { ask } from './bridge.ts'
+import { PageContext, type Route, usePage } from './context.ts'
+import type { Destination, PopoverState } from './contract.ts'
+import { useNow, useWindowEvent } from './hooks.ts'
+import { SessionPage } from './session/page.tsx'
+import { SessionsPage } from './sessions/page.tsx'
+import { SettingsPage } from './settings.tsx'
+import { WelcomePage } from './welcome.tsx'
+
+export function App({ state, requested }: { state: PopoverState; requested: Destination }) {
+  const [{ route, previous }, setRoutes] = useState<{ route: Route; previous?: Route }>({ route: requested })
+  const go = (next: Route) =>
+    setRoutes((routes) => (routes.route === next ? routes : { route: next, previous: routes.route }))
+  useLayoutEffect(() => go(requested), [requested])
+  useLayoutEffect(() => {
+    document.documentElement.lang = LOCALES[state.language]
+  }, [state.language])
+
+  useWindowEvent('keydown', (event) => {
+    if (event.key === 'Escape') ask('close')
+    if (event.key === 'Backspace' || (event.key === 'ArrowLeft' && event.altKey)) go({ view: 'sessions' })
+  })
+
+  return (
+    <PageContext.Provider value={{ ...state, now: useNow(), go }}>
+      <CurrentPage route={route} previous={previous} />
+    </PageContext.Provider>
+  )
+}
+
+function CurrentPage({ route, previous }: { route: Route; previous?: Route }) {
+  const { snapshot } = usePage()
+  if (route.view === 'welcome') return <WelcomePage />
+  if (route.view === 'settings') return <SettingsPage />
+  if (route.view === 'session') {
+    const session = snapshot.sessions.find(({ key }) => key === route.key)
+    if (session) {
+      return (
+        <SessionPage
+          key={session.key}
+          session={session}
+          unreachable={route.unreachable}
+          bucket={route.bucket}
+        />
+      )
+    }
+  }
+  return <SessionsPage cameFrom={previous} />
+}

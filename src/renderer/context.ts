@@ -1,0 +1,26 @@
+import { createContext } from 'preact'
+import { useContext } from 'preact/hooks'
+import { POPOVER_WORDS } from '../text/popover/index.ts'
+import { visible } from '../text/visible.ts'
+import type { Destination, PopoverState } from './contract.ts'
+
+/** A session can also be opened on one bucket of its band. */
+export type Route = Destination & { bucket?: number }
+
+interface Page extends PopoverState {
+  now: number
+  go(route: Route): void
+}
+
+export const PageContext = createContext<Page | undefined>(undefined)
+
+export function usePage() {
+  const page = useContext(PageContext)
+  if (!page) throw new Error('A component was drawn outside the page')
+  return { ...page, words: POPOVER_WORDS[page.language] }
+}
+
+export function shortPath(path: string, home: string): string {
+  const rest = path.slice(home.length)
+  return visible(path.startsWith(home) && /^([\\/]|$)/.test(rest) ? `~${rest}` : path)
+}

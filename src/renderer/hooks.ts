@@ -1,0 +1,40 @@
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks'
+
+export function useNow(): number {
+  const [, setTick] = useState(0)
+  useEffect(() => {
+    const timer = setInterval(() => setTick((tick) => tick + 1), 1000)
+    return () => clearInterval(timer)
+  }, [])
+  return Date.now()
+}
+
+export function useWindowEvent<Name extends keyof WindowEventMap>(
+  name: Name,
+  listener: (event: WindowEventMap[Name]) => void,
+): void {
+  useLayoutEffect(() => {
+    window.addEventListener(name, listener)
+    return () => window.removeEventListener(name, listener)
+  }, [name, listener])
+}
+
+export type Loaded<Value> =
+  { status: 'loading' | 'failed'; value?: undefined } | { status: 'ready'; value: Value }
+
+/** Loads again when `version` changes, and shows the last answer meanwhile. */
+export function useLoaded<Value>(load: () => Promise<Value>, version?: unknown): Loaded<Value> {
+  const [loaded, setLoaded] = useState<Loaded<Value>>({ status: 'loading' })
+  useLayoutEffect(() => {
+    let wanted = true
+    const keep = (result: Loaded<Value>) => wanted && setLoaded(result)
+    load().then(
+      (value) => keep({ status: 'ready', value }),
+      () => keep({ status: 'failed' }),
+    )
+    return () => {
+      wanted = false
+    }
+  }, [version])
+  return loaded
+}

@@ -1,0 +1,110 @@
+import type { AwaySummary, Finding, SpinePoint } from '../../engine/insight/types.ts'
+import type { SessionView } from '../../engine/snapshot.ts'
+import { formatClock, formatCount } from '../../text/format.ts'
+import { insightWords } from '../../text/insight/index.ts'
+import { visible } from '../../text/visible.ts'
+import { ask } from '../bridge.ts'
+import { usePage } from '../context.ts'
+import type { SessionDetails } from '../contract.ts'
+import { Section } from '../frame.tsx'
+import { useLoaded } from '../hooks.ts'
+import { Entries, type Entry } from './entries.tsx'
+
+/** What the log tells. Each part shows only if it has something to say. */
+export function Details({ session: { key, host, lastEventAt, episode } }: { session: SessionView }) {
+  const { words } = usePage()
+  const { status, value } = useLoaded(() => ask('details', key), `${lastEventAt} ${episode}`)
+  if (!value) {
+    const note = status === 'loading' ? words.loading : words.session.unreadable
+    return <p class="section secondary">{host ? words.session.remote(visible(host)) : note}</p>
+  }
+  const { away, report } = value
+  return (
+    <>
+      {away && <Away away={away} />}
+      {report.spine.length > 0 && <Spine sessionKey={key} spine={report.spine} />}
+      {report.findings.length > 0 && <Findings sessionKey={key} findings={report.findings} />}
+      <Report report={report} />
+    </>
+  )
+}
+
+function Away({ away }: { away: AwaySummary }) {
+  const { language, words, now } = usePage()
+  const insight = insightWords(language)
+  return (
+    <Section
+      heading={insight.headings.away}
+      aside={words.session.since(formatClock(away.since, language, { now }))}
+    >
+      <p>{insight.away(away)}</p>
+    </Section>
+  )
+}
+
+function toneOf(point: SpinePoint): Entry['tone'] {
+  if (point.kind === 'failures' || (point.kind === 'turn-end' && point.turn.outcome === 'failed'))
+    return 'warning'
+  return point.kind === 'prompt' ? 'user' : 'plain'
+}
+
+function Spine({ sessionKey, spine }: { sessionKey: string; spine: SpinePoint[] }) {
+  const insight = insightWords(usePage().language)
+  const entries = spine.map((point) => ({
+    ...insight.spinePoint(point),
+    id: [point.kind, point.ref.file, point.ref.offset, point.ref.index].join(),
+    point: point.ref,
+    tone: toneOf(point),
+  }))
+  return (
+    <Section heading={insight.headings.spine}>
+      <Entries kind="spine" sessionKey={sessionKey} entries={entries} />
+    </Section>
+  )
+}
+
+function Findings({ sessionKey, findings }: { sessionKey: string; findings: Finding[] }) {
+  const insight = insightWords(usePage().language)
+  const entries = findings.map((finding) => ({
+    ...insight.finding(finding),
+    id: finding.id,
+    point: finding.last,
+    tone: finding.level,
+    tag: finding.level === 'critical' ? insight.level(finding.level) : undefined,
+  }))
+  return (
+    <Section heading={insight.headings.findings}>
+      <Entries kind="findings" sessionKey={sessionKey} entries={entries} />
+    </Section>
+  )
+}
+
+function Report({ report: { counts, model } }: Pick<SessionDetails, 'report'>) {
+  const { language, words } = usePage()
+  const insight = insightWords(language)
+  return (
+    <Section heading={insight.headings.report} aside={model && visible(model)}>
+      <dl class="counts">
+        {insight.counts(counts).map(({ name, label, value }) => (
+          <div key={name}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      {counts.tools.length > 0 && (
+        <dl class="counts tools">
+          {counts.tools.map(({ tool, calls, failures }) => (
+            <div key={tool}>
+              <dt>{visible(tool)}</dt>
+              <dd>
+                {failures > 0 && <span class="secondary">{words.session.failed(failures)} · </span>}
+                {formatCount(calls, language)}
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </Section>
+  )
+}

@@ -1,0 +1,39 @@
+import type { EventLine } from '../../engine/insight/types.ts'
+import { formatClock } from '../../text/format.ts'
+import { insightWords } from '../../text/insight/index.ts'
+import { ask } from '../bridge.ts'
+import { usePage } from '../context.ts'
+import type { Point } from '../contract.ts'
+import { useLoaded } from '../hooks.ts'
+
+const EACH_SIDE = 4
+
+export function EventsAround({ sessionKey, point }: { sessionKey: string; point: Point }) {
+  const { words } = usePage()
+  const { status, value: lines } = useLoaded(() => ask('eventsAround', sessionKey, point), point.at)
+  if (!lines?.length) {
+    const notes = { loading: words.loading, failed: words.session.unreadable, ready: words.session.noEvents }
+    return <p class="events secondary">{notes[status]}</p>
+  }
+  const focus = lines.findIndex((line) => line.focus)
+  return (
+    <ol class="events" aria-label={words.session.around}>
+      {lines.slice(Math.max(0, focus - EACH_SIDE), focus + EACH_SIDE + 1).map((line) => (
+        <Event key={`${line.ref.offset}:${line.ref.index}`} line={line} />
+      ))}
+    </ol>
+  )
+}
+
+function Event({ line }: { line: EventLine }) {
+  const { language } = usePage()
+  const { title, detail } = insightWords(language).eventLine(line)
+  return (
+    <li aria-current={line.focus} data-outcome={line.outcome}>
+      <time>{formatClock(line.ref.at, language, { seconds: true })}</time>
+      <p>
+        <span class="what">{title}</span> <bdi>{detail}</bdi>
+      </p>
+    </li>
+  )
+}

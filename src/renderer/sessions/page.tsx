@@ -1,0 +1,83 @@
+import { useState } from 'preact/hooks'
+import { isSettledBySeeing, needsUser } from '../../engine/dot.ts'
+import type { SessionView } from '../../engine/snapshot.ts'
+import { describeSession } from '../../text/verdicts/index.ts'
+import { type Route, usePage } from '../context.ts'
+import { Folders } from '../folders.tsx'
+import { Frame } from '../frame.tsx'
+import { useWindowEvent } from '../hooks.ts'
+import { Icon, StateMark } from '../icons.tsx'
+import { Problems } from '../problems.tsx'
+import { Footer } from './footer.tsx'
+import { SessionRow } from './row.tsx'
+
+const isOver = (session: SessionView) =>
+  session.state === 'idle' || (isSettledBySeeing(session.reason) && !needsUser(session))
+
+export function SessionsPage({ cameFrom }: { cameFrom?: Route }) {
+  const { snapshot, words, language, now } = usePage()
+  const current = snapshot.sessions.filter((session) => !isOver(session))
+  const earlier = snapshot.sessions.filter(isOver)
+  const lastOpened = cameFrom?.view === 'session' ? cameFrom.key : undefined
+  const [unfolded, setUnfolded] = useState(earlier.some(({ key }) => key === lastOpened))
+  const pressing = current.find(needsUser)
+  useWindowEvent('keydown', moveBetweenRows)
+
+  const rows = (sessions: SessionView[], over: boolean) => (
+    <ul class="sessions">
+      {sessions.map((session) => (
+        <SessionRow key={session.key} session={session} over={over} focusFirst={session.key === lastOpened} />
+      ))}
+    </ul>
+  )
+  return (
+    <Frame footer={<Footer focusSettings={cameFrom?.view === 'settings'} />}>
+      <h1 class="unseen">{words.sessions}</h1>
+      <p class="unseen" role="status">
+        {pressing && describeSession(pressing, language, now).headline}
+      </p>
+      {current.length > 0 ? rows(current, false) : <NothingCurrent hasEarlier={earlier.length > 0} />}
+      <Problems />
+      {earlier.length > 0 && (
+        <div class="earlier">
+          <button
+            type="button"
+            class="fold"
+            data-row
+            aria-expanded={unfolded}
+            onClick={() => setUnfolded(!unfolded)}
+          >
+            <Icon name="forward" />
+            {words.earlier(earlier.length)}
+          </button>
+          {unfolded && rows(earlier, true)}
+        </div>
+      )}
+    </Frame>
+  )
+}
+
+function NothingCurrent({ hasEarlier }: { hasEarlier: boolean }) {
+  const { snapshot, words } = usePage()
+  const { noSessions, nothingNeeded, nothingRunning, hint } = words.empty
+  // With a problem, some session may be going unwatched, so there is no all-clear.
+  const calm = snapshot.problems.length === 0 ? nothingNeeded : nothingRunning
+  return (
+    <>
+      <div class="empty">
+        <StateMark state="idle" />
+        <p class="what">{hasEarlier ? calm : noSessions}</p>
+        {!hasEarlier && <p class="secondary">{hint}</p>}
+      </div>
+      {!hasEarlier && <Folders />}
+    </>
+  )
+}
+
+function moveBetweenRows(event: KeyboardEvent): void {
+  if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return
+  event.preventDefault()
+  const rows = [...document.querySelectorAll<HTMLElement>('[data-row]')]
+  const here = rows.findLastIndex((row) => row.parentElement?.contains(document.activeElement))
+  rows.at(event.key === 'ArrowDown' ? (here + 1) % rows.length : Math.max(here, 0) - 1)?.focus()
+}

@@ -1,0 +1,57 @@
+import { needsUser } from '../../engine/dot.ts'
+import type { SessionView } from '../../engine/snapshot.ts'
+import { describeSession, projectName } from '../../text/verdicts/index.ts'
+import { visible } from '../../text/visible.ts'
+import { BandGlance } from '../band.tsx'
+import { usePage } from '../context.ts'
+import { Icon, StateMark } from '../icons.tsx'
+import { Actions, Status, Why } from '../verdict.tsx'
+
+interface RowProps {
+  session: SessionView
+  over: boolean
+  focusFirst: boolean
+}
+
+export function SessionRow({ session, over, focusFirst }: RowProps) {
+  const { snapshot, language, now, words, mutedKeys, go } = usePage()
+  const { key, state } = session
+  const text = describeSession(session, language, now)
+  const alarm = needsUser(session)
+  const hasTwin = snapshot.sessions.some(
+    (other) => other !== session && other.agent === session.agent && projectName(other) === text.project,
+  )
+  // A short row has room for one more name: whichever tells it from the others.
+  const second = (!alarm && (over || hasTwin) && text.title) || visible(session.agentName)
+  return (
+    <li class="session" data-state={state} data-reason={session.reason} data-alarm={alarm}>
+      <button
+        type="button"
+        class="line"
+        title={text.source}
+        data-row
+        data-first-focus={focusFirst || undefined}
+        onClick={() => go({ view: 'session', key })}
+      >
+        <StateMark state={state} />
+        <bdi class="project">{text.project}</bdi> <bdi class="second">{second}</bdi>{' '}
+        {mutedKeys.includes(key) && (
+          <span class="muted" role="img" aria-label={words.muted}>
+            <Icon name="muted" />
+          </span>
+        )}
+        <Status session={session} text={text} />
+      </button>
+      {alarm && (
+        <div class="below">
+          <p class="title">{text.title}</p>
+          <Why session={session} text={text} />
+          <Actions session={session} />
+        </div>
+      )}
+      {!alarm && !over && (
+        <BandGlance band={session.band} onPick={(bucket) => go({ view: 'session', key, bucket })} />
+      )}
+    </li>
+  )
+}

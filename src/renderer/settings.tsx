@@ -1,0 +1,102 @@
+import { LANGUAGE_NAMES } from '../text/popover/index.ts'
+import { stateLabel } from '../text/verdicts/index.ts'
+import { ask } from './bridge.ts'
+import { shortPath, usePage } from './context.ts'
+import { ALARM_STATES, LANGUAGE_CHOICES } from './contract.ts'
+import { StartAtLogin, Switch } from './controls.tsx'
+import { Folders } from './folders.tsx'
+import { BackButton, Frame, Section } from './frame.tsx'
+import { StateMark } from './icons.tsx'
+import { Problems } from './problems.tsx'
+
+export function SettingsPage() {
+  const words = usePage().words.settings
+  const header = (
+    <>
+      <BackButton />
+      <h1>{words.heading}</h1>
+    </>
+  )
+  const footer = (
+    <div class="bar">
+      <button type="button" class="quiet" onClick={() => ask('openSettingsFile')}>
+        {words.openFile}
+      </button>
+      <button type="button" class="quiet end" onClick={() => ask('quit')}>
+        {words.quit}
+      </button>
+    </div>
+  )
+  return (
+    <Frame header={header} footer={footer}>
+      <div class="section">
+        <LanguageSetting />
+        <StartAtLogin />
+      </div>
+      <Notifications />
+      <MutedProjects />
+      <Folders />
+      <p class="footnote">{words.fileNote}</p>
+      <Problems />
+    </Frame>
+  )
+}
+
+function LanguageSetting() {
+  const { words, settings } = usePage()
+  return (
+    <label class="setting">
+      {words.settings.language}
+      <select
+        value={settings.language}
+        onChange={(event) =>
+          ask('setLanguage', LANGUAGE_CHOICES[event.currentTarget.selectedIndex] ?? 'system')
+        }
+      >
+        {LANGUAGE_CHOICES.map((choice) => (
+          <option key={choice} value={choice}>
+            {choice === 'system' ? words.settings.systemLanguage : LANGUAGE_NAMES[choice]}
+          </option>
+        ))}
+      </select>
+    </label>
+  )
+}
+
+function Notifications() {
+  const { words, settings, language } = usePage()
+  return (
+    <Section heading={words.settings.notifyWhen}>
+      {ALARM_STATES.map((state) => (
+        <Switch key={state} on={settings.notify[state]} onChange={(on) => ask('setNotify', state, on)}>
+          <StateMark state={state} />
+          {stateLabel(state, language)}
+        </Switch>
+      ))}
+      <div class="actions">
+        <button type="button" class="button" onClick={() => ask('testNotification')}>
+          {words.settings.testNotification}
+        </button>
+      </div>
+    </Section>
+  )
+}
+
+function MutedProjects() {
+  const { words, settings, home } = usePage()
+  if (settings.mutedProjects.length === 0) return null
+  return (
+    <Section heading={words.settings.mutedProjects}>
+      <ul>
+        {settings.mutedProjects.map((project) => (
+          <li key={project} class="setting">
+            <span class="path">{shortPath(project, home)}</span>
+            <button type="button" class="link end" onClick={() => ask('unmuteProject', project)}>
+              {words.settings.unmute}
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  )
+}

@@ -1,0 +1,60 @@
+import { needsUser } from '../engine/dot.ts'
+import type { SessionView } from '../engine/snapshot.ts'
+import type { SessionText } from '../text/verdicts/index.ts'
+import { ask } from './bridge.ts'
+import { usePage } from './context.ts'
+import { HOOK_OFFER } from './contract.ts'
+import { CommandToCopy } from './controls.tsx'
+
+interface VerdictProps {
+  session: SessionView
+  text: SessionText
+}
+
+export function Status({ session, text }: VerdictProps) {
+  const { words } = usePage()
+  return (
+    <span class="status">
+      <span class="label">{session.dismissed ? words.dismissed : text.label}</span> · {text.duration}
+    </span>
+  )
+}
+
+export function Why({ session, text: { lead, quote, next } }: VerdictProps) {
+  const { words } = usePage()
+  const hookWouldHelp =
+    session.agent === HOOK_OFFER.agent && session.reason === 'approval' && !session.evidence.call
+  return (
+    <div class="why">
+      <p>{lead}</p>
+      {quote && <p class={quote.code ? 'code' : 'prose'}>{quote.text}</p>}
+      {next && <p class="secondary">{next}</p>}
+      {hookWouldHelp && !session.host && (
+        <>
+          <p class="secondary">{words.hookOffer}</p>
+          <CommandToCopy command={HOOK_OFFER.command} copy={() => ask('copyHookCommand')} />
+        </>
+      )}
+    </div>
+  )
+}
+
+export function Actions({ session }: { session: SessionView }) {
+  const { words, go } = usePage()
+  const { key, episode } = session
+  const goThere = async () => {
+    if (!(await ask('goToSession', key))) go({ view: 'session', key, unreachable: true })
+  }
+  return (
+    <div class="actions">
+      <button type="button" class="button" onClick={goThere}>
+        {words.goToSession}
+      </button>
+      {needsUser(session) && episode && (
+        <button type="button" class="quiet" onClick={() => ask('dismiss', episode)}>
+          {words.dismiss}
+        </button>
+      )}
+    </div>
+  )
+}
