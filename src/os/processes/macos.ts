@@ -6,15 +6,18 @@ const ROW = new RegExp(`^ *(\\d+) +(\\d+) +(\\S+) +(\\S+) +(${START.source}) +(.
 /** ps quotes nothing. After a path, a capitalised word is taken to continue it, as in `Application Support`. */
 const ARGUMENT = /\/\S*(?: [A-Z]\S*)*|\S+/g
 const COLUMNS = ['pid=', 'ppid=', 'stat=', 'tty=', 'lstart=', 'command='].flatMap((name) => ['-o', name])
+const FIXED_DATES = { LC_ALL: 'C', TZ: 'UTC' }
+/** In the C locale, both tools escape whatever is not ASCII. */
+const PLAIN_PATHS = { LC_ALL: 'en_US.UTF-8' }
 
 export function macosProcesses(run: Run): ProcessTable {
-  const ps = (args: string[]) =>
-    run('/bin/ps', ['-ww', ...args], { env: { LC_ALL: 'C', TZ: 'UTC' }, oneMeansNone: true })
-
   return {
     trustMs: 60_000,
     async list(pids) {
-      const output = await ps([...(pids ? ['-p', pids.join(',')] : ['-A']), ...COLUMNS])
+      const output = await run('/bin/ps', ['-ww', ...(pids ? ['-p', pids.join(',')] : ['-A']), ...COLUMNS], {
+        env: FIXED_DATES,
+        oneMeansNone: true,
+      })
       const rows = output
         ?.split('\n')
         .filter(Boolean)
@@ -23,12 +26,16 @@ export function macosProcesses(run: Run): ProcessTable {
     },
     isSameStart: (noted, start) => (START.test(noted) ? toEpoch(noted) === toEpoch(start) : undefined),
     async cwd(pid) {
-      const output = await run('/usr/sbin/lsof', ['-w', '-a', '-p', String(pid), '-d', 'cwd', '-Fn'])
+      const output = await run('/usr/sbin/lsof', ['-w', '-a', '-p', String(pid), '-d', 'cwd', '-Fn'], {
+        env: PLAIN_PATHS,
+      })
       return output?.match(/^n(\/.*)$/m)?.[1]
     },
     async variables(pid, names) {
       // ps appends them to the command, unquoted, and leaves them out for another user's process.
-      const output = await ps(['-E', '-p', String(pid), '-o', 'command='])
+      const output = await run('/bin/ps', ['-ww', '-E', '-p', String(pid), '-o', 'command='], {
+        env: PLAIN_PATHS,
+      })
       const entries = output?.trimEnd().split(/ (?=[A-Za-z_]\w*=)/) ?? []
       return entries.some((entry) => entry.startsWith('PATH=')) ? pickVariables(entries, names) : undefined
     },
