@@ -1,13 +1,17 @@
 import type { Agent } from '../agent.ts'
+import { TranscriptDecoder } from './decoder.ts'
+import { layout } from './layout.ts'
+import { openPresence } from './presence.ts'
+import { isTranscriptRow } from './row-types.ts'
 
 export const claudeCode: Agent = {
   id: 'claude-code',
   name: 'Claude Code',
   homeVariable: 'CLAUDE_CONFIG_DIR',
   homeFolder: '.claude',
-  layout: { folder: 'projects', classifyFolder: () => undefined, classifyFile: () => undefined },
-  recognises: () => false,
-  createDecoder: () => ({ decode: () => false }),
-  openPresence: () => ({ read: async () => ({ sessions: new Map() }) }),
-  resumeCommand: () => [],
+  layout,
+  recognises: isTranscriptRow,
+  createDecoder: (options) => new TranscriptDecoder(options),
+  openPresence,
+  resumeCommand: (sessionId) => ['claude', '--resume', sessionId],
 }

@@ -1,0 +1,76 @@
+import type { EventBody } from '../../engine/events.ts'
+import type { Row } from '../agent.ts'
+import { asRow, asText } from '../fields.ts'
+import type { OpenCall } from './open-calls.ts'
+import { Recent } from './recent.ts'
+import { tagged } from './user-text.ts'
+
+const ENDED: ReadonlySet<unknown> = new Set(['completed', 'failed', 'killed', 'stopped'])
+const STOP_TOOLS: ReadonlySet<string> = new Set(['KillBash', 'KillShell', 'TaskStop'])
+const TASK_TOOLS: ReadonlySet<string> = new Set(['Monitor', 'Workflow'])
+/** These releases never told the model that a job had ended. */
+const JOBS_DO_NOT_WAKE = /^(?:1|2\.0)\./
+
+/** The jobs and sub-agents that one conversation has started. Each end is announced up to three times. */
+export class Background {
+  readonly #tasks = new Recent<'job' | 'subagent' | 'ended'>(256)
+
+  constructor(private readonly send: (event: EventBody) => void) {}
+
+  startSubagent(id: string, label: string, callId?: string): void {
+    if (this.#tasks.get(id) === 'subagent') return
+    this.#tasks.set(id, 'subagent')
+    this.send({ kind: 'subagent-start', id, label, callId })
+  }
+
+  readResult(call: OpenCall, details: Row, version: string | undefined): void {
+    const jobId = asText(details.backgroundTaskId ?? (TASK_TOOLS.has(call.tool) ? details.taskId : undefined))
+    if (jobId) {
+      this.#tasks.set(jobId, 'job')
+      this.send({
+        kind: 'job-start',
+        id: jobId,
+        label: call.label,
+        wakes: !JOBS_DO_NOT_WAKE.test(version ?? ''),
+      })
+    } else if (call.role === 'delegate') {
+      this.#readDelegation(call, details)
+    } else if (typeof details.resumedAgentId === 'string') {
+      this.startSubagent(details.resumedAgentId, '')
+    } else {
+      const task = details.task ? asRow(details.task) : details
+      const id = asText(task.task_id ?? task.shellId ?? task.shell_id)
+      if (id && (STOP_TOOLS.has(call.tool) || ENDED.has(task.status))) this.#end(id)
+    }
+  }
+
+  readNotification(text: string): void {
+    const id = tagged(text, 'task-id')
+    // A monitor reports each event in the same way, but with no status.
+    if (!id || !ENDED.has(tagged(text, 'status'))) return
+    // Its start may lie in a part of the log that was skipped.
+    if (!this.#tasks.get(id) && tagged(text, 'summary')?.startsWith('Agent ')) this.#tasks.set(id, 'subagent')
+    this.#end(id)
+  }
+
+  endSubagents(): void {
+    for (const [id, kind] of this.#tasks.entries()) if (kind === 'subagent') this.#end(id)
+  }
+
+  /** A sub-agent in the foreground is often named only now, when it has finished. */
+  #readDelegation(call: OpenCall, details: Row): void {
+    // A teammate lives on between its turns, and tells nobody when it is done.
+    if (details.status === 'teammate_spawned') return
+    const id = call.subagentId ?? asText(details.agentId)
+    if (!id) return
+    this.startSubagent(id, call.label)
+    if (details.status !== 'async_launched') this.#end(id)
+  }
+
+  #end(id: string): void {
+    const kind = this.#tasks.get(id)
+    if (kind === undefined || kind === 'ended') return
+    this.#tasks.set(id, 'ended')
+    this.send({ kind: kind === 'job' ? 'job-end' : 'subagent-end', id })
+  }
+}

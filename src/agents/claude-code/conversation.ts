@@ -1,0 +1,226 @@
+import type { EventBody, Failure, TurnOutcome } from '../../engine/events.ts'
+import type { DecoderOptions, Emit, Row } from '../agent.ts'
+import { asRow, asRows, asText, contentText } from '../fields.ts'
+import { fatalFailure } from './api-errors.ts'
+import { Background } from './background.ts'
+import { toolCall } from './calls.ts'
+import { SYNTHETIC_MODEL } from './facts.ts'
+import { isConversationRequest, ModelRequests } from './model-requests.ts'
+import { OpenCalls } from './open-calls.ts'
+import { readResult } from './results.ts'
+import { holdsNoEvent, timeOf } from './row-types.ts'
+import { ownWords, readUserText } from './user-text.ts'
+
+/** `asked`: no reply yet. `maybe-over`: the last block was text, from a release that gives no stop reason. */
+type Turn = 'none' | 'asked' | 'working' | 'maybe-over'
+
+/** Blocks that are known, and hold nothing to report. */
+const SILENT_BLOCK = /^(?:redacted_thinking|(?:server|mcp)_tool_use|\w+_tool_result|fallback|compaction)$/
+const ABORTED = 'API Error: Request was aborted.'
+
+/** Decodes the rows of one agent, the session's own or a sub-agent. */
+export class Conversation {
+  #turn: Turn = 'none'
+  #row: Row = {}
+  #at: number | undefined
+  #emit: Emit = () => {}
+
+  readonly #send = (event: EventBody): void => {
+    // Parsing a time is costly enough to skip for the many rows that yield no event.
+    this.#at ??= timeOf(this.#row)
+    this.#emit(this.#at, event, this.subagentId)
+  }
+  readonly #requests = new ModelRequests(this.#send)
+  readonly #background = new Background(this.#send)
+  readonly #calls = new OpenCalls(this.#send, (call, { details }) =>
+    this.#background.readResult(call, details, asText(this.#row.version)),
+  )
+
+  constructor(
+    private readonly shellTools: DecoderOptions['shellTools'],
+    private readonly subagentId?: string,
+  ) {}
+
+  decode(row: Row, emit: Emit): boolean {
+    this.#moveTo(row, emit)
+    switch (row.type) {
+      case 'assistant':
+        return this.#readAssistant(row, asRow(row.message))
+      case 'user':
+        return this.#readUser(row, asRow(row.message).content)
+      case 'system':
+        this.#readSystem(row)
+        return true
+      case 'attachment':
+        this.#readAttachment(asRow(row.attachment))
+        return true
+      case 'queue-operation':
+        if (row.operation === 'enqueue') this.#background.readNotification(contentText(row.content))
+        return true
+      case 'progress':
+        this.#readProgress(row, asRow(row.data))
+        return true
+      case 'api-request':
+        this.#readRequest(row)
+        return true
+      default:
+        return holdsNoEvent(row)
+    }
+  }
+
+  /** Ties the first row of a sub-agent in this log to the call that started it. Returns the sub-agent's id. */
+  adopt(row: Row, emit: Emit): string | undefined {
+    this.#moveTo(row, emit)
+    const callId = this.#calls.findDelegation(ownWords(asRow(row.message).content))
+    return callId === undefined ? undefined : this.#link(callId, asText(row.agentId) ?? callId)
+  }
+
+  /** Ends the turn, if one is open, as neither completed nor failed. */
+  abandonTurn(): void {
+    this.#endTurn('interrupted')
+  }
+
+  #moveTo(row: Row, emit: Emit): void {
+    this.#row = row
+    this.#at = undefined
+    this.#emit = emit
+  }
+
+  #readAssistant(row: Row, message: Row): boolean {
+    if (row.isApiErrorMessage === true || message.model === SYNTHETIC_MODEL) {
+      const text = contentText(message.content)
+      if (row.isApiErrorMessage !== true || text === ABORTED) this.#endQuietly()
+      else this.#endTurn('failed', fatalFailure(row, text))
+      return true
+    }
+    const { content, stop_reason: stopReason } = message
+    const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : asRows(content)
+    if (!Array.isArray(content) && blocks.length === 0) return false
+    if (blocks.length > 0 && !blocks.some(isKnownBlock)) return false
+
+    if (this.#requests.readReply(message) || !stopReason) this.#openTurn()
+    for (const block of blocks) this.#readBlock(block, !stopReason && block === blocks.at(-1))
+    // The stop reason is on every row of the reply, so also on reasoning that comes before the answer.
+    const isFinal = stopReason === 'end_turn' || stopReason === 'stop_sequence'
+    if (isFinal && (blocks.at(-1)?.type ?? 'text') === 'text') this.#endTurn('completed')
+    return true
+  }
+
+  #readBlock(block: Row, mayEndTurn: boolean): void {
+    if (block.type === 'tool_use') {
+      const context = { shellTools: this.shellTools, cwd: asText(this.#row.cwd) }
+      this.#turn = 'working'
+      this.#calls.open(toolCall(asText(block.id) ?? '', asText(block.name) ?? '', block.input, context))
+      return
+    }
+    const isAnswer = block.type === 'text'
+    if (this.#turn !== 'none') this.#turn = isAnswer && mayEndTurn ? 'maybe-over' : 'working'
+    if (isAnswer) this.#send({ kind: 'text', text: asText(block.text) ?? '', mayEndTurn })
+    else if (block.type === 'thinking') this.#send({ kind: 'reasoning', text: asText(block.thinking) ?? '' })
+  }
+
+  #readUser(row: Row, content: unknown): boolean {
+    const results = asRows(content).filter((block) => block.type === 'tool_result')
+    for (const block of results) this.#calls.close(asText(block.tool_use_id) ?? '', readResult(block, row))
+    if (row.toolDenialKind === 'interrupted' && this.#turn !== 'none') this.#endTurn('interrupted')
+    if (results.length > 0) return true
+
+    const words = ownWords(content)
+    if (words === undefined) return false
+    const said = readUserText(row, words)
+    if (said.kind === 'prompt') this.#readPrompt(said.text)
+    else if (said.kind === 'wake') this.#readWake(said.text)
+    else if (said.kind === 'interrupt') this.#endTurn('interrupted')
+    else if (said.kind === 'resume') this.#resume()
+    else if (said.kind === 'local' && this.#turn !== 'working') this.#endQuietly()
+    return true
+  }
+
+  #readPrompt(text: string): void {
+    // Esc before a reply leaves no row. Releases that name a prompt's source put one that steers a turn elsewhere.
+    if (this.#turn === 'maybe-over' || this.#row.promptSource !== undefined) this.#endQuietly()
+    this.#requests.settle()
+    if (this.#turn === 'none') this.#turn = 'asked'
+    this.#send({ kind: 'prompt', text })
+  }
+
+  #readWake(text: string): void {
+    this.#background.readNotification(text)
+    if (this.#turn === 'maybe-over') this.#endQuietly()
+    this.#openTurn()
+  }
+
+  #readRequest(row: Row): void {
+    if (!isConversationRequest(row)) return
+    this.#openTurn()
+    this.#requests.readRequest(row)
+  }
+
+  #readSystem(row: Row): void {
+    switch (row.subtype) {
+      case 'turn_duration':
+      case 'stop_hook_summary':
+        // A stop hook that objects sends the model back to work, and its feedback is written first.
+        if (this.#turn !== 'asked' || row.subtype === 'turn_duration') this.#endTurn('completed')
+        break
+      case 'api_error':
+        if (this.#turn !== 'none') this.#requests.readError(row)
+        break
+      case 'compact_boundary':
+        this.#send({ kind: 'compaction', phase: 'end' })
+        break
+      case 'agents_killed':
+        this.#background.endSubagents()
+        break
+    }
+  }
+
+  /** What arrives during a turn is attached to it. */
+  #readAttachment(attachment: Row): void {
+    const words = attachment.type === 'queued_command' ? ownWords(attachment.prompt) : undefined
+    if (words === undefined) return
+    const said = readUserText(attachment, words)
+    if (said.kind === 'wake') this.#background.readNotification(said.text)
+    else if (said.kind === 'prompt' && this.#turn !== 'none') this.#send({ kind: 'prompt', text: said.text })
+  }
+
+  #readProgress(row: Row, data: Row): void {
+    const agentId = data.type === 'agent_progress' ? asText(data.agentId) : undefined
+    if (agentId) this.#link(asText(row.parentToolUseID) ?? '', agentId)
+  }
+
+  #link(callId: string, subagentId: string): string | undefined {
+    const call = this.#calls.get(callId)
+    if (call?.role !== 'delegate') return undefined
+    call.subagentId = subagentId
+    this.#background.startSubagent(subagentId, call.label, callId)
+    return subagentId
+  }
+
+  #openTurn(): void {
+    if (this.#turn !== 'none') return
+    this.#turn = 'asked'
+    this.#send({ kind: 'turn-start' })
+  }
+
+  /** Ends a turn that turns out to be over, though no row said so at the time. */
+  #endQuietly(): void {
+    this.#endTurn(this.#turn === 'maybe-over' ? 'completed' : 'interrupted')
+  }
+
+  #endTurn(outcome: TurnOutcome, failure?: Failure): void {
+    this.#requests.settle()
+    if (this.#turn === 'none') return
+    this.#turn = 'none'
+    this.#calls.clear()
+    this.#send({ kind: 'turn-end', outcome, failure })
+  }
+
+  #resume(): void {
+    this.#endQuietly()
+    this.#send({ kind: 'resumed' })
+  }
+}
+
+const isKnownBlock = ({ type }: Row): boolean =>
+  type === 'text' || type === 'tool_use' || type === 'thinking' || SILENT_BLOCK.test(asText(type) ?? '')

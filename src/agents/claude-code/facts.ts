@@ -1,0 +1,77 @@
+import { basename } from 'node:path'
+import type { SessionFacts } from '../../engine/events.ts'
+import type { Row } from '../agent.ts'
+import { asRow, asText } from '../fields.ts'
+
+const SESSION_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/i
+const MODES_THAT_NEVER_ASK: ReadonlySet<unknown> = new Set(['auto', 'bypassPermissions', 'dontAsk'])
+/** The other SDK entry points also serve editors and desktop apps, where a user is present. */
+const HEADLESS_ENTRY_POINTS: ReadonlySet<unknown> = new Set(['sdk-cli', 'claude-code-github-action'])
+
+/** The model named on replies that Claude Code makes up itself. */
+export const SYNTHETIC_MODEL = '<synthetic>'
+
+/** Nearly every row repeats the facts of its session. This passes on only what has changed. */
+export class LogFacts {
+  readonly known: SessionFacts = {}
+  /** Claude Code finds a session by its file's name, so that overrules the rows, which may be copies. */
+  readonly #idInName: string | undefined
+  #hasCustomTitle = false
+  #changes: SessionFacts | undefined
+
+  constructor(file: string) {
+    this.#idInName = SESSION_FILE.exec(basename(file))?.[1]
+  }
+
+  /** A sub-agent's row in its parent's log. */
+  isGuest(row: Row): boolean {
+    return row.isSidechain === true && this.known.parentId === undefined
+  }
+
+  read(row: Row): SessionFacts | undefined {
+    this.#changes = undefined
+    if (this.known.id === undefined) this.#identify(row)
+    if (this.known.id === undefined || this.isGuest(row)) return this.#changes
+
+    // Later rows follow the shell's `cd`, so only the first names the workspace.
+    if (this.known.cwd === undefined) this.#note('cwd', asText(row.cwd))
+    this.#note('version', asText(row.version))
+    if (row.type === 'assistant') {
+      const model = asText(asRow(row.message).model)
+      if (model !== SYNTHETIC_MODEL) this.#note('model', model)
+    } else {
+      this.#readSettings(row)
+    }
+    return this.#changes
+  }
+
+  #identify(row: Row): void {
+    const sessionId = asText(row.sessionId) ?? asText(row.parentSessionId)
+    if (!sessionId) return
+    const agentId = this.#idInName === undefined ? asText(row.agentId) : undefined
+    this.#note('id', agentId || this.#idInName || sessionId)
+    if (agentId) this.#note('parentId', sessionId)
+  }
+
+  #readSettings(row: Row): void {
+    if (row.type === 'user' && typeof row.entrypoint === 'string') {
+      this.#note('headless', HEADLESS_ENTRY_POINTS.has(row.entrypoint))
+    }
+    if (typeof row.permissionMode === 'string') {
+      this.#note('approvals', MODES_THAT_NEVER_ASK.has(row.permissionMode) ? 'never' : 'unlogged')
+    }
+    // Both titles are appended again and again, and the user's own is the one that Claude Code shows.
+    if (row.type === 'custom-title') {
+      this.#hasCustomTitle = Boolean(row.customTitle)
+      this.#note('title', asText(row.customTitle))
+    } else if (row.type === 'ai-title' && !this.#hasCustomTitle) {
+      this.#note('title', asText(row.aiTitle))
+    }
+  }
+
+  #note<Name extends keyof SessionFacts>(name: Name, value: SessionFacts[Name]): void {
+    if (value === undefined || value === this.known[name]) return
+    this.known[name] = value
+    this.#changes = { ...this.#changes, [name]: value }
+  }
+}

@@ -1,0 +1,54 @@
+import { join } from 'node:path'
+import type { Presence } from '../../engine/presence.ts'
+import type { Problem } from '../../engine/snapshot.ts'
+import { pendingRequestsFolder } from '../../store/hook-payloads.ts'
+import { beckonPaths } from '../../store/paths.ts'
+import type { PresenceOptions, PresenceSource } from '../agent.ts'
+import { HandedOverCalls } from './handed-over.ts'
+import { type Claim, Owners } from './owners.ts'
+import { StatusFiles } from './status-files.ts'
+
+/** A killed process leaves its file, so after a resume two name the same session. */
+function strongestClaims(claims: readonly Claim[]): Claim[] {
+  const bySession = new Map<string, Claim>()
+  for (const claim of claims.toSorted((a, b) => a.status.startedAt - b.status.startedAt)) {
+    const { sessionId } = claim.status
+    const isOutlived = claim.owner === 'gone' && bySession.get(sessionId)?.owner === 'alive'
+    if (!isOutlived) bySession.set(sessionId, claim)
+  }
+  return [...bySession.values()]
+}
+
+export function openPresence({ root, settings, sources }: PresenceOptions): PresenceSource {
+  const files = new StatusFiles(join(root.path, 'sessions'))
+  const dataFolder = beckonPaths().data
+  const owners = sources === 'all' && root.local ? new Owners() : undefined
+  const handedOver = sources === 'all' ? new HandedOverCalls(dataFolder, settings.shellTools) : undefined
+
+  function presenceOf({ status, owner, deliberateExit }: Claim): Presence {
+    if (deliberateExit) return { owner, deliberateExit }
+    const { sessionId, activity, asksPermission } = status
+    const call = activity && asksPermission ? handedOver?.find(sessionId, activity.since) : undefined
+    const pid = owner === 'alive' ? status.process.pid : undefined
+    return { owner, pid, activity: activity && call ? { ...activity, call } : activity }
+  }
+
+  return {
+    watchFolders: handedOver ? [files.folder, pendingRequestsFolder(dataFolder)] : [files.folder],
+
+    async read(_logs, now) {
+      const problems: Problem[] = []
+      const statuses = files.read((path, error) =>
+        problems.push({ code: 'unreadable', agent: 'claude-code', path, detail: (error as Error).message }),
+      )
+      const claims = strongestClaims(
+        (await owners?.check(statuses, now)) ?? statuses.map((status) => ({ status, owner: 'unknown' })),
+      )
+      return {
+        sessions: new Map(claims.map((claim) => [claim.status.sessionId, presenceOf(claim)])),
+        loaded: claims.filter(({ owner }) => owner !== 'gone').map(({ status }) => status.sessionId),
+        problems,
+      }
+    },
+  }
+}

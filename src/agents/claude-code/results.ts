@@ -1,0 +1,50 @@
+import type { CallOutcome } from '../../engine/events.ts'
+import type { Row } from '../agent.ts'
+import { asRow, asRows, asText } from '../fields.ts'
+
+export interface ToolResult {
+  outcome: CallOutcome
+  text: string
+  /** The tool's own account, which names any job or sub-agent. */
+  details: Row
+}
+
+/** Older releases tell a refusal or a cancellation from a failure only by its opening words. */
+const DENIAL = new RegExp(
+  `^(?:${[
+    "The user doesn't want to ",
+    'User (?:rejected|denied) ',
+    '(?:Exit code \\d+\\s+)?\\[Request interrupted by user',
+    'Interrupted by user',
+    '\\[(?:Tool|Agent) call ',
+    'Sibling tool call errored',
+    'Cancelled: parallel tool call',
+    'Claude requested permissions ',
+    'Permission (?:to use|for this) ',
+    'This (?:\\w+ )?command (?:contains .*)?requires? approval',
+    '(?!Exit code).* was blocked\\. For security',
+    'PreToolUse:\\S+ hook',
+    'Operation stopped by hook',
+  ].join('|')})`,
+)
+const OPENING_LENGTH = 500
+const ERROR_TAGS = /<\/?tool_use_error>/g
+
+/** Without its size every screenshot would read the same, and a healthy run of them would pass for a loop. */
+function describeBlock(block: Row): string {
+  const name = asText(block.tool_name) ?? asText(asRow(block.source).data)?.length ?? ''
+  return asText(block.text) ?? `[${asText(block.type)} ${name}]`
+}
+
+export function readResult(block: Row, row: Row): ToolResult {
+  const whole = asText(block.content) ?? asRows(block.content).map(describeBlock).join('\n')
+  const details = asRow(row.toolUseResult)
+  if (block.is_error !== true) return { outcome: 'ok', text: whole, details }
+
+  const text = whole.replace(ERROR_TAGS, '')
+  const isDenied =
+    typeof row.toolDenialKind === 'string' ||
+    details.interrupted === true ||
+    DENIAL.test(text.slice(0, OPENING_LENGTH))
+  return { outcome: isDenied ? 'denied' : 'failed', text, details }
+}
