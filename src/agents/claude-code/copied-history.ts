@@ -10,10 +10,13 @@ export class CopiedHistory {
   #phase: 'start' | 'undecided' | 'copy' | 'own' = 'start'
   #heldPrompt: Row | undefined
 
+  /** @param idInName The session that the log's file is named after, if any. */
+  constructor(private readonly idInName: string | undefined) {}
+
   /** Passes the row on to `decode` if it is the session's own, after any prompt that was held. */
-  filter(row: Row, sessionId: string | undefined, decode: (own: Row) => boolean): boolean {
+  filter(row: Row, decode: (own: Row) => boolean): boolean {
     if (this.#phase === 'own') return decode(row)
-    if (isMarkedAsCopy(row, sessionId)) {
+    if (isMarkedAsCopy(row, this.idInName ?? row.sessionId)) {
       this.#phase = 'copy'
     } else if (this.#endsCopy(row)) {
       if (this.#heldPrompt) decode(this.#heldPrompt)
@@ -45,7 +48,7 @@ export class CopiedHistory {
   }
 }
 
-function isMarkedAsCopy(row: Row, sessionId: string | undefined): boolean {
+function isMarkedAsCopy(row: Row, sessionId: unknown): boolean {
   const madeIn = row.requestSessionId ?? asRow(row.forkedFrom).sessionId ?? row.sessionId
   return 'parentUuid' in row && typeof madeIn === 'string' && madeIn !== sessionId
 }

@@ -13,7 +13,7 @@ const HOUSEKEEPING_AGENT = /^a(?:compact|prompt_suggestion|side_question)-/
 /** Sorts the rows of one log: which are repeats or copies, and whose conversation each belongs to. */
 export class TranscriptDecoder implements Decoder {
   readonly #facts: LogFacts
-  readonly #history = new CopiedHistory()
+  readonly #history: CopiedHistory
   /** The time of each recent row, by its uuid. */
   readonly #seen = new Recent<unknown>(1024)
   /** Sub-agents that write into this log, by their id or else by the uuids of their rows. */
@@ -24,6 +24,7 @@ export class TranscriptDecoder implements Decoder {
 
   constructor(private readonly options: DecoderOptions) {
     this.#facts = new LogFacts(options.file)
+    this.#history = new CopiedHistory(this.#facts.idInName)
     this.#own = new Conversation(options.shellTools)
   }
 
@@ -47,7 +48,7 @@ export class TranscriptDecoder implements Decoder {
   }
 
   #decodeSession(row: Row, emit: Emit): boolean {
-    const isKnown = this.#history.filter(row, this.#facts.known.id, (own) => this.#decodeOwn(own, emit))
+    const isKnown = this.#history.filter(row, (own) => this.#decodeOwn(own, emit))
     // The first prompt of a copy can pass for the session's own.
     if (this.#history.isCopying) this.#own.abandonTurn()
     return isKnown

@@ -15,12 +15,12 @@ export const SYNTHETIC_MODEL = '<synthetic>'
 export class LogFacts {
   readonly known: SessionFacts = {}
   /** Claude Code finds a session by its file's name, so that overrules the rows, which may be copies. */
-  readonly #idInName: string | undefined
+  readonly idInName: string | undefined
   #hasCustomTitle = false
   #changes: SessionFacts | undefined
 
   constructor(file: string) {
-    this.#idInName = SESSION_FILE.exec(basename(file))?.[1]
+    this.idInName = SESSION_FILE.exec(basename(file))?.[1]
   }
 
   /** A sub-agent's row in its parent's log. */
@@ -48,8 +48,8 @@ export class LogFacts {
   #identify(row: Row): void {
     const sessionId = asText(row.sessionId) ?? asText(row.parentSessionId)
     if (!sessionId) return
-    const agentId = this.#idInName === undefined ? asText(row.agentId) : undefined
-    this.#note('id', agentId || this.#idInName || sessionId)
+    const agentId = this.idInName === undefined ? asText(row.agentId) : undefined
+    this.#note('id', agentId || this.idInName || sessionId)
     if (agentId) this.#note('parentId', sessionId)
   }
 

@@ -4,6 +4,7 @@ import type { Problem } from '../../engine/snapshot.ts'
 import { pendingRequestsFolder } from '../../store/hook-payloads.ts'
 import { beckonPaths } from '../../store/paths.ts'
 import type { PresenceOptions, PresenceSource } from '../agent.ts'
+import { systemMessage } from '../unreadable.ts'
 import { HandedOverCalls } from './handed-over.ts'
 import { type Claim, Owners } from './owners.ts'
 import { StatusFiles } from './status-files.ts'
@@ -39,7 +40,7 @@ export function openPresence({ root, settings, sources }: PresenceOptions): Pres
     async read(_logs, now) {
       const problems: Problem[] = []
       const statuses = files.read((path, error) =>
-        problems.push({ code: 'unreadable', agent: 'claude-code', path, detail: (error as Error).message }),
+        problems.push({ code: 'unreadable', agent: 'claude-code', path, detail: systemMessage(error) }),
       )
       const claims = strongestClaims(
         (await owners?.check(statuses, now)) ?? statuses.map((status) => ({ status, owner: 'unknown' })),

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Activity } from '../../engine/presence.ts'
 import type { ProcessId } from '../../os/processes.ts'
 import type { Row } from '../agent.ts'
+import { isAbsence } from '../discovery.ts'
 import { asNumber, asRow, asText, parseJson } from '../fields.ts'
 
 /** What one Claude Code process says about itself. */
@@ -49,7 +50,6 @@ function toStatus(file: Row, pid: number, modifiedAt: number): Status | undefine
 }
 
 const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats) => `${ino} ${size} ${mtimeMs} ${ctimeMs}`
-const isAbsence = (error: unknown) => (error as NodeJS.ErrnoException).code === 'ENOENT'
 
 /** The `sessions` folder, which holds one status file for each process. */
 export class StatusFiles {
