@@ -34,6 +34,8 @@ export interface Layout {
   classifyFolder(parts: readonly string[]): 'shared' | 'private' | undefined
   /** Of the logs in one folder that have the same `name`, only the highest `generation` is read. */
   classifyFile(parts: readonly string[]): { name: string; generation: number } | undefined
+  /** Whether resuming this log's session would leave the file as it is and start a newer generation. */
+  isOutdated?(fileName: string): boolean
 }
 
 export interface Root {

@@ -9,6 +9,9 @@ import { unreadable } from './unreadable.ts'
 /** A time that `Date` cannot hold is as good as none. */
 const LATEST_TIME = 8.64e15
 
+/** Agents add new kinds of bookkeeping rows all the time. This many with nothing known between them is more. */
+const UNKNOWN_ROWS_OF_DRIFT = 10
+
 export interface LogReaderOptions extends DecoderOptions {
   agent: Agent
   skipTo?: SkipTo
@@ -70,6 +73,11 @@ export class LogReader {
     return this.#readFailure !== undefined || this.#unknownFormat !== undefined
   }
 
+  /** Its latest rows are in a format that the decoder does not know. */
+  get hasDrifted(): boolean {
+    return this.unknownRows >= UNKNOWN_ROWS_OF_DRIFT
+  }
+
   hasChanged(): boolean {
     return this.#tail.hasChanged()
   }
@@ -102,7 +110,8 @@ export class LogReader {
     if (this.#unknownFormat) return
     this.#moveTo(offset)
     try {
-      if (!this.#decoder.decode(row, this.#emit)) this.unknownRows++
+      const isKnown = this.#decoder.decode(row, this.#emit)
+      if (!isKnown && ++this.unknownRows === UNKNOWN_ROWS_OF_DRIFT) this.#emit(undefined, { kind: 'lost' })
     } catch (error) {
       const { agent, file } = this.options
       if (!(error instanceof UnknownFormatError)) this.#noteFault('corrupt', offset)

@@ -20,6 +20,9 @@ export interface Step {
   notify: boolean
 }
 
+/** A healthy session swings between these two with every call, which is no change worth telling. */
+const headline = ({ reason }: Verdict): Reason => (reason === 'tool' ? 'working' : reason)
+
 const isAmber = ({ state }: Verdict): boolean => state === 'stuck' || state === 'erroring'
 
 /** Follows one session's verdicts over time: hysteresis, and which of them begin an episode. */
@@ -46,7 +49,7 @@ export class Episodes {
     this.verdict = next
     const isNewEpisode = this.episode !== before
     return {
-      changed: isNewEpisode || previous?.reason !== next.reason,
+      changed: isNewEpisode || !previous || headline(previous) !== headline(next),
       notify: isNewEpisode && this.episode?.fresh === true,
     }
   }

@@ -115,8 +115,8 @@ export type EventBody =
   | { kind: 'reasoning'; text: string }
   /** `mayEndTurn`: the log cannot show whether this reply was the turn's last. */
   | { kind: 'text'; text: string; mayEndTurn?: boolean }
-  /** Exactly once per model reply. No sign of activity. */
-  | { kind: 'usage'; tokens: Tokens }
+  /** Once per model reply, and no sign of activity. `continues`: more tokens of the reply counted last. */
+  | { kind: 'usage'; tokens: Tokens; continues?: boolean }
   /** Opens a turn if none is open. */
   | { kind: 'call'; call: ToolCall }
   /** Always after its call. `text` is free of per-call noise such as chunk ids and wall time. */
@@ -136,7 +136,7 @@ export type EventBody =
   | { kind: 'resumed' }
   /** The middle of a large log was left unread. The reader sends this, never a decoder. */
   | { kind: 'gap' }
-  /** A line or frame could not be read, so anything may have happened. The reader sends this too. */
+  /** Rows could not be read or understood, so anything may have happened. The reader sends this too. */
   | { kind: 'lost' }
 
 export type AgentEvent = EventBody &

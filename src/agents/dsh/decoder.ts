@@ -1,11 +1,12 @@
 import type { EventBody, SessionFacts } from '../../engine/events.ts'
 import { type Decoder, type DecoderOptions, type Emit, type Row, UnknownFormatError } from '../agent.ts'
 import { asNumber, asRow, asText } from '../fields.ts'
+import { NEWEST_FORMAT } from './layout.ts'
 import { readAssistantMessage, readUserMessage } from './messages.ts'
 import { ToolRows } from './tool-rows.ts'
 import { readFailure, readTurnEnd } from './turn-end.ts'
 
-const KNOWN_FORMATS: ReadonlySet<unknown> = new Set([0, 1, 2, 3, 4])
+const KNOWN_FORMATS: ReadonlySet<unknown> = new Set(Array(NEWEST_FORMAT + 1).keys())
 
 const BOOKKEEPING: ReadonlySet<unknown> = new Set([
   'agent-preset/selected',

@@ -1,5 +1,7 @@
 import type { Layout } from '../agent.ts'
 
+export const NEWEST_FORMAT = 4
+
 const LOG_NAME = /^session(?:\.v([1-9]\d*))?\.jsonl(\.zstd)?$/
 
 /** `sessions/<project>/<session>/session.vN.jsonl.zstd`. A migration leaves the older format's file behind. */
@@ -14,4 +16,5 @@ export const dshLayout: Layout = {
     // Beside a compressed log, a plain one of the same format is a copy that someone unpacked.
     return match ? { name: 'session', generation: 2 * Number(match[1] ?? 0) + (match[2] ? 1 : 0) } : undefined
   },
+  isOutdated: (fileName) => Number(LOG_NAME.exec(fileName)?.[1] ?? 0) < NEWEST_FORMAT,
 }

@@ -1,0 +1,72 @@
+import { dotState, mostPressingFirst } from '../engine/dot.ts'
+import type { Change, SessionView, Snapshot } from '../engine/snapshot.ts'
+import { hasBegun } from '../engine/thread.ts'
+import { type Family, groupFamilies } from './families.ts'
+import type { FollowedLog } from './followed-log.ts'
+import { RECENT, type RootState } from './root-state.ts'
+import { type Court, WatchedSession } from './watched-session.ts'
+
+/** Every session under the watched roots, with its latest verdict. */
+export class Board {
+  needsRegrouping = true
+  #families = new Map<string, Family>()
+  #familyOfLog = new Map<FollowedLog, Family>()
+  readonly #sessions = new Map<string, WatchedSession>()
+
+  constructor(private readonly court: Court) {}
+
+  familyOf(log: FollowedLog): Family | undefined {
+    return this.#familyOfLog.get(log)
+  }
+
+  sessionOf(family: Family | undefined): WatchedSession | undefined {
+    return family && this.#sessions.get(family.key)
+  }
+
+  /** Judges every session. Presence must have been read since the logs were. */
+  async judgeAll(states: readonly RootState[], now: number): Promise<Change[]> {
+    if (this.needsRegrouping) this.#regroup(states, now)
+    const changes: Change[] = []
+    for (const family of this.#families.values()) {
+      if (!hasBegun(family.session)) continue
+      const session = this.#sessions.get(family.key) ?? new WatchedSession(family.key, this.court)
+      this.#sessions.set(family.key, session)
+      session.observe(family, now)
+      const change = await this.judge(family, session, now)
+      if (change) changes.push(change)
+    }
+    return changes
+  }
+
+  async judge(family: Family, session: WatchedSession, now: number): Promise<Change | undefined> {
+    let verdict = session.judge(family, now)
+    if (this.court.check.isMissingParser) {
+      await this.court.check.load()
+      verdict = session.judge(family, now)
+    }
+    const { changed, notify } = session.accept(verdict, family, now)
+    return changed ? { at: now, notify, session: session.view(family, verdict, now) } : undefined
+  }
+
+  summary(now: number): Pick<Snapshot, 'at' | 'state' | 'sessions'> {
+    const views: SessionView[] = []
+    for (const family of this.#families.values()) {
+      const session = this.#sessions.get(family.key)
+      const verdict = session?.episodes.verdict
+      if (verdict && hasBegun(family.session)) views.push(session.view(family, verdict, now))
+    }
+    return { at: now, state: dotState(views), sessions: mostPressingFirst(views) }
+  }
+
+  #regroup(states: readonly RootState[], now: number): void {
+    const { families, hasTwins } = groupFamilies(states)
+    this.needsRegrouping = hasTwins
+    this.#families = families
+    this.#familyOfLog = new Map()
+    for (const family of families.values())
+      for (const log of family.logOf.values()) this.#familyOfLog.set(log, family)
+    for (const [key, { judgedAt }] of this.#sessions) {
+      if (!families.has(key) && now - judgedAt > RECENT) this.#sessions.delete(key)
+    }
+  }
+}

@@ -1,0 +1,96 @@
+import type { AgentRoot, DecoderOptions } from '../agents/agent.ts'
+import { LogReader, nearEnd } from '../agents/log-reader.ts'
+import type { AgentEvent } from '../engine/events.ts'
+import type { Problem } from '../engine/snapshot.ts'
+import type { Sleep } from '../engine/time.ts'
+import { LogThreads } from './log-threads.ts'
+
+const END_BYTES = 4 * 1024 * 1024
+/** A log that grows this many times in a row with no known event is not understood, however few the rows. */
+const UNKNOWN_APPENDS = 5
+
+export interface LogContext {
+  shellTools: DecoderOptions['shellTools']
+  sleeps: readonly Sleep[]
+  /** Threads have appeared or gone, so sessions must be put together again. */
+  onRegroup(): void
+  /** An event that was appended while the log was watched. */
+  onLiveEvent(log: FollowedLog, event: AgentEvent): void
+}
+
+/** One log, folded as far as it has been written. */
+export class FollowedLog {
+  threads = new LogThreads()
+  #reader: LogReader
+  #endBytes = END_BYTES
+  #isCaughtUp = false
+  #unknownAppends = 0
+
+  constructor(
+    readonly root: AgentRoot,
+    readonly file: string,
+    private readonly context: LogContext,
+  ) {
+    this.#reader = this.#openReader()
+  }
+
+  get isMissing(): boolean {
+    return this.#reader.isMissing
+  }
+
+  get isIllegible(): boolean {
+    return this.#reader.isBlocked || this.#isNotUnderstood
+  }
+
+  get #isNotUnderstood(): boolean {
+    return this.#reader.hasDrifted || this.#unknownAppends >= UNKNOWN_APPENDS
+  }
+
+  hasChanged(): boolean {
+    return this.#reader.hasChanged()
+  }
+
+  async read(pace: () => Promise<void> | undefined): Promise<void> {
+    const unknownBefore = this.#reader.unknownRows
+    await this.#reader.readToEnd(pace)
+    // The end of a large log can be one enormous row, or bookkeeping alone.
+    while (this.threads.own.hasGap && !this.threads.own.turn && !this.#isCaughtUp && !this.isIllegible) {
+      this.#endBytes *= 4
+      this.#forget()
+      this.#reader = this.#openReader()
+      await this.#reader.readToEnd(pace)
+    }
+    const { unknownRows } = this.#reader
+    if (unknownRows > unknownBefore) this.#unknownAppends++
+    else if (unknownRows < unknownBefore) this.#unknownAppends = 0
+    this.#unknownAppends = Math.min(this.#unknownAppends, unknownRows)
+    this.#isCaughtUp = true
+  }
+
+  problems(): Problem[] {
+    const problems = this.#reader.problems()
+    if (!this.#isNotUnderstood) return problems
+    const detail = this.threads.own.facts.version
+    return [...problems, { code: 'not-understood', agent: this.root.agent.id, path: this.file, detail }]
+  }
+
+  #openReader(): LogReader {
+    return new LogReader({
+      agent: this.root.agent,
+      file: this.file,
+      shellTools: this.context.shellTools,
+      skipTo: nearEnd(this.#endBytes),
+      onEvent: (event) => {
+        if (this.threads.apply(event, this.context.sleeps)) this.context.onRegroup()
+        if (this.#isCaughtUp) this.context.onLiveEvent(this, event)
+      },
+      onRestart: () => this.#forget(),
+    })
+  }
+
+  #forget(): void {
+    this.threads = new LogThreads()
+    this.#isCaughtUp = false
+    this.context.onRegroup()
+  }
+}

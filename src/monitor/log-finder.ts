@@ -1,0 +1,147 @@
+import { parse } from 'node:path'
+import type { AgentRoot } from '../agents/agent.ts'
+import type { Problem } from '../engine/snapshot.ts'
+import { MINUTE } from '../engine/time.ts'
+import { type Folder, type LogFile, LogTree, pathOf, statOf } from './log-tree.ts'
+import { Sweep } from './sweep.ts'
+
+/** Polls come once a second, and a resumed old session must be noticed within a minute. */
+const POLLS_PER_SWEEP = 50
+/** Each of the two sweeps of old logs covers 5,000 in that time. */
+const OLD_LOGS_PER_POLL = 100
+const SHARED_FOLDERS_PER_POLL = 100
+const EMPTY_FOLDERS_PER_POLL = 20
+const JUST_MADE = 10 * MINUTE
+
+export interface FinderListener {
+  /** A log that is recent, or has just grown. */
+  found(file: string): void
+  lost(file: string): void
+}
+
+/**
+ * Finds the logs worth following under one root, by polling alone: watching a tree costs memory and
+ * kernel watches for every old session. A poll makes a bounded number of `stat` calls.
+ */
+export class LogFinder {
+  readonly #tree: LogTree
+  readonly #shared = new Sweep<Folder>(1, SHARED_FOLDERS_PER_POLL)
+  readonly #justMade = new Sweep<Folder>(1, EMPTY_FOLDERS_PER_POLL)
+  readonly #empty = new Sweep<Folder>(POLLS_PER_SWEEP, EMPTY_FOLDERS_PER_POLL)
+  /** The logs most likely to be resumed have a sweep of their own, which a long history does not slow. */
+  readonly #newer = new Sweep<LogFile>(POLLS_PER_SWEEP, OLD_LOGS_PER_POLL)
+  readonly #older = new Sweep<LogFile>(POLLS_PER_SWEEP, OLD_LOGS_PER_POLL)
+  readonly #followed = new Map<string, LogFile>()
+  #recentSince = -Infinity
+
+  constructor(
+    private readonly root: AgentRoot,
+    private readonly listener: FinderListener,
+  ) {
+    this.#tree = new LogTree(root, {
+      folderAdded: (folder) => this.#addFolder(folder),
+      folderRemoved: (folder) => {
+        for (const { members } of [this.#shared, this.#justMade, this.#empty]) members.delete(folder)
+      },
+      logAdded: (log) =>
+        log.modifiedAt >= this.#recentSince ? this.#follow(log) : this.#older.members.add(log),
+      logRemoved: (log) => this.#removeLog(log),
+    })
+  }
+
+  get logCount(): number {
+    return this.#followed.size + this.#newer.members.size + this.#older.members.size
+  }
+
+  problems(): Problem[] {
+    return [...this.#tree.problems.values()]
+  }
+
+  /** Logs modified before `recentSince` are history, and are not opened until they grow. */
+  async crawl(recentSince: number): Promise<void> {
+    this.#recentSince = recentSince
+    await this.#tree.read(this.#tree.top)
+    const times = Float64Array.from(this.#older.members, ({ modifiedAt }) => modifiedAt).sort()
+    const threshold = times.at(-POLLS_PER_SWEEP * OLD_LOGS_PER_POLL) ?? -Infinity
+    for (const log of this.#older.members) {
+      if (this.#newer.members.size === POLLS_PER_SWEEP * OLD_LOGS_PER_POLL) break
+      if (log.modifiedAt >= threshold && this.#older.members.delete(log)) this.#newer.members.add(log)
+    }
+  }
+
+  /** `liveFiles`: a sub-agent's log or a newer generation may appear beside these at any moment. */
+  async poll(liveFiles: readonly string[], recentSince: number): Promise<void> {
+    this.#recentSince = recentSince
+    const folders = new Set([this.#tree.top, ...this.#shared.nextTurn(), ...this.#empty.nextTurn()])
+    for (const file of liveFiles) this.#addFoldersBeside(file, folders)
+    for (const folder of this.#justMade.nextTurn()) {
+      folders.add(folder)
+      if (folder.logs.length > 0 || Date.now() - folder.changedAt > JUST_MADE)
+        this.#justMade.members.delete(folder)
+    }
+    for (const log of [...this.#newer.nextTurn(), ...this.#older.nextTurn()]) {
+      const stats = statOf(pathOf(log))
+      // The size, since on Windows a log that is held open keeps its old time.
+      if (stats && stats.size !== log.size) this.#follow(log)
+      if (!stats || this.root.agent.layout.isOutdated?.(log.name)) folders.add(log.folder)
+    }
+    for (const folder of folders) if (this.#tree.hasChanged(folder)) await this.#tree.read(folder)
+  }
+
+  /** Follows the old logs whose path holds one of these, at once. */
+  async recall(pathParts: readonly string[]): Promise<void> {
+    const matches = (text: string) => pathParts.some((part) => text.includes(part))
+    const named = [...this.#newer.members, ...this.#older.members].filter((log) => matches(pathOf(log)))
+    for (const log of named) this.#follow(log)
+    for (const { folder } of named) if (this.#tree.hasChanged(folder)) await this.#tree.read(folder)
+  }
+
+  /** A followed log could not be opened, so its folder has changed. */
+  async recheck(file: string): Promise<void> {
+    const log = this.#followed.get(file)
+    if (log) await this.#tree.read(log.folder)
+  }
+
+  /** Hands a log that has gone quiet back to the sweep. */
+  release(file: string): void {
+    const log = this.#followed.get(file)
+    if (!log) return
+    this.#followed.delete(file)
+    log.size = statOf(file)?.size ?? 0
+    this.#newer.members.add(log)
+  }
+
+  #addFolder(folder: Folder): void {
+    if (folder.isShared) this.#shared.members.add(folder)
+    if (folder.logs.length > 0 || folder.folders) return
+    if (!folder.isShared) this.#empty.members.add(folder)
+    if (Date.now() - folder.changedAt < JUST_MADE) this.#justMade.members.add(folder)
+  }
+
+  #addFoldersBeside(file: string, folders: Set<Folder>): void {
+    const log = this.#followed.get(file)
+    if (!log) return
+    folders.add(log.folder)
+    const namesake = log.folder.folders?.get(parse(log.name).name)
+    const below = namesake ? [namesake] : []
+    for (const folder of below) {
+      folders.add(folder)
+      below.push(...(folder.folders?.values() ?? []))
+    }
+  }
+
+  #follow(log: LogFile): void {
+    this.#newer.members.delete(log)
+    this.#older.members.delete(log)
+    this.#followed.set(pathOf(log), log)
+    this.listener.found(pathOf(log))
+  }
+
+  #removeLog(log: LogFile): void {
+    this.#newer.members.delete(log)
+    this.#older.members.delete(log)
+    if (this.#followed.delete(pathOf(log))) this.listener.lost(pathOf(log))
+    // The folder may be given another log.
+    if (!log.folder.isShared) this.#justMade.members.add(log.folder)
+  }
+}

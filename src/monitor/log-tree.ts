@@ -1,0 +1,144 @@
+import { type Stats, statSync } from 'node:fs'
+import { sep } from 'node:path'
+import type { AgentRoot } from '../agents/agent.ts'
+import { type FolderContent, isAbsence, logsFolder, readFolder } from '../agents/discovery.ts'
+import { unreadable } from '../agents/unreadable.ts'
+import type { Problem } from '../engine/snapshot.ts'
+import { SECOND } from '../engine/time.ts'
+import { createPace } from '../tail/pace.ts'
+
+/** The coarsest file systems keep times to 2 s, so a folder read that soon after a change may change unmarked. */
+const TIME_GRAIN = 2 * SECOND
+
+export interface Folder {
+  path: string
+  isShared: boolean
+  changedAt: number
+  /** Its time stamp cannot be relied on to show the next change. */
+  mustReread: boolean
+  folders?: Map<string, Folder>
+  logs: LogFile[]
+}
+
+export interface LogFile {
+  folder: Folder
+  name: string
+  size: number
+  modifiedAt: number
+}
+
+export interface TreeListener {
+  folderAdded(folder: Folder): void
+  folderRemoved(folder: Folder): void
+  logAdded(log: LogFile): void
+  logRemoved(log: LogFile): void
+}
+
+export const pathOf = ({ folder, name }: LogFile): string => folder.path + sep + name
+
+const NOTHING: FolderContent = { folders: [], logs: [] }
+
+const newFolder = (path: string, isShared: boolean): Folder => ({
+  path,
+  isShared,
+  changedAt: 0,
+  mustReread: true,
+  logs: [],
+})
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })
+  } catch {
+    // Whoever goes on to read it reports why.
+    return undefined
+  }
+}
+
+/** What is known of the folders and logs under one root. It opens no log. */
+export class LogTree {
+  readonly top: Folder
+  readonly problems = new Map<Folder, Problem>()
+  readonly #pace = createPace()
+
+  constructor(
+    private readonly root: AgentRoot,
+    private readonly listener: TreeListener,
+  ) {
+    this.top = newFolder(logsFolder(root), true)
+  }
+
+  /** One `stat`. The status time also moves when permissions do. */
+  hasChanged(folder: Folder): boolean {
+    return folder.mustReread || (statOf(folder.path)?.ctimeMs ?? 0) !== folder.changedAt
+  }
+
+  /** Reads a folder again, and all folders that are new in it. */
+  async read(folder: Folder): Promise<void> {
+    folder.changedAt = statOf(folder.path)?.ctimeMs ?? 0
+    folder.mustReread = folder.isShared && Math.abs(Date.now() - folder.changedAt) < TIME_GRAIN
+    const content = this.#contentOf(folder)
+    if (!content) return
+    // A session's folder is made a moment before its log.
+    folder.mustReread ||= content.logs.length === 0 && Math.abs(Date.now() - folder.changedAt) < TIME_GRAIN
+    await this.#updateLogs(folder, content.logs)
+    await this.#updateFolders(folder, content.folders)
+  }
+
+  #contentOf(folder: Folder): FolderContent | undefined {
+    this.problems.delete(folder)
+    try {
+      const parts = folder === this.top ? [] : folder.path.slice(this.top.path.length + 1).split(sep)
+      return readFolder(this.root.agent.layout, folder.path, parts)
+    } catch (error) {
+      if (isAbsence(error)) return NOTHING
+      this.problems.set(folder, unreadable(this.root.agent, folder.path, error))
+      folder.mustReread = true
+      return undefined
+    }
+  }
+
+  async #updateLogs(folder: Folder, names: readonly string[]): Promise<void> {
+    const added = new Set(names)
+    const kept: LogFile[] = []
+    for (const log of folder.logs) {
+      if (added.delete(log.name)) kept.push(log)
+      else this.listener.logRemoved(log)
+    }
+    for (const name of added) {
+      const stats = statOf(folder.path + sep + name)
+      // One that cannot be looked at counts as new, so that reading it says what is wrong.
+      const log = { folder, name, size: stats?.size ?? 0, modifiedAt: stats?.mtimeMs ?? Date.now() }
+      kept.push(log)
+      this.listener.logAdded(log)
+      await this.#pace()
+    }
+    // A copy has no spare capacity, which adds up over thousands of folders.
+    folder.logs = kept.slice()
+  }
+
+  async #updateFolders(folder: Folder, found: FolderContent['folders']): Promise<void> {
+    const names = new Set(found.map(({ name }) => name))
+    for (const [name, child] of folder.folders ?? []) {
+      if (names.has(name)) continue
+      folder.folders?.delete(name)
+      this.#remove(child)
+    }
+    for (const { name, kind } of found) {
+      if (folder.folders?.has(name)) continue
+      const child = newFolder(folder.path + sep + name, kind === 'shared')
+      folder.folders ??= new Map()
+      folder.folders.set(name, child)
+      await this.read(child)
+      this.listener.folderAdded(child)
+      await this.#pace()
+    }
+  }
+
+  #remove(folder: Folder): void {
+    this.problems.delete(folder)
+    for (const log of folder.logs) this.listener.logRemoved(log)
+    for (const child of folder.folders?.values() ?? []) this.#remove(child)
+    this.listener.folderRemoved(folder)
+  }
+}

@@ -1,0 +1,194 @@
+import { EventEmitter } from 'node:events'
+import { DestructiveCheck } from '../agents/parsers.ts'
+import { agentRoots, rootSettingProblems } from '../agents/roots.ts'
+import type { Change, Problem, Snapshot } from '../engine/snapshot.ts'
+import { SECOND } from '../engine/time.ts'
+import { type MarkKind, Marks } from '../store/marks.ts'
+import type { Settings } from '../store/settings-schema.ts'
+import { Board } from './board.ts'
+import { systemClock } from './clock.ts'
+import type { LogContext } from './followed-log.ts'
+import { RootWatch } from './root-watch.ts'
+import { Timekeeper } from './timekeeper.ts'
+import type { Clock, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
+import { Waker } from './waker.ts'
+import { WorkQueue } from './work-queue.ts'
+
+const POLL_INTERVAL = SECOND
+
+const monitorSettings = ({ roots, shellTools, codexSocket }: Settings) =>
+  JSON.stringify([roots, shellTools, codexSocket])
+
+class LiveMonitor implements Monitor {
+  readonly ready: Promise<void>
+  readonly #events = new EventEmitter()
+  readonly #clock: Clock
+  readonly #time: Timekeeper
+  readonly #marks: Marks
+  readonly #board: Board
+  readonly #queue = new WorkQueue((error) => this.#fail(error))
+  readonly #waker = new Waker((path) => this.#wake(path))
+  #settings: Settings
+  #roots: RootWatch[] = []
+  #failure?: Problem
+  /** What the last snapshot said besides its sessions. Undefined before the first. */
+  #published?: string
+  /** Sessions have changed in ways that can wait for the next poll, such as their bands. */
+  #isStale = false
+  #cancelPoll?: () => void
+
+  constructor(private readonly options: MonitorOptions) {
+    this.#settings = options.settings
+    this.#clock = options.clock ?? systemClock
+    this.#time = new Timekeeper(() => this.#clock.now())
+    this.#marks = new Marks(options.dataFolder)
+    this.#board = new Board({
+      sleeps: this.#time.sleeps,
+      check: new DestructiveCheck(),
+      marks: this.#marks,
+      knowsOwners: true,
+      watchedSince: ({ state }) =>
+        (this.#roots.find((watch) => watch.state === state)?.watchedSince ?? Infinity) - this.#time.setBackBy,
+    })
+    this.#openRoots()
+    this.ready = this.refresh()
+  }
+
+  on<Name extends keyof MonitorEvents>(name: Name, listener: (...args: MonitorEvents[Name]) => void) {
+    const untyped = listener as (...args: unknown[]) => void
+    this.#events.on(name, untyped)
+    return () => void this.#events.off(name, untyped)
+  }
+
+  snapshot(): Snapshot {
+    return { ...this.#board.summary(this.#time.now()), ...this.#surroundings() }
+  }
+
+  refresh(): Promise<void> {
+    return this.#queue.add('poll', () => this.#poll())
+  }
+
+  markSeen(episodes: readonly string[]): void {
+    this.#mark('seen', episodes)
+  }
+
+  dismiss(episode: string): void {
+    this.#mark('dismissed', [episode])
+  }
+
+  applySettings(settings: Settings): Promise<void> {
+    const isSame = monitorSettings(settings) === monitorSettings(this.#settings)
+    this.#settings = settings
+    if (isSame) return Promise.resolve()
+    return this.#queue.add('settings', () => {
+      this.#openRoots()
+      return this.#poll()
+    })
+  }
+
+  async close(): Promise<void> {
+    await this.#queue.close()
+    this.#cancelPoll?.()
+    for (const { state } of this.#roots) state.presence.close?.()
+    await this.#waker.watchOnly(new Set())
+  }
+
+  #openRoots(): void {
+    const settings = this.#settings
+    const context: LogContext = {
+      shellTools: settings.shellTools,
+      sleeps: this.#time.sleeps,
+      onRegroup: () => {
+        this.#board.needsRegrouping = this.#isStale = true
+      },
+      onLiveEvent: (log, event) => {
+        const family = this.#board.familyOf(log)
+        const isOwn = family?.session.main === log.threads.own && event.subagentId === undefined
+        if (isOwn) this.#events.emit('event', family.key, event)
+      },
+    }
+    const wake = () => void this.#queue.add('read', () => this.#read())
+    const previous = this.#roots
+    for (const { state } of previous) state.presence.close?.()
+    this.#roots = (this.options.roots ?? agentRoots(settings)).map((root) => {
+      const same = previous.find(
+        ({ state }) => state.root.agent === root.agent && state.root.path === root.path,
+      )
+      const since = same?.watchedSince ?? this.#time.now() + this.#time.setBackBy
+      return new RootWatch(root, since, context, { settings, sources: 'all', wake })
+    })
+    context.onRegroup()
+  }
+
+  async #poll(): Promise<void> {
+    this.#cancelPoll?.()
+    this.#cancelPoll = this.#clock.after(POLL_INTERVAL, () => void this.refresh())
+    const now = this.#time.now()
+    if (this.#marks.reload(now)) this.#isStale = true
+    for (const root of this.#roots) await root.search(now)
+    await this.#read()
+    this.#failure = undefined
+    for (const root of this.#roots) root.tidy(this.#board, now)
+    await this.#waker.watchOnly(new Set(this.#roots.flatMap((root) => root.watchPaths())))
+    if (this.#isStale || JSON.stringify(this.#surroundings()) !== this.#published) this.#publish([])
+  }
+
+  /** The clock is read first, so that whatever it finds overdue has had its log read since. */
+  async #read(): Promise<void> {
+    const now = this.#time.now()
+    for (const root of this.#roots) if (await root.read(now)) this.#isStale = true
+    const changes = await this.#board.judgeAll(
+      this.#roots.map(({ state }) => state),
+      now,
+    )
+    if (changes.length > 0) this.#publish(changes)
+  }
+
+  #wake(path: string): void {
+    void this.#queue.add(path, async () => {
+      const root = this.#roots.find(({ state }) => state.logs.has(path))
+      const log = root?.state.logs.get(path)
+      if (!root || !log) return this.#read()
+      if (!log.hasChanged()) return
+      const now = this.#time.now()
+      await root.readLog(log, now)
+      this.#isStale = true
+      const family = this.#board.familyOf(log)
+      const session = this.#board.sessionOf(family)
+      if (!family || !session || this.#board.needsRegrouping) return this.#read()
+      const change = await this.#board.judge(family, session, now)
+      if (change) this.#publish([change])
+    })
+  }
+
+  #mark(kind: MarkKind, episodes: readonly string[]): void {
+    if (this.#marks.add(kind, episodes, this.#time.now())) this.#publish([])
+  }
+
+  #surroundings(): Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'> {
+    const problems = [
+      ...rootSettingProblems(this.#settings),
+      ...this.#roots.flatMap((root) => root.problems()),
+      ...this.#waker.problems(),
+      ...[this.#marks.problem ?? [], this.#failure ?? []].flat(),
+    ]
+    return { problems, folders: this.#roots.map((root) => root.describe()), wokeAt: this.#time.wokeAt }
+  }
+
+  /** What the first read finds is in the first snapshot, and is no change. */
+  #publish(changes: readonly Change[]): void {
+    const isFirst = this.#published === undefined
+    const surroundings = this.#surroundings()
+    this.#published = JSON.stringify(surroundings)
+    this.#isStale = false
+    this.#events.emit('snapshot', { ...this.#board.summary(this.#time.now()), ...surroundings })
+    for (const change of changes) if (!isFirst || change.notify) this.#events.emit('change', change)
+  }
+
+  #fail(error: unknown): void {
+    this.#failure = { code: 'internal', detail: String(error) }
+    if (JSON.stringify(this.#surroundings()) !== this.#published) this.#publish([])
+  }
+}
+
+export const startMonitor = (options: MonitorOptions): Monitor => new LiveMonitor(options)

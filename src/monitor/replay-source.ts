@@ -1,0 +1,42 @@
+import type { DecoderOptions } from '../agents/agent.ts'
+import type { LogIdentity } from '../agents/identify.ts'
+import { LogReader } from '../agents/log-reader.ts'
+import { type AgentEvent, isActivity } from '../engine/events.ts'
+import { LogThreads } from './log-threads.ts'
+
+/** One log of a replay, read a slice ahead so that several can be merged by time. */
+export class ReplaySource {
+  readonly threads = new LogThreads()
+  readonly reader: LogReader
+  #events: AgentEvent[] = []
+  #position = 0
+  #hasMore = true
+
+  constructor(
+    readonly log: LogIdentity,
+    shellTools: DecoderOptions['shellTools'],
+  ) {
+    this.reader = new LogReader({ ...log, shellTools, onEvent: (event) => this.#events.push(event) })
+  }
+
+  get needsFilling(): boolean {
+    return this.#hasMore && this.#position === this.#events.length
+  }
+
+  /** When the next event is due. One that is no activity is due at once, as its time may be missing. */
+  get nextAt(): number {
+    const next = this.#events[this.#position]
+    if (!next) return this.#hasMore ? (this.log.startedAt ?? 0) : Infinity
+    return isActivity(next) || next.kind === 'resumed' ? next.at : 0
+  }
+
+  async fill(): Promise<void> {
+    this.#events = []
+    this.#position = 0
+    while (this.needsFilling) this.#hasMore = await this.reader.readSlice()
+  }
+
+  take(): AgentEvent | undefined {
+    return this.#events[this.#position++]
+  }
+}

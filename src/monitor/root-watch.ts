@@ -1,0 +1,144 @@
+import { existsSync } from 'node:fs'
+import type { AgentRoot, PresenceOptions } from '../agents/agent.ts'
+import type { Problem, WatchedFolder } from '../engine/snapshot.ts'
+import { lastAt } from '../engine/thread.ts'
+import { MINUTE } from '../engine/time.ts'
+import { createPace } from '../tail/pace.ts'
+import type { Board } from './board.ts'
+import type { FollowedLog, LogContext } from './followed-log.ts'
+import { LogFinder } from './log-finder.ts'
+import { RECENT, RootState, recentSince } from './root-state.ts'
+import { Sweep } from './sweep.ts'
+
+/** A log stays live this long after its last event, whatever its verdict. */
+const LIVE_FOR = 30 * MINUTE
+const POLLS_PER_QUIET_SWEEP = 5
+const QUIET_LOGS_PER_POLL = 100
+const MAX_WATCHED_LOGS = 100
+
+/** Keeps one root's state current: finds its logs, reads them as they grow, and lets the old ones go. */
+export class RootWatch {
+  readonly state: RootState
+  /** Polled every second, and watched. */
+  #live: FollowedLog[] = []
+  /** Recent but at rest, and polled every few seconds. */
+  readonly #quiet = new Sweep<FollowedLog>(POLLS_PER_QUIET_SWEEP, QUIET_LOGS_PER_POLL)
+  readonly #unread = new Set<FollowedLog>()
+  /** When a log was last seen to change, for one whose own times say nothing. */
+  readonly #changedAt = new WeakMap<FollowedLog, number>()
+  readonly #finder: LogFinder
+  readonly #pace = createPace()
+  #loaded = new Set<string>()
+  #hasCrawled = false
+
+  constructor(
+    root: AgentRoot,
+    readonly watchedSince: number,
+    context: LogContext,
+    options: Omit<PresenceOptions, 'root'>,
+  ) {
+    this.state = new RootState(root, context, options)
+    this.#finder = new LogFinder(root, {
+      found: (file) => this.#unread.add(this.state.follow(file)),
+      lost: (file) => this.#drop(file),
+    })
+  }
+
+  /** Looks for new logs, and takes the next turn among the quiet ones. */
+  async search(now: number): Promise<void> {
+    if (this.#hasCrawled)
+      await this.#finder.poll(
+        this.#live.map(({ file }) => file),
+        recentSince(now),
+      )
+    else await this.#finder.crawl(recentSince(now))
+    this.#hasCrawled = true
+    for (const log of this.#quiet.nextTurn()) if (log.hasChanged()) this.#unread.add(log)
+  }
+
+  /** Reads logs, then presence. Tells whether any log had changed. */
+  async read(now: number): Promise<boolean> {
+    const hadChanged = await this.#readLogs(now)
+    const before = this.state.report.sessions
+    await this.state.readPresence(now)
+    const { sessions, loaded = [] } = this.state.report
+    const newlyLoaded = loaded.filter((part) => !this.#loaded.has(part))
+    this.#loaded = new Set(loaded)
+    if (newlyLoaded.length > 0) await this.#finder.recall(newlyLoaded)
+    // An owner's last rows may have landed between the two reads, and they tell an exit from a death.
+    const hasOwnerLeft = [...sessions].some(
+      ([id, { owner }]) => owner === 'gone' && before.get(id)?.owner !== 'gone',
+    )
+    if (this.#unread.size === 0 && !hasOwnerLeft) return hadChanged
+    await this.#readLogs(now)
+    await this.state.readPresence(now)
+    return true
+  }
+
+  async readLog(log: FollowedLog, now: number): Promise<void> {
+    await log.read(this.#pace)
+    this.#changedAt.set(log, now)
+    if (log.isMissing) await this.#finder.recheck(log.file)
+  }
+
+  /** Sorts the logs into live, quiet and old, by their sessions' verdicts. */
+  tidy(board: Board, now: number): void {
+    this.#live = []
+    for (const log of this.state.logs.values()) {
+      const family = board.familyOf(log)
+      const session = board.sessionOf(family)
+      const { own } = log.threads
+      const quietFor = now - (own.last ? lastAt(own) : (this.#changedAt.get(log) ?? now))
+      const isHeld =
+        session !== undefined && (session.isOwnerAlive || session.episodes.verdict?.state !== 'idle')
+      const isMain = family?.session.main === own
+      if (quietFor < LIVE_FOR || (isHeld && (isMain || !own.turn?.end))) {
+        this.#live.push(log)
+        this.#quiet.members.delete(log)
+      } else if (isHeld || now - (this.#changedAt.get(log) ?? now) < LIVE_FOR || quietFor < RECENT) {
+        this.#quiet.members.add(log)
+      } else {
+        this.#finder.release(log.file)
+        this.#drop(log.file)
+      }
+    }
+  }
+
+  /** A root from another machine is often a mount, where a watch hears nothing. */
+  watchPaths(): string[] {
+    if (!this.state.root.local) return []
+    const latestFirst = this.#live.toSorted((a, b) => lastAt(b.threads.own) - lastAt(a.threads.own))
+    const files = latestFirst.filter((log) => !log.isIllegible).map(({ file }) => file)
+    return [
+      ...files.slice(0, MAX_WATCHED_LOGS),
+      ...(this.state.presence.watchFolders ?? []).filter(existsSync),
+    ]
+  }
+
+  problems(): Problem[] {
+    return [...this.#finder.problems(), ...this.state.problems()]
+  }
+
+  describe(): WatchedFolder {
+    return this.state.describe(this.#finder.logCount)
+  }
+
+  async #readLogs(now: number): Promise<boolean> {
+    for (const log of this.#live) if (this.state.logs.has(log.file) && log.hasChanged()) this.#unread.add(log)
+    const hasChanges = this.#unread.size > 0
+    for (const log of this.#unread) {
+      this.#unread.delete(log)
+      await this.readLog(log, now)
+      await this.#pace()
+    }
+    return hasChanges
+  }
+
+  #drop(file: string): void {
+    const log = this.state.logs.get(file)
+    if (!log) return
+    this.#quiet.members.delete(log)
+    this.#unread.delete(log)
+    this.state.drop(file)
+  }
+}

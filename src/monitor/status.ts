@@ -1,0 +1,74 @@
+import type { AgentRoot } from '../agents/agent.ts'
+import { listLogs } from '../agents/discovery.ts'
+import { DestructiveCheck } from '../agents/parsers.ts'
+import { agentRoots, rootSettingProblems } from '../agents/roots.ts'
+import type { Snapshot } from '../engine/snapshot.ts'
+import { Marks } from '../store/marks.ts'
+import type { Settings } from '../store/settings-schema.ts'
+import { createPace } from '../tail/pace.ts'
+import { Board } from './board.ts'
+import { RootState, recentSince } from './root-state.ts'
+
+export interface StatusOptions {
+  settings: Settings
+  roots?: AgentRoot[]
+  dataFolder?: string
+  /** Judge the files alone against this clock: no process, socket or mark is asked. */
+  at?: number
+}
+
+const ignore = () => {}
+
+/** One look at every recent session. */
+export async function readStatus({
+  settings,
+  roots = agentRoots(settings),
+  dataFolder,
+  at,
+}: StatusOptions): Promise<Snapshot> {
+  const isLive = at === undefined
+  const clock = () => at ?? Date.now()
+  const context = { shellTools: settings.shellTools, sleeps: [], onRegroup: ignore, onLiveEvent: ignore }
+  const states = roots.map(
+    (root) => new RootState(root, context, { settings, sources: isLive ? 'all' : 'files', wake: ignore }),
+  )
+  const { logs, problems } = await listLogs(roots)
+  const pace = createPace()
+  const filesOf = (state: RootState, keep: (log: (typeof logs)[number]) => boolean) =>
+    logs.filter((log) => log.root === state.root && keep(log)).map(({ file }) => file)
+
+  try {
+    for (const state of states) {
+      const since = recentSince(clock())
+      for (const file of filesOf(state, ({ modifiedAt }) => modifiedAt >= since))
+        await state.follow(file).read(pace)
+      await state.readPresence(clock())
+      const { loaded = [] } = state.report
+      const recalled = filesOf(
+        state,
+        ({ file }) => !state.logs.has(file) && loaded.some((part) => file.includes(part)),
+      )
+      for (const file of recalled) await state.follow(file).read(pace)
+      if (recalled.length > 0) await state.readPresence(clock())
+    }
+  } finally {
+    for (const { presence } of states) presence.close?.()
+  }
+
+  const now = clock()
+  const marks = new Marks(isLive ? dataFolder : undefined)
+  marks.reload(now)
+  const board = new Board({
+    sleeps: [],
+    check: new DestructiveCheck(),
+    marks,
+    knowsOwners: isLive,
+    watchedSince: () => undefined,
+  })
+  await board.judgeAll(states, now)
+  return {
+    ...board.summary(now),
+    problems: [...rootSettingProblems(settings), ...problems, ...states.flatMap((state) => state.problems())],
+    folders: states.map((state) => state.describe(filesOf(state, () => true).length)),
+  }
+}

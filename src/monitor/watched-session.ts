@@ -1,0 +1,125 @@
+import type { DestructiveCheck } from '../agents/parsers.ts'
+import { Episodes, type Step } from '../engine/episodes.ts'
+import { judge } from '../engine/judge.ts'
+import { type OwnerHistory, observeOwner, UNKNOWN_OWNER } from '../engine/owner.ts'
+import type { Presence } from '../engine/presence.ts'
+import type { SessionView } from '../engine/snapshot.ts'
+import { lastEventAt, type Thread } from '../engine/thread.ts'
+import type { Sleep } from '../engine/time.ts'
+import type { Verdict } from '../engine/verdict.ts'
+import { viewSession } from '../engine/view.ts'
+import type { Marks } from '../store/marks.ts'
+import type { Family } from './families.ts'
+
+export interface Court {
+  sleeps: readonly Sleep[]
+  check: DestructiveCheck
+  marks: Marks
+  /** Whether owners are asked after. If not, every one is unknown. */
+  knowsOwners: boolean
+  /** Since when a family's root has been watched. Undefined for a single look, to which nothing is news. */
+  watchedSince(family: Family): number | undefined
+}
+
+/** One session over time. It outlives its logs, so that one which comes back raises nothing twice. */
+export class WatchedSession {
+  readonly episodes: Episodes
+  /** When it last had a log. */
+  judgedAt = 0
+  #owner?: OwnerHistory
+  /** The last event at the time that the agent reported a request, for as long as nothing else is known. */
+  #askingAfter?: number
+  #main?: WeakRef<Thread>
+  #lastEventAt = 0
+  /** Its log was read anew after it had got this far, so anything earlier is a repeat. */
+  #repeatsUpTo = 0
+
+  constructor(
+    readonly key: string,
+    private readonly court: Court,
+  ) {
+    this.episodes = new Episodes(key)
+  }
+
+  get isOwnerAlive(): boolean {
+    return this.#owner?.owner === 'alive'
+  }
+
+  /** Call this only with presence that was read after the family's logs were first known. */
+  observe(family: Family, now: number): void {
+    if (!this.court.knowsOwners) return
+    const last = lastEventAt(family.session)
+    const kinds = [...family.logOf.keys()].map((thread) => presenceOf(family, thread)?.activity?.kind)
+    if (kinds.some(Boolean)) {
+      this.#askingAfter = kinds.includes('approval') || kinds.includes('question') ? last : undefined
+    }
+    const presence = presenceOf(family, family.session.main)
+    const diedAt = this.court.marks.timeOf('died', this.#deathMark(last))
+    if (diedAt !== undefined && presence?.owner !== 'alive' && !this.#owner?.wasSeenAlive) {
+      this.#owner = { owner: 'gone', wasSeenAlive: true, goneAt: diedAt, goneAfter: last }
+    }
+    this.#owner = observeOwner(this.#owner, presence, family.session, now)
+    // The agent's word on what was pending is lost with the agent.
+    if (this.#owner.owner === 'gone' && this.#askingAfter === last) this.#owner.deliberateExit = true
+  }
+
+  judge(family: Family, now: number): Verdict {
+    const { sleeps, check } = this.court
+    const { episode } = this.episodes
+    return judge(family.session, {
+      now,
+      sleeps,
+      record: this.#owner ?? UNKNOWN_OWNER,
+      hasUnseenAlarm: episode?.fresh === true && !this.#isMarked('seen') && !this.#isMarked('dismissed'),
+      activityOf: (thread) => presenceOf(family, thread)?.activity,
+      isIllegible: (thread) => family.logOf.get(thread)?.isIllegible ?? false,
+      destructivePart: check.partOf,
+    }).verdict
+  }
+
+  accept(verdict: Verdict, family: Family, now: number): Step {
+    const { main } = family.session
+    if (this.#main?.deref() !== main) {
+      this.#main = new WeakRef(main)
+      this.#repeatsUpTo = Math.max(this.#repeatsUpTo, this.#lastEventAt)
+    }
+    this.#lastEventAt = lastEventAt(family.session)
+    this.judgedAt = now
+    const watchedSince = this.court.watchedSince(family) ?? Infinity
+    const isHistory = verdict.enteredAt < watchedSince || this.#lastEventAt < this.#repeatsUpTo
+    if (verdict.reason === 'died')
+      this.court.marks.add('died', [this.#deathMark(this.#lastEventAt)], verdict.since)
+    return this.episodes.update(verdict, now, isHistory)
+  }
+
+  view(family: Family, verdict: Verdict, now: number): SessionView {
+    const { key, id, state, session, logOf } = family
+    const { episode } = this.episodes
+    const { agent } = state.root
+    const predatesWatch = episode?.fresh === false && this.court.watchedSince(family) !== undefined
+    const owner = this.#owner?.owner ?? 'unknown'
+    const surroundings = {
+      key,
+      agent: agent.id,
+      agentName: agent.name,
+      id,
+      seen: predatesWatch || this.#isMarked('seen'),
+      dismissed: this.#isMarked('dismissed'),
+      owner,
+      pid: owner === 'alive' ? presenceOf(family, session.main)?.pid : undefined,
+      files: Array.from(new Set(logOf.values()), ({ file }) => file),
+    }
+    return viewSession(session, verdict, episode, surroundings, now)
+  }
+
+  #isMarked(kind: 'seen' | 'dismissed'): boolean {
+    return this.court.marks.timeOf(kind, this.episodes.episode?.id) !== undefined
+  }
+
+  #deathMark(last: number): string {
+    return `${this.key}@${last}`
+  }
+}
+
+const presenceOf = ({ state }: Family, thread: Thread): Presence | undefined =>
+  state.report.sessions.get(thread.facts.id ?? '')
