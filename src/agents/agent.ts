@@ -95,8 +95,8 @@ export interface Agent {
   openPresence(options: PresenceOptions): PresenceSource
   /** The program and arguments that continue a session, when run in its folder. */
   resumeCommand(sessionId: string): string[]
-  /** Where its user interface is, for an agent that is not used in a terminal. */
-  links?: { app: string; page: string }
+  /** Where the user interface of the process with this command line is, unless that is its terminal. */
+  linkTo?(command: readonly string[]): string | undefined
 }
 
 export interface AgentRoot extends Root {

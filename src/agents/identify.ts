@@ -1,4 +1,5 @@
 import { isActivity } from '../engine/events.ts'
+import type { Problem } from '../engine/snapshot.ts'
 import { Tail } from '../tail/tail.ts'
 import type { Agent, Row } from './agent.ts'
 import { LogReader } from './log-reader.ts'
@@ -16,6 +17,8 @@ export interface LogIdentity {
   cwd?: string
   /** The time of its first activity, where that is near the start. */
   startedAt?: number
+  /** What could not be read of its start. */
+  problems: Problem[]
 }
 
 /** Tells by content whose log a file is. Throws where it cannot be read. */
@@ -32,7 +35,7 @@ export async function agentOfFile(file: string): Promise<Agent | undefined> {
 
 /** Reads only as much of a log as tells which session it is. */
 export async function identifyLog(file: string, agent: Agent): Promise<LogIdentity> {
-  const identity: LogIdentity = { file, agent }
+  const identity: LogIdentity = { file, agent, problems: [] }
   const reader = new LogReader({
     agent,
     file,
@@ -48,5 +51,5 @@ export async function identifyLog(file: string, agent: Agent): Promise<LogIdenti
   })
   const isKnown = () => identity.id !== undefined && identity.cwd !== undefined
   for (let slices = 1; (await reader.readSlice()) && !isKnown() && slices < MAX_SLICES; ) slices++
-  return identity
+  return { ...identity, problems: reader.problems() }
 }

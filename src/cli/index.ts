@@ -5,7 +5,7 @@ if (process.argv[2] === 'hook' && process.argv.length <= 4 && !process.argv[3]?.
   const name = 'hook'
   await (await import(`./commands/${name}.ts`)).run(process.argv[3])
 } else {
-  await (await import('./program.ts')).runProgram()
+  await (await import('./program.ts')).runProgram(process.argv.slice(2))
 }
 
 export {}

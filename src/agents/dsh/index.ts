@@ -1,6 +1,8 @@
 import type { Agent } from '../agent.ts'
 import { DshDecoder } from './decoder.ts'
 import { dshLayout } from './layout.ts'
+import { openDshPresence } from './presence.ts'
+import { dshLink } from './presence-command.ts'
 
 export const dsh: Agent = {
   id: 'dsh',
@@ -10,8 +12,8 @@ export const dsh: Agent = {
   layout: dshLayout,
   recognises: (row) => row.type === 'session' && 'version' in row && 'createdAt' in row,
   createDecoder: (options) => new DshDecoder(options),
-  openPresence: () => ({ read: async () => ({ sessions: new Map() }) }),
+  openPresence: openDshPresence,
   // DSH has no command that opens one session: it is picked from the list in the page.
   resumeCommand: () => ['dsh', 'web'],
-  links: { app: 'dsh://open', page: 'http://127.0.0.1:3080/' },
+  linkTo: dshLink,
 }

@@ -1,0 +1,64 @@
+import { styleText } from 'node:util'
+import type { Problem, State } from '../engine/snapshot.ts'
+import { type BeckonPaths, beckonPaths } from '../store/paths.ts'
+import { type LoadedSettings, loadSettings } from '../store/settings.ts'
+import { chooseLanguage, type Language } from '../text/language.ts'
+import { describeProblem } from '../text/problems.ts'
+
+type Style = Parameters<typeof styleText>[0]
+
+/** As in the tray, shape tells the states apart as well as colour. */
+const MARKS: Record<State, [glyph: string, style: Style]> = {
+  dangerous: ['▲', 'red'],
+  erroring: ['◆', 'yellow'],
+  stuck: ['◆', 'yellow'],
+  waiting: ['■', 'blue'],
+  running: ['●', 'green'],
+  idle: ['○', 'dim'],
+}
+
+/** What every command starts from. */
+export interface Terminal extends LoadedSettings {
+  paths: BeckonPaths
+  language: Language
+}
+
+function systemLocale(): string {
+  const { LC_ALL, LC_MESSAGES, LANG } = process.env
+  return LC_ALL || LC_MESSAGES || LANG || new Intl.DateTimeFormat().resolvedOptions().locale
+}
+
+export function openTerminal(): Terminal {
+  const paths = beckonPaths()
+  const loaded = loadSettings(paths.config)
+  return { ...loaded, paths, language: chooseLanguage(loaded.settings.language, systemLocale()) }
+}
+
+export const paint = (style: Style, text: string): string =>
+  process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text
+
+export const glyphOf = (state: State): string => MARKS[state][0]
+
+export const paintState = (state: State, text: string): string => paint(MARKS[state][1], text)
+
+/** Text from a log must have been through `visible`. */
+export const print = (...lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`)
+
+export const warn = (line: string): void => void process.stderr.write(`beckon: ${line}\n`)
+
+/** JSON.stringify leaves C1 controls and direction marks as they are, and a terminal would obey them. */
+export const toJson = (value: unknown): string =>
+  JSON.stringify(value).replace(
+    /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+
+export function problemLine(problem: Problem, language: Language): string {
+  const { what, where, next } = describeProblem(problem, language)
+  return [what, where, next].filter(Boolean).join(' · ')
+}
+
+export const problemJson = (problem: Problem, language: Language): Problem & { message: string } => ({
+  ...problem,
+  message: problemLine(problem, language),
+})
