@@ -3,8 +3,6 @@ import type { Band } from '../engine/snapshot.ts'
 import { formatClock } from '../text/format.ts'
 import { usePage } from './context.ts'
 
-const HEIGHT = 14
-
 export const middleOfBucket = ({ from, to, buckets }: Band, bucket: number): number =>
   Math.round(from + ((to - from) * (bucket + 0.5)) / buckets.length)
 
@@ -15,25 +13,21 @@ function bucketUnder(event: MouseEvent & { currentTarget: Element }, band: Band)
 
 const within = (band: Band, bucket: number) => Math.max(0, Math.min(bucket, band.buckets.length - 1))
 
-function Bars({ band, marked }: { band: Band; marked?: number }) {
-  const peak = Math.max(1, ...band.buckets)
+function Bars({ band: { buckets }, marked }: { band: Band; marked?: number }) {
+  const peak = Math.max(1, ...buckets)
+  const bars = (wanted: (count: number, bucket: number) => boolean) =>
+    buckets
+      .map((count, bucket) => {
+        // A square root, so that one burst does not flatten the rest.
+        const reach = Math.sqrt(count / peak) * 0.85
+        return wanted(count, bucket) ? `M${bucket + 0.5} ${-reach}V${reach}` : ''
+      })
+      .join('')
   return (
-    <svg viewBox={`0 0 ${band.buckets.length} ${HEIGHT}`} preserveAspectRatio="none" aria-hidden="true">
-      {band.buckets.map((count, bucket) => {
-        // A root, so that one burst does not flatten the rest.
-        const height = count ? 2 + 2 * Math.round((HEIGHT / 2 - 1) * Math.sqrt(count / peak)) : 2
-        const kind = bucket === marked ? 'marked' : count ? 'active' : 'quiet'
-        return (
-          <rect
-            key={bucket}
-            class={`${kind}-bucket`}
-            x={bucket + 0.2}
-            y={(HEIGHT - height) / 2}
-            width={0.6}
-            height={height}
-          />
-        )
-      })}
+    <svg viewBox={`0 -1 ${buckets.length} 2`} preserveAspectRatio="none" aria-hidden="true">
+      <path class="quiet-bucket" d={bars((count) => count === 0)} />
+      <path class="active-bucket" d={bars((count) => count > 0)} />
+      <path class="marked-bucket" d={bars((_, bucket) => bucket === marked)} />
     </svg>
   )
 }

@@ -6,7 +6,7 @@ import { ALARM_STATES, LANGUAGE_CHOICES } from './contract.ts'
 import { StartAtLogin, Switch } from './controls.tsx'
 import { Folders } from './folders.tsx'
 import { BackButton, Frame, Section } from './frame.tsx'
-import { StateMark } from './icons.tsx'
+import { Icon, StateMark } from './icons.tsx'
 import { Problems } from './problems.tsx'
 
 export function SettingsPage() {
@@ -59,6 +59,7 @@ function LanguageSetting() {
           </option>
         ))}
       </select>
+      <Icon name="forward" />
     </label>
   )
 }

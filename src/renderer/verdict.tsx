@@ -13,9 +13,11 @@ interface VerdictProps {
 
 export function Status({ session, text }: VerdictProps) {
   const { words } = usePage()
+  // Once it has been read, a reply waits for nothing.
+  const label = session.reason === 'handed-back' && session.seen ? words.replied : text.label
   return (
     <span class="status">
-      <span class="label">{session.dismissed ? words.dismissed : text.label}</span> · {text.duration}
+      <span class="label">{session.dismissed ? words.dismissed : label}</span> · {text.duration}
     </span>
   )
 }
@@ -51,7 +53,15 @@ export function Actions({ session }: { session: SessionView }) {
         {words.goToSession}
       </button>
       {needsUser(session) && episode && (
-        <button type="button" class="quiet" onClick={() => ask('dismiss', episode)}>
+        <button
+          type="button"
+          class="quiet"
+          onClick={({ currentTarget }) => {
+            // This button is about to go, and would take the keyboard's place with it.
+            currentTarget.closest('li, main')?.querySelector('button')?.focus()
+            ask('dismiss', episode)
+          }}
+        >
           {words.dismiss}
         </button>
       )}

@@ -7,10 +7,7 @@ type Advice = Record<ProblemCode, [what: string, next: string]>
 
 const en: Advice = {
   unreadable: ['A log or folder cannot be read', 'Check that it exists and that you may read it.'],
-  corrupt: [
-    'Damaged parts of a log were skipped',
-    'The rest is still watched, but this session may need a look.',
-  ],
+  corrupt: ['Damaged parts of a log were skipped', 'The rest is still watched. Check on that session.'],
   oversized: ['Entries over 32 MB were skipped', 'The rest of the log is still watched.'],
   'unknown-format': [
     'A log is in an unknown format',
@@ -162,7 +159,7 @@ export interface ProblemText {
 export function describeProblem(problem: Problem, language: Language): ProblemText {
   const { code, count = 1, host, agent, path, key, detail } = problem
   const [summary, next] = ADVICE[language][code]
-  const what = count > 1 ? `${summary} (×${formatCount(count, language)})` : summary
+  const what = count > 1 ? `${summary}\u00a0(×${formatCount(count, language)})` : summary
   const where = [host, path ?? agent, key, detail]
     .flatMap((part) => (part ? excerpt(part, PART_LIMIT) : []))
     .join(' · ')

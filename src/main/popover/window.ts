@@ -53,7 +53,6 @@ function createWindow(bounds: Rectangle, ordinary: boolean): BrowserWindow {
     minimizable: false,
     maximizable: false,
     fullscreenable: false,
-    autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? BACKGROUND.dark : BACKGROUND.light,
     webPreferences: {
       preload: join(import.meta.dirname, 'preload.cjs'),
@@ -67,6 +66,8 @@ function createWindow(bounds: Rectangle, ordinary: boolean): BrowserWindow {
   })
   if (process.platform === 'darwin') {
     window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true })
+  } else {
+    window.removeMenu()
   }
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
   window.webContents.on('will-frame-navigate', (event) => event.preventDefault())

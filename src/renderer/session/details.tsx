@@ -22,8 +22,8 @@ export function Details({ session: { key, host, lastEventAt, episode } }: { sess
   return (
     <>
       {away && <Away away={away} />}
-      {report.spine.length > 0 && <Spine sessionKey={key} spine={report.spine} />}
       {report.findings.length > 0 && <Findings sessionKey={key} findings={report.findings} />}
+      {report.spine.length > 0 && <Spine sessionKey={key} spine={report.spine} />}
       <Report report={report} />
     </>
   )

@@ -4,7 +4,7 @@ import { formatClock } from '../../text/format.ts'
 import { usePage } from '../context.ts'
 import { EventsAround } from './events.tsx'
 
-const SHOWN_AT_FIRST = 6
+const SHOWN_AT_FIRST = 5
 
 /** Something that happened at one place in the log, and opens to show the events around it. Its text must already be `visible`. */
 export interface Entry {

@@ -42,15 +42,17 @@ export function SessionRow({ session, over, focusFirst }: RowProps) {
         )}
         <Status session={session} text={text} />
       </button>
-      {alarm && (
+      {!over && (
         <div class="below">
-          <p class="title">{text.title}</p>
-          <Why session={session} text={text} />
-          <Actions session={session} />
+          {alarm && (
+            <>
+              <p class="title">{text.title}</p>
+              <Why session={session} text={text} />
+              <Actions session={session} />
+            </>
+          )}
+          <BandGlance band={session.band} onPick={(bucket) => go({ view: 'session', key, bucket })} />
         </div>
-      )}
-      {!alarm && !over && (
-        <BandGlance band={session.band} onPick={(bucket) => go({ view: 'session', key, bucket })} />
       )}
     </li>
   )

@@ -6,6 +6,7 @@ export const en = {
   goToSession: 'Go to session',
   dismiss: 'Dismiss',
   dismissed: 'Dismissed',
+  replied: 'Replied',
   muted: 'Muted',
   mute: 'Mute this project',
   copy: 'Copy',

@@ -7,6 +7,7 @@ export const fr: PopoverWords = {
   goToSession: 'Aller à la session',
   dismiss: 'Ignorer',
   dismissed: 'Ignoré',
+  replied: 'A répondu',
   muted: 'En sourdine',
   mute: 'Mettre ce projet en sourdine',
   copy: 'Copier',

@@ -27,7 +27,7 @@ export const en: VerdictWords = {
   reasons: {
     destructive: ({ who, probably }) => ({
       headline: `${who} ${probably ? 'probably wants' : 'wants'} to run a destructive command`,
-      lead: `${waiting(probably)} for your decision on a destructive command`,
+      lead: `A destructive command ${probably ? 'probably awaits' : 'awaits'} your decision`,
     }),
     approval: ({ who, probably, call }) => ({
       headline: `${who} ${is(probably)} waiting for your approval`,

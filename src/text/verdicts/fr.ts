@@ -26,7 +26,7 @@ export const fr: VerdictWords = {
   reasons: {
     destructive: ({ who, probably }) => ({
       headline: `${who} veut${maybe(probably)} lancer une commande destructrice`,
-      lead: `Attend${maybe(probably)} votre décision sur une commande destructrice`,
+      lead: `Une commande destructrice attend${maybe(probably)} votre accord`,
     }),
     approval: ({ who, probably, call }) => ({
       headline: `${who} attend${maybe(probably)} votre accord`,
