@@ -53,10 +53,8 @@ export const toJson = (value: unknown): string =>
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   )
 
-export function problemLine(problem: Problem, language: Language): string {
-  const { what, where, next } = describeProblem(problem, language)
-  return [what, where, next].filter(Boolean).join(' · ')
-}
+export const problemLine = (problem: Problem, language: Language): string =>
+  describeProblem(problem, language).line
 
 export const problemJson = (problem: Problem, language: Language): Problem & { message: string } => ({
   ...problem,

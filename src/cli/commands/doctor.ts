@@ -1,0 +1,63 @@
+import type { Snapshot } from '../../engine/snapshot.ts'
+import { readStatus } from '../../monitor/status.ts'
+import { checkDesktop, type DesktopCheck } from '../../os/desktop-check.ts'
+import { settingsFile } from '../../store/settings.ts'
+import { cliWords } from '../../text/cli/index.ts'
+import { formatCount } from '../../text/format.ts'
+import { describeSession } from '../../text/verdicts/index.ts'
+import { visible } from '../../text/visible.ts'
+import { sessionJson } from '../change-line.ts'
+import { openTerminal, paint, print, problemJson, problemLine, type Terminal, toJson } from '../terminal.ts'
+
+type Section = [title: string, lines: string[]]
+
+function sections(snapshot: Snapshot, desktop: DesktopCheck, { language, paths }: Terminal): Section[] {
+  const words = cliWords(language).doctor
+  const folders = snapshot.folders.map(({ agentName, path, exists, logs }) =>
+    [agentName, visible(path), exists ? words.logs(formatCount(logs, language)) : words.notFound].join(' · '),
+  )
+  const sessions = snapshot.sessions.map((session) => {
+    const { label, project } = describeSession(session, language, snapshot.at)
+    return [label, project, session.agentName, visible(session.id), words.owner[session.owner]].join(' · ')
+  })
+  const display = [words.display[desktop.display ? 'yes' : 'no'], words.electron[desktop.electron]]
+  const services = desktop.display
+    ? [words.tray[desktop.tray], words.notifications[desktop.notifications]]
+    : []
+  const files = [`${words.settings} · ${settingsFile(paths.config)}`, `${words.data} · ${paths.data}`]
+  return [
+    [words.folders, folders],
+    [words.sessions, sessions],
+    [words.problems, snapshot.problems.map((problem) => problemLine(problem, language))],
+    [words.desktop, [...display, ...services]],
+    [words.files, files.map(visible)],
+  ]
+}
+
+export async function run(options: { json?: boolean }): Promise<void> {
+  const terminal = openTerminal()
+  const { settings, paths, language } = terminal
+  const [status, desktop] = await Promise.all([
+    readStatus({ settings, dataFolder: paths.data }),
+    checkDesktop(),
+  ])
+  const snapshot = { ...status, problems: [...terminal.problems, ...status.problems] }
+  if (options.json) {
+    const problems = snapshot.problems.map((problem) => problemJson(problem, language))
+    print(
+      toJson({
+        folders: snapshot.folders,
+        sessions: snapshot.sessions.map(sessionJson),
+        problems,
+        desktop,
+        paths,
+      }),
+    )
+    return
+  }
+  const none = [cliWords(language).doctor.none]
+  const blocks = sections(snapshot, desktop, terminal).map(([title, lines]) =>
+    [paint('bold', title), ...(lines.length > 0 ? lines : none)].join('\n  '),
+  )
+  print(blocks.join('\n\n'))
+}
