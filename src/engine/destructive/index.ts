@@ -1,6 +1,7 @@
-import { forEachChild, parse, type SyntaxNode } from 'unbash'
 import type { ShellCommand } from '../events.ts'
+import { movedTo } from './paths.ts'
 import type { PowerShellParser } from './powershell-parser.ts'
+import { destructivePart } from './search.ts'
 
 export type { PowerShellParser }
 
@@ -8,19 +9,18 @@ export type { PowerShellParser }
 export const mayNeedPowerShell = ({ text, dialect }: ShellCommand): boolean =>
   dialect === 'powershell' || /powershell|pwsh/i.test(text)
 
-const DESTRUCTIVE = /^(?:rm -\w*r|git (?:reset --hard|clean -\w*f|push (?:-f|--force)))/
-
-/** The first destructive simple command in `command`, as it was written. */
+/** The first destructive simple command in `command`, as it was written. Without a parser, PowerShell is not judged. */
 export function findDestructive(
-  command: ShellCommand,
-  _context: { workspace?: string; powershell?: PowerShellParser },
+  { text, dialect, cwd }: ShellCommand,
+  { workspace, powershell }: { workspace?: string; powershell?: PowerShellParser },
 ): { part: string } | undefined {
-  const parts: string[] = []
-  const visit = (node: SyntaxNode): void => {
-    if (node.type === 'Command') parts.push(command.text.slice(node.pos, node.end))
-    forEachChild(node, visit)
+  const scope = movedTo(movedTo({ workspace, variables: new Map() }, workspace), cwd)
+  const saved = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+  try {
+    const part = destructivePart({ language: dialect, text: saved, scope }, powershell)
+    return part === undefined ? undefined : { part }
+  } catch {
+    // Hostile nesting can overflow a parser's own stack, and what cannot be read raises no alarm.
+    return undefined
   }
-  visit(parse(command.text))
-  const part = parts.find((text) => DESTRUCTIVE.test(text))
-  return part === undefined ? undefined : { part }
 }

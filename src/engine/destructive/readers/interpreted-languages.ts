@@ -1,0 +1,74 @@
+import type { Interpreter } from '../call.ts'
+
+/** Enough of a language to tell its calls from its strings and comments, and the calls that matter. */
+export interface InterpretedLanguage {
+  /** Matches each comment, string and pattern. */
+  inert: RegExp
+  /** Matches up to the arguments of a call that deletes a folder with its contents. */
+  removesTree?: RegExp
+  /** Matches up to the arguments of a call that runs a command. */
+  runs: RegExp
+  /** `runs` counts only in a script that this matches. */
+  runsNeeds?: RegExp
+  /** A string that is itself run by a shell. */
+  shellString?: RegExp
+}
+
+const quoted = (quote: string, stop = ''): string =>
+  String.raw`${quote}[^${quote}\\${stop}]*(?:\\[\s\S][^${quote}\\${stop}]*)*${quote}?`
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'g')
+
+const LINE_STRINGS = [quoted('"', '\\n'), quoted("'", '\\n')]
+const STRINGS = [quoted('"'), quoted("'"), quoted('`')]
+const HASH_COMMENT = '(?<!\\$)#.*'
+const SLASH_COMMENTS = String.raw`//.*|/\*[\s\S]*?(?:\*/|$)`
+const PATTERN = String.raw`(?<=(?:^|[(,=:~!&|;{]|\bif|\bunless)\s{0,2})${quoted('/', '\\n')}`
+const BRACKETED = String.raw`(?:\([^)]*\)?|\{[^}]*\}?|\[[^\]]*\]?|/[^/]*/?)`
+const SUBSTITUTION = String.raw`(?<![$@%\w])s(?<mark>[/|#!,])(?:(?:\\.|(?!\k<mark>).)*(?:\k<mark>|$|\n)){2}`
+const HERE_DOCUMENT = String.raw`<<[~-]?["']?(?<end>[A-Z_]{1,20})\b[\s\S]*?(?:\n[ \t]*\k<end>\b|$)`
+
+export const LANGUAGES: Record<Interpreter, InterpretedLanguage> = {
+  python: {
+    inert: anyOf(
+      String.raw`"""(?:\\[\s\S]|[^\\])*?(?:"""|\\?$)`,
+      String.raw`'''(?:\\[\s\S]|[^\\])*?(?:'''|\\?$)`,
+      ...LINE_STRINGS,
+      '#.*',
+    ),
+    removesTree: /(?<!def )\b(?:rmtree|remove_tree)\s*\(/g,
+    runs: /(?:(?:\b(?:os|subprocess|sp)|\))\.|(?<![\w.]))(?:system|popen|Popen|run|call|check_call|check_output|getoutput|getstatusoutput)\s*\(/g,
+    runsNeeds: /\b(?:os|subprocess)\b/,
+  },
+  javascript: {
+    inert: anyOf(SLASH_COMMENTS, ...LINE_STRINGS, quoted('`'), PATTERN),
+    removesTree:
+      /\b(?:(?:rm|rmdir|remove)(?:Sync)?\s*\((?=[^;{\n]{0,300}\{[^}]{0,100}recursive\s*:\s*(?:true|!0|1))|(?:rimraf(?:\.sync|Sync)?|(?:removeSync|emptyDirSync))\s*\((?<!Deno\.removeSync\())/g,
+    runs: /(?<!\/[a-z]{0,4}\.)\b(?:exec|execFile|spawn)(?:Sync)?\s*\(/g,
+    runsNeeds: /child_process|Bun\.spawn|shelljs|(?:exec|spawn)Sync/,
+  },
+  ruby: {
+    inert: anyOf(HASH_COMMENT, ...STRINGS, `%[qQwx]${BRACKETED}`, HERE_DOCUMENT, PATTERN),
+    removesTree: /(?<![:\w])(?:rm_rf?|rmtree|remove_dir|remove_entry(?:_secure)?)\b[ (]/g,
+    runs: /(?<![:\w])(?:system|exec|spawn|popen[23]?|capture[23]e?)\b[ (]?/g,
+    shellString: /^(?:`|%x)/,
+  },
+  perl: {
+    inert: anyOf(
+      SUBSTITUTION,
+      HASH_COMMENT,
+      ...STRINGS,
+      String.raw`(?<![$@%\w])(?:q[qwxr]?|m)${BRACKETED}`,
+      HERE_DOCUMENT,
+      PATTERN,
+    ),
+    removesTree: /(?<![$@%\w])(?:rmtree|remove_tree)\b[ (]/g,
+    runs: /(?<![$@%\w])(?:system|exec)\b[ (]?/g,
+    shellString: /^(?:`|qx)/,
+  },
+  php: {
+    inert: anyOf(SLASH_COMMENTS, HASH_COMMENT, ...STRINGS),
+    runs: /(?<![$>\w])(?:system|exec|shell_exec|passthru|popen)\s*\(/g,
+    shellString: /^`/,
+  },
+  awk: { inert: anyOf(HASH_COMMENT, quoted('"'), PATTERN), runs: /\bsystem\s*\(/g },
+}
