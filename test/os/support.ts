@@ -1,10 +1,16 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { onTestFinished } from 'vitest'
 
 /** A script that says when it runs, and ends with the test run at the latest. */
 export const IDLE_SCRIPT = "console.log('ready'); process.stdin.resume()"
+
+export function requireProgram(name, debianPackage = name) {
+  if (spawnSync('sh', ['-c', `command -v ${name}`]).status !== 0) {
+    throw new Error(`This test needs ${name}. On Debian: apt-get install ${debianPackage}`)
+  }
+}
 
 /** Starts a program and waits for its first output. It is killed when the test ends. */
 export async function startChild(program, args, options = {}) {
@@ -16,7 +22,7 @@ export async function startChild(program, args, options = {}) {
   }
   onTestFinished(() => kill())
   const [output] = await Promise.race([once(child.stdout, 'data'), exited])
-  return { pid: child.pid, output: String(output), stdin: child.stdin, kill }
+  return { pid: child.pid, output: String(output), stdin: child.stdin, stdout: child.stdout, kill }
 }
 
 export const startIdleChild = (args = [], options = {}) =>

@@ -1,7 +1,8 @@
+import { once } from 'node:events'
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { openDshPresence } from '../../../src/agents/dsh/presence.ts'
-import { IDLE_SCRIPT, startChild } from '../../os/support.ts'
+import { IDLE_SCRIPT, requireProgram, startChild } from '../../os/support.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 /** Installs an idle script where DSH's entry point lies. */
@@ -15,6 +16,26 @@ export function installDsh(script = IDLE_SCRIPT) {
 /** A real process that looks like DSH in the process list. */
 export const startDsh = (home, { entry = installDsh(), env = {}, cwd = undefined } = {}) =>
   startChild(process.execPath, [entry, 'web'], { env: { ...process.env, DSH_HOME: home, ...env }, cwd })
+
+/** A process that holds a session's lock as DSH does. Node has no flock, so this needs the program. */
+export async function holdLock(sessionFolder) {
+  requireProgram('flock', 'util-linux')
+  mkdirSync(sessionFolder, { recursive: true })
+  const script =
+    "console.log('held'); process.stdin.on('data', () => { fs.closeSync(3); console.log('released') })"
+  const holder = await startChild('flock', [
+    '--no-fork',
+    join(sessionFolder, 'session.lock'),
+    process.execPath,
+    '-e',
+    script,
+  ])
+  const release = async () => {
+    holder.stdin.write('\n')
+    await once(holder.stdout, 'data')
+  }
+  return { ...holder, release }
+}
 
 /** A DSH home and its presence source, read once a simulated second. */
 export function watchedHome({ home = scratchFolder(), local = true, sources = 'all' } = {}) {

@@ -1,0 +1,14 @@
+import type { SessionView } from '../engine/snapshot.ts'
+import { terminalHasFocus } from '../os/terminals.ts'
+import { findSessionProcess } from './session-process.ts'
+
+/**
+ * Whether the user is looking at this session's terminal. True silences an alarm, so any doubt gives undefined.
+ * It starts a few programs: ask when a notification depends on it, not on every tick.
+ */
+export async function hasFocus(session: SessionView): Promise<boolean | undefined> {
+  const found = await findSessionProcess(session)
+  // Nothing tells which session an app or a page is showing.
+  if (!found || found.link) return undefined
+  return terminalHasFocus(found.pid, found.running)
+}

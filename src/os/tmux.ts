@@ -1,0 +1,116 @@
+import { readdir } from 'node:fs/promises'
+import { delimiter, join } from 'node:path'
+import type { ProcessInfo, ProcessTable } from './processes.ts'
+import { runProgram } from './run.ts'
+
+/** An app started from the macOS Dock has none of the package managers on its PATH. */
+const USUAL_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/opt/local/bin']
+const TMUX_VARIABLE = /^(.+),(\d+),-?\d+$/
+
+export interface TmuxServer {
+  pid: number
+  socket: string
+}
+
+export interface TmuxPane {
+  socket: string
+  id: string
+  tty: string
+  window: string
+  /** A window can be linked into several. */
+  sessions: string[]
+}
+
+export interface TmuxClient {
+  pid: number
+  name: string
+  activeAt: number
+  session: string
+  /** The pane that its keys go to. */
+  pane: string
+}
+
+/** The server among these ancestors of a process. It tells the processes in its panes where it listens. */
+export async function findServer(
+  chain: readonly ProcessInfo[],
+  table: ProcessTable,
+): Promise<TmuxServer | undefined> {
+  const index = chain.findIndex(({ command }, at) => at > 0 && /(^|\/)tmux[^/]*$/.test(command[0] ?? ''))
+  for (const { pid } of chain.slice(0, Math.max(index, 0))) {
+    const server = parseVariable((await table.variables(pid, ['TMUX']))?.TMUX)
+    if (server && server.pid === chain[index]?.pid) return server
+  }
+  return undefined
+}
+
+export async function findPane(
+  { socket }: TmuxServer,
+  chain: readonly ProcessInfo[],
+): Promise<TmuxPane | undefined> {
+  const format = ['pane_pid', 'pane_id', 'pane_tty', 'window_id', 'session_id'] as const
+  const panes = await list(socket, ['list-panes', '-a'], format)
+  const links = panes?.filter(({ pane_pid }) => chain.some(({ pid }) => pid === Number(pane_pid))) ?? []
+  const [pane] = links
+  const sessions = links.map(({ session_id }) => session_id)
+  return pane && { socket, id: pane.pane_id, tty: pane.pane_tty, window: pane.window_id, sessions }
+}
+
+/** The most recently active first. */
+export async function listClients(socket: string): Promise<TmuxClient[] | undefined> {
+  const format = ['client_pid', 'client_activity', 'session_id', 'pane_id', 'client_name'] as const
+  return (await list(socket, ['list-clients'], format))
+    ?.map((client) => ({
+      pid: Number(client.client_pid),
+      name: client.client_name,
+      activeAt: Number(client.client_activity) * 1000,
+      session: client.session_id,
+      pane: client.pane_id,
+    }))
+    .sort((a, b) => b.activeAt - a.activeAt)
+}
+
+/** Selects the pane, and brings to it the client that has least far to go. Gives that client, if there is one. */
+export async function showPane(pane: TmuxPane): Promise<TmuxClient | undefined> {
+  const clients = (await listClients(pane.socket)) ?? []
+  const attached = clients.filter(({ session }) => pane.sessions.includes(session))
+  const nearest = attached.find((client) => client.pane === pane.id) ?? attached[0]
+  const client = nearest ?? clients[0]
+  const session = nearest?.session ?? pane.sessions[0] ?? ''
+  const commands = ['select-window', '-t', `${session}:${pane.window}`, ';', 'select-pane', '-t', pane.id]
+  if (client && !nearest) commands.push(';', 'switch-client', '-c', client.name, '-t', session)
+  return (await tmux(pane.socket, commands)) === undefined ? undefined : client
+}
+
+/** When the user last typed into any of their tmux servers, to the second. Undefined with no client attached. */
+export async function lastTmuxActivity(): Promise<number | undefined> {
+  const folder = join(process.env.TMUX_TMPDIR || '/tmp', `tmux-${process.getuid?.()}`)
+  const names = await readdir(folder).catch(() => [])
+  const sockets = new Set(
+    [parseVariable(process.env.TMUX)?.socket ?? [], names.map((name) => join(folder, name))].flat(),
+  )
+  const clients = await Promise.all([...sockets].map(listClients))
+  const times = clients.flatMap((ofServer) => ofServer?.[0]?.activeAt ?? [])
+  return times.length > 0 ? Math.max(...times) : undefined
+}
+
+function parseVariable(value = ''): TmuxServer | undefined {
+  const [, socket, pid] = TMUX_VARIABLE.exec(value) ?? []
+  return socket ? { socket, pid: Number(pid) } : undefined
+}
+
+/** Only for format variables whose values hold no space. */
+async function list<Name extends string>(socket: string, command: string[], names: readonly Name[]) {
+  const output = await tmux(socket, [...command, '-F', names.map((name) => `#{${name}}`).join(' ')])
+  const rows = output
+    ?.split('\n')
+    .filter(Boolean)
+    .map((line) => line.split(' '))
+  return rows?.map(
+    (row) => Object.fromEntries(names.map((name, at) => [name, row[at] ?? ''])) as Record<Name, string>,
+  )
+}
+
+function tmux(socket: string, args: string[]): Promise<string | undefined> {
+  const PATH = [process.env.PATH || '/usr/bin', ...USUAL_FOLDERS].join(delimiter)
+  return runProgram('tmux', ['-S', socket, ...args], { env: { PATH } })
+}

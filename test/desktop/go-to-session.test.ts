@@ -1,0 +1,104 @@
+import { execFileSync, spawn } from 'node:child_process'
+import { readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest'
+import { goToSession } from '../../src/alerts/go-to-session.ts'
+import { hasFocus } from '../../src/alerts/terminal-focus.ts'
+import { requireProgram } from '../os/support.ts'
+import { isolateTmux, startTmux } from '../os/tmux-support.ts'
+import { scratchFolder } from '../support/scratch.ts'
+import { eventually } from './support/until.ts'
+
+const { PATH } = process.env
+
+const sessionIn = ({ pid }) => ({ agent: 'codex', owner: 'alive', pid, title: '', cwd: '' })
+const output = (program, ...args) =>
+  execFileSync(program, args, { env: { ...process.env, PATH }, encoding: 'utf8', stdio: 'pipe' }).trim()
+const activeWindow = () => output('xdotool', 'getactivewindow')
+const expectActive = ({ window }) => eventually(() => expect(activeWindow()).toBe(window))
+const focus = ({ window }) =>
+  eventually(() => {
+    output('xdotool', 'windowactivate', window)
+    expect(activeWindow()).toBe(window)
+  })
+
+/** Opens an xterm and gives its window and the pid of the command in it. */
+async function openXterm(command = ['cat']) {
+  const note = join(scratchFolder(), 'note')
+  const script = 'echo $WINDOWID $$ > "$0"; exec "$@"'
+  const xterm = spawn('xterm', ['-e', 'sh', '-c', script, note, ...command], { stdio: 'ignore' })
+  onTestFinished(() => void xterm.kill())
+  return eventually(() => {
+    const [, window, pid] = /^(\d+) (\d+)\n/.exec(readFileSync(note, 'utf8'))
+    // Fails until the window manager has taken the window on.
+    output('xdotool', 'get_desktop_for_window', window)
+    return { window, pid: Number(pid) }
+  })
+}
+
+function installOnly(programs) {
+  const folder = scratchFolder()
+  for (const name of programs) symlinkSync(output('sh', '-c', `command -v ${name}`), join(folder, name))
+  vi.stubEnv('PATH', folder)
+}
+
+beforeEach(() => {
+  for (const name of ['xterm', 'xdotool', 'wmctrl']) requireProgram(name)
+  requireProgram('xprop', 'x11-utils')
+  isolateTmux()
+})
+
+describe.each([
+  { programs: ['xdotool', 'wmctrl', 'xprop'], raises: true, seesFocus: true },
+  { programs: ['xdotool'], raises: true, seesFocus: true },
+  { programs: ['wmctrl'], raises: true, seesFocus: false },
+  { programs: ['xprop'], raises: false, seesFocus: true },
+  { programs: [], raises: false, seesFocus: false },
+])('with $programs', ({ programs, raises, seesFocus }) => {
+  it(`${raises ? 'raises' : 'cannot raise'} a session's window`, async () => {
+    const [own, other] = [await openXterm(), await openXterm()]
+    await focus(other)
+    installOnly(programs)
+    expect(await goToSession(sessionIn(own), {})).toBe(raises)
+    await expectActive(raises ? own : other)
+  })
+
+  it(`${seesFocus ? 'tells' : 'cannot tell'} which session has the focus`, async () => {
+    const [own, other] = [await openXterm(), await openXterm()]
+    await focus(own)
+    installOnly(programs)
+    const answers = [await hasFocus(sessionIn(own)), await hasFocus(sessionIn(other))]
+    expect(answers).toEqual(seesFocus ? [true, false] : [undefined, undefined])
+  })
+})
+
+it('brings back a window that was minimised', async () => {
+  const [own, other] = [await openXterm(), await openXterm()]
+  output('xdotool', 'windowminimize', '--sync', own.window)
+  await focus(other)
+  expect(await goToSession(sessionIn(own), {})).toBe(true)
+  await expectActive(own)
+})
+
+it('lands on the pane of a tmux, which has the focus only while it is the active one of the active window', async () => {
+  const server = startTmux()
+  const neighbour = await server.addPane('new-window')
+  const pane = await server.addPane('split-window', '-t', neighbour.id)
+  const [own, other] = [await openXterm(server.attachCommand('work')), await openXterm()]
+  await server.untilAttached()
+  await focus(other)
+
+  expect(await goToSession(sessionIn(pane), {})).toBe(true)
+  await expectActive(own)
+  expect(server.shownPanes()).toEqual([pane.id])
+  expect([await hasFocus(sessionIn(pane)), await hasFocus(sessionIn(neighbour))]).toEqual([true, false])
+  await focus(other)
+  expect(await hasFocus(sessionIn(pane))).toBe(false)
+})
+
+it('leaves the windows alone under Wayland', async () => {
+  const own = await openXterm()
+  await focus(own)
+  vi.stubEnv('WAYLAND_DISPLAY', 'wayland-0')
+  expect([await goToSession(sessionIn(own), {}), await hasFocus(sessionIn(own))]).toEqual([false, undefined])
+})
