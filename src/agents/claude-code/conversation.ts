@@ -75,8 +75,12 @@ export class Conversation {
     return callId === undefined ? undefined : this.#link(callId, asText(row.agentId) ?? callId)
   }
 
-  /** Ends the turn, if one is open, as neither completed nor failed. */
-  abandonTurn(): void {
+  /**
+   * Ends a turn that turns out to be over, though no row said so at the time. One that had its answer
+   * gets no event: dated now, it would call back a user who is already there.
+   */
+  leaveTurn(): void {
+    if (this.#turn === 'maybe-over') this.#turn = 'none'
     this.#endTurn('interrupted')
   }
 
@@ -89,7 +93,7 @@ export class Conversation {
   #readAssistant(row: Row, message: Row): boolean {
     if (row.isApiErrorMessage === true || message.model === SYNTHETIC_MODEL) {
       const text = contentText(message.content)
-      if (row.isApiErrorMessage !== true || text === ABORTED) this.#endQuietly()
+      if (row.isApiErrorMessage !== true || text === ABORTED) this.leaveTurn()
       else this.#endTurn('failed', fatalFailure(row, text))
       return true
     }
@@ -98,7 +102,8 @@ export class Conversation {
     if (!Array.isArray(content) && blocks.length === 0) return false
     if (blocks.length > 0 && !blocks.some(isKnownBlock)) return false
 
-    if (this.#requests.readReply(message) || !stopReason) this.#openTurn()
+    if (this.#requests.isNewReply(message) || !stopReason) this.#openTurn()
+    this.#requests.readReply(message)
     for (const block of blocks) this.#readBlock(block, !stopReason && block === blocks.at(-1))
     // The stop reason is on every row of the reply, so also on reasoning that comes before the answer.
     const isFinal = stopReason === 'end_turn' || stopReason === 'stop_sequence'
@@ -122,7 +127,7 @@ export class Conversation {
   #readUser(row: Row, content: unknown): boolean {
     const results = asRows(content).filter((block) => block.type === 'tool_result')
     for (const block of results) this.#calls.close(asText(block.tool_use_id) ?? '', readResult(block, row))
-    if (row.toolDenialKind === 'interrupted' && this.#turn !== 'none') this.#endTurn('interrupted')
+    if (row.toolDenialKind === 'interrupted') this.#endTurn('interrupted')
     if (results.length > 0) return true
 
     const words = ownWords(content)
@@ -132,21 +137,21 @@ export class Conversation {
     else if (said.kind === 'wake') this.#readWake(said.text)
     else if (said.kind === 'interrupt') this.#endTurn('interrupted')
     else if (said.kind === 'resume') this.#resume()
-    else if (said.kind === 'local' && this.#turn !== 'working') this.#endQuietly()
+    else if (said.kind === 'local' && this.#turn !== 'working') this.leaveTurn()
     return true
   }
 
   #readPrompt(text: string): void {
     // Esc before a reply leaves no row. Releases that name a prompt's source put one that steers a turn elsewhere.
-    if (this.#turn === 'maybe-over' || this.#row.promptSource !== undefined) this.#endQuietly()
-    this.#requests.settle()
+    if (this.#turn === 'maybe-over' || this.#row.promptSource !== undefined) this.leaveTurn()
+    this.#requests.forgetRequest()
     if (this.#turn === 'none') this.#turn = 'asked'
     this.#send({ kind: 'prompt', text })
   }
 
   #readWake(text: string): void {
     this.#background.readNotification(text)
-    if (this.#turn === 'maybe-over') this.#endQuietly()
+    if (this.#turn === 'maybe-over') this.leaveTurn()
     this.#openTurn()
   }
 
@@ -203,13 +208,8 @@ export class Conversation {
     this.#send({ kind: 'turn-start' })
   }
 
-  /** Ends a turn that turns out to be over, though no row said so at the time. */
-  #endQuietly(): void {
-    this.#endTurn(this.#turn === 'maybe-over' ? 'completed' : 'interrupted')
-  }
-
   #endTurn(outcome: TurnOutcome, failure?: Failure): void {
-    this.#requests.settle()
+    this.#requests.forgetRequest()
     if (this.#turn === 'none') return
     this.#turn = 'none'
     this.#calls.clear()
@@ -217,7 +217,7 @@ export class Conversation {
   }
 
   #resume(): void {
-    this.#endQuietly()
+    this.leaveTurn()
     this.#send({ kind: 'resumed' })
   }
 }

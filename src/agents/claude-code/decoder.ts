@@ -38,7 +38,7 @@ export class TranscriptDecoder implements Decoder {
     if (parentId === undefined) return this.#decodeSession(row, emit)
 
     this.#isHousekeeping ||= isWarmUp(row) || (facts?.id !== undefined && HOUSEKEEPING_AGENT.test(id ?? ''))
-    return this.#isHousekeeping || this.#decodeOwn(row, emit)
+    return this.#decodeOwn(row, this.#isHousekeeping ? onlyUsage(emit) : emit)
   }
 
   skipAhead(): void {
@@ -50,7 +50,7 @@ export class TranscriptDecoder implements Decoder {
   #decodeSession(row: Row, emit: Emit): boolean {
     const isKnown = this.#history.filter(row, (own) => this.#decodeOwn(own, emit))
     // The first prompt of a copy can pass for the session's own.
-    if (this.#history.isCopying) this.#own.abandonTurn()
+    if (this.#history.isCopying) this.#own.leaveTurn()
     return isKnown
   }
 
@@ -82,6 +82,12 @@ export class TranscriptDecoder implements Decoder {
     return guest
   }
 }
+
+const onlyUsage =
+  (emit: Emit): Emit =>
+  (at, event) => {
+    if (event.kind === 'usage') emit(at, event)
+  }
 
 /** A sub-agent started only to fill the prompt cache. Late 2.0 releases log its reply without its prompt. */
 function isWarmUp(row: Row): boolean {

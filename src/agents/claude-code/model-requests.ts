@@ -1,6 +1,6 @@
 import type { EventBody, Tokens } from '../../engine/events.ts'
 import type { Row } from '../agent.ts'
-import { asNumber, asRow, asText, isRow } from '../fields.ts'
+import { asNumber, asText, isRow } from '../fields.ts'
 import { retryFailure } from './api-errors.ts'
 
 /** Other sources, such as naming the session, are no step of the conversation. */
@@ -20,8 +20,7 @@ const tokensOf = (usage: Row): Tokens => ({
 export class ModelRequests {
   #unanswered: { digest: unknown; isRetryAnnounced?: boolean } | undefined
   #replyId: unknown
-  #isCounted = false
-  #uncounted: Row | undefined
+  #outputCounted = 0
 
   constructor(private readonly send: (event: EventBody) => void) {}
 
@@ -41,28 +40,28 @@ export class ModelRequests {
     this.send({ kind: 'retry', failure: retryFailure(row), delayMs: asNumber(row.retryInMs) })
   }
 
-  /**
-   * Each block of a reply is a row that repeats its usage, and the output count is final only once
-   * there is a stop reason. Returns whether the row begins a reply.
-   */
-  readReply(message: Row): boolean {
-    const isNew = message.id === undefined || message.id !== this.#replyId
-    if (isNew) {
-      this.settle()
-      this.#replyId = message.id
-      this.#isCounted = false
-    }
-    if (!this.#isCounted && isRow(message.usage)) this.#uncounted = message.usage
-    if (message.stop_reason) this.settle()
-    return isNew
+  /** Whether this is the first row of a reply, each block of which has its own. */
+  isNewReply({ id }: Row): boolean {
+    return id === undefined || id !== this.#replyId
   }
 
-  /** No more of the last request or its reply will come. */
-  settle(): void {
+  /** Every row of a reply repeats its usage, and in older releases the output count grows from row to row. */
+  readReply(message: Row): void {
+    const continues = !this.isNewReply(message)
     this.#unanswered = undefined
-    if (!this.#uncounted) return
-    this.send({ kind: 'usage', tokens: tokensOf(asRow(this.#uncounted)) })
-    this.#uncounted = undefined
-    this.#isCounted = true
+    this.#replyId = message.id
+    if (!isRow(message.usage)) return
+    const tokens = tokensOf(message.usage)
+    const output = tokens.output - this.#outputCounted
+    if (continues && output <= 0) return
+    this.#outputCounted = tokens.output
+    if (continues)
+      this.send({ kind: 'usage', tokens: { input: 0, output, cacheRead: 0, cacheWrite: 0 }, continues })
+    else this.send({ kind: 'usage', tokens })
+  }
+
+  /** The next request is no retry, even if the last had no reply. */
+  forgetRequest(): void {
+    this.#unanswered = undefined
   }
 }

@@ -12,7 +12,7 @@ describe('tokens', () => {
     ])
   })
 
-  test('are those of a reply’s last row where they grow', () => {
+  test('are topped up where they grow from row to row', () => {
     const { of } = decode([
       prompt,
       say(1, 'Looking', { id: 'm', stop: null, output: 2 }),
@@ -20,7 +20,11 @@ describe('tokens', () => {
       result(3, 'a', ''),
       say(4, 'Fixed', { output: 7 }),
     ])
-    expect(of('usage').map(({ tokens }) => tokens.output)).toEqual([90, 7])
+    expect(of('usage').map(({ tokens, continues }) => [tokens.cacheRead, tokens.output, continues])).toEqual([
+      [300, 2, undefined],
+      [0, 88, true],
+      [300, 7, undefined],
+    ])
   })
 })
 

@@ -54,12 +54,15 @@ describe('a turn', () => {
   test.each([
     ['its duration', system(3, 'turn_duration')],
     ['a stop hook', system(3, 'stop_hook_summary')],
-    ['the next prompt', user(3, 'Thanks')],
-    ['a local command', user(3, '<command-name>/cost</command-name>')],
   ])('with no stop reason is shown to be complete by %s', (_, row) => {
     expect(decode([prompt, say(2, 'Fixed', { stop: null }), row]).of('turn-end')).toMatchObject([
       { outcome: 'completed' },
     ])
+  })
+
+  test('with no stop reason is not handed back when the user returns to it', () => {
+    const rows = [prompt, say(2, 'Fixed', { stop: null }), user(60, '<command-name>/cost</command-name>')]
+    expect(decode([...rows, user(70, 'Thanks')]).story).toEqual(['prompt', 'text', 'prompt'])
   })
 
   test('goes on when a stop hook objects', () => {
