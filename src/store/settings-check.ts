@@ -7,7 +7,12 @@ type Container = Record<PropertyKey, unknown>
 export interface BadSetting {
   key: string
   detail: string
+  /** It may be a secret, so it is never shown. */
+  written: unknown
 }
+
+/** Holds a list entry's place, so that later entries are still found at their position in the file. */
+const DROPPED = Symbol('dropped')
 
 const HOOKS_OFF = { pendingCommand: false, liveAlerts: false, turnSummary: false }
 
@@ -42,9 +47,6 @@ function replace(root: unknown, path: Path, value: unknown): void {
   else delete parent[name]
 }
 
-/** Holds a list entry's place, so that later entries are still named by their position in the file. */
-const DROPPED = Symbol('dropped')
-
 function withoutDropped(value: unknown): unknown {
   if (Array.isArray(value)) return value.filter((entry) => entry !== DROPPED).map(withoutDropped)
   if (!isContainer(value)) return value
@@ -52,27 +54,30 @@ function withoutDropped(value: unknown): unknown {
 }
 
 function setAside(root: unknown, issue: z.core.$ZodIssue): BadSetting[] {
-  if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map((name) => {
-      const path = [...issue.path, name]
-      replace(root, path, undefined)
-      return { key: z.core.toDotPath(path), detail: 'there is no such setting' }
-    })
-  }
-  const dropped = partToDrop(root, issue.path)
-  replace(root, dropped, cautiousValue(z.core.toDotPath(dropped), valueAt(root, dropped)))
-  return [{ key: z.core.toDotPath(issue.path), detail: issue.message }]
+  const isUnknown = issue.code === 'unrecognized_keys'
+  const paths = isUnknown ? issue.keys.map((name) => [...issue.path, name]) : [issue.path]
+  return paths.map((path) => {
+    const written = valueAt(root, path)
+    const dropped = partToDrop(root, path)
+    const standIn = isUnknown ? undefined : cautiousValue(z.core.toDotPath(dropped), written)
+    replace(root, dropped, standIn)
+    return {
+      key: z.core.toDotPath(path),
+      detail: isUnknown ? 'there is no such setting' : issue.message,
+      written,
+    }
+  })
 }
 
-/** Keeps every good value in effect, and names each bad one once. */
-export function checkSettings(written: object): { settings: Settings; bad: BadSetting[] } {
-  const bad = new Map<string, BadSetting>()
-  // Setting a value aside can leave what held it incomplete, so it takes a few rounds.
-  for (let rest: unknown = structuredClone(written); ; rest = withoutDropped(rest)) {
-    const result = settingsSchema.safeParse(rest)
-    if (result.success) return { settings: result.data, bad: [...bad.values()] }
-    for (const found of result.error.issues.flatMap((issue) => setAside(rest, issue))) {
-      if (!bad.has(found.key)) bad.set(found.key, found)
-    }
-  }
+/** Keeps every good value in effect, and names each bad one. */
+export function checkSettings(written: unknown): { settings: Settings; bad: BadSetting[] } {
+  const rest = structuredClone(written)
+  const result = settingsSchema.safeParse(rest)
+  if (result.success) return { settings: result.data, bad: [] }
+  const bad = result.error.issues.flatMap((issue) => setAside(rest, issue))
+  // Setting a value aside can leave what held it incomplete, which is no second mistake of the user's.
+  return { settings: checkSettings(withoutDropped(rest)).settings, bad: bad.filter(isFirstForItsKey) }
 }
+
+const isFirstForItsKey = ({ key }: BadSetting, i: number, all: BadSetting[]) =>
+  all.findIndex((other) => other.key === key) === i
