@@ -1,6 +1,7 @@
+import type { AgentRoot } from '../agents/agent.ts'
 import type { Notice } from '../engine/notices.ts'
 import type { Change, Problem, SessionView, Snapshot } from '../engine/snapshot.ts'
-import type { AgentRoot, Clock, Monitor } from '../monitor/types.ts'
+import type { Clock, Monitor } from '../monitor/types.ts'
 import type { BeckonPaths } from '../store/paths.ts'
 import type { SettingsPatch } from '../store/settings.ts'
 import type { Settings } from '../store/settings-schema.ts'

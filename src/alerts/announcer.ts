@@ -1,0 +1,109 @@
+import { isSettledBySeeing } from '../engine/dot.ts'
+import { type Alarm, earliest, isOpenAlarm, NO_NOTICES, planNotices, wakeHoldEnd } from '../engine/notices.ts'
+import type { Snapshot } from '../engine/snapshot.ts'
+import type { Clock } from '../monitor/types.ts'
+import type { Courier } from './courier.ts'
+import { Lookout, type Probes, type Request } from './lookout.ts'
+import { hasBeenSeen, heldByAttention, heldByWishes, isAtMachine, type Wishes } from './manners.ts'
+import type { Notifier } from './types.ts'
+
+const PHONE_AFTER_MS = 30_000
+
+export interface AnnouncerOptions {
+  clock: Clock
+  probes: Probes
+  notifier: Notifier
+  phone: Courier
+  onAlert: Courier
+  wishes(): Wishes
+  markSeen(episodes: string[]): void
+}
+
+/**
+ * Decides who is told of which alarm, and when. Every review starts again from the latest snapshot,
+ * so an alarm that was held is told as soon as nothing holds it, unless it has ended by then.
+ */
+export class Announcer {
+  private readonly lookout: Lookout
+  private notices = NO_NOTICES
+  private alarms: Alarm[] = []
+  private wokeAt?: number
+  private cancelTimer?: () => void
+
+  constructor(private readonly options: AnnouncerOptions) {
+    this.lookout = new Lookout(options.probes, options.clock, () => this.afterLook())
+  }
+
+  update({ sessions, wokeAt }: Pick<Snapshot, 'sessions' | 'wokeAt'>): void {
+    this.alarms = sessions.filter(isOpenAlarm)
+    this.wokeAt = wokeAt
+    const episodes = new Set(this.alarms.map(({ episode }) => episode))
+    for (const keeper of [this.lookout, this.options.phone, this.options.onAlert]) keeper.keepOnly(episodes)
+    this.review()
+  }
+
+  review(): void {
+    const { clock, onAlert } = this.options
+    const now = clock.now()
+    const wishes = this.options.wishes()
+    const wanted = this.alarms.filter((alarm) => alarm.fresh && !heldByWishes(alarm, wishes))
+    const noticeAt = this.notify(wanted, now)
+    const told = wanted.filter((alarm) => this.notices.told.has(alarm.episode))
+    const nextAt = earliest([
+      noticeAt,
+      ...onAlert.offer(told, now),
+      ...this.offerToPhone(told, now),
+      ...this.lookout.follow(this.looksNeeded(wanted), now),
+    ])
+    this.cancelTimer?.()
+    this.cancelTimer = nextAt === undefined ? undefined : clock.after(nextAt - now, () => this.review())
+  }
+
+  /** Withdraws what is showing, since nothing will keep it true. */
+  close(): void {
+    this.update({ sessions: [] })
+  }
+
+  private afterLook(): void {
+    const seen = this.alarms.filter((alarm) => {
+      const look = this.lookout.latest(alarm)
+      return look && hasBeenSeen(alarm, look)
+    })
+    this.alarms = this.alarms.filter((alarm) => !seen.includes(alarm))
+    if (seen.length > 0) this.options.markSeen(seen.map(({ episode }) => episode))
+    this.review()
+  }
+
+  private notify(wanted: Alarm[], now: number): number | undefined {
+    const mayTell = (alarm: Alarm) => {
+      const look = this.lookout.current(alarm, now)
+      return wanted.includes(alarm) && look !== undefined && !heldByAttention(alarm, look)
+    }
+    const plan = planNotices(this.notices, { now, wokeAt: this.wokeAt, alarms: this.alarms, mayTell })
+    this.notices = plan.state
+    for (const id of plan.withdraw) this.options.notifier.withdraw(id)
+    for (const notice of plan.show) this.options.notifier.show(notice)
+    return plan.nextAt
+  }
+
+  private offerToPhone(told: Alarm[], now: number): number[] {
+    const { phone } = this.options
+    const dueAt = (alarm: Alarm) =>
+      Math.max(alarm.since + PHONE_AFTER_MS, wakeHoldEnd(alarm, now, this.wokeAt) ?? 0)
+    const missed = told.filter((alarm) => {
+      const look = this.lookout.current(alarm, now)
+      return phone.owes(alarm) && look !== undefined && !isAtMachine(look.user)
+    })
+    const due = missed.filter((alarm) => dueAt(alarm) <= now)
+    return [...phone.offer(due, now), ...missed.map(dueAt).filter((time) => time > now)]
+  }
+
+  private looksNeeded(wanted: Alarm[]): Request[] {
+    return this.alarms.flatMap((alarm) => {
+      const untold = wanted.includes(alarm) && !this.notices.told.has(alarm.episode)
+      const withFocus = untold || isSettledBySeeing(alarm.reason)
+      const forPhone = wanted.includes(alarm) && this.options.phone.owes(alarm)
+      return withFocus || forPhone ? { alarm, withFocus } : []
+    })
+  }
+}
