@@ -16,6 +16,7 @@ interface Sighting {
   presence: Presence
   /** When it last had a lock file, or was on the server. */
   at: number
+  hadLockFile?: boolean
   /** The last process seen to hold its lock. */
   holder?: number
   lastWord?: { activity: Activity | undefined; at: number }
@@ -49,6 +50,7 @@ export class Owners {
       const lock = locks.get(this.home.lockFile(id))
       const thread = served.get(id)
       if (lock || thread) sighting.at = now
+      if (lock) sighting.hadLockFile = true
       if (lock?.state === 'held') await this.noteHolder(sighting, lock.pid)
       if (lock?.state === 'held' || thread) sighting.presence = this.alive(sighting, thread, now)
       else if (sighting.presence.owner !== 'gone')
@@ -89,7 +91,7 @@ export class Owners {
     lock: Lock | undefined,
     now: number,
   ): Promise<Presence> {
-    if (lock?.state === 'unknown') return UNKNOWN
+    if (lock?.state === 'unknown' || !sighting.hadLockFile) return UNKNOWN
     // Codex removes the file when it lets a thread go, which a killed process cannot do.
     if (!lock || !existsSync(this.home.lockFile(id))) return { owner: 'gone', deliberateExit: true }
     // A holder that was never seen may be out of sight, in a virtual machine. A dead server's pid is evidence.
