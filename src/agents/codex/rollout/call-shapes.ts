@@ -3,6 +3,7 @@ import type { DecoderOptions, Row } from '../../agent.ts'
 import { asNumber, asRow, asRows, asText } from '../../fields.ts'
 import { type CallShape, foreignToolShape, roleOfCommands, shellShape } from '../../shell-calls.ts'
 import { readScript } from '../script/read-script.ts'
+import type { ScriptCall } from '../script/tracer.ts'
 import { commandOfArgv, dialectOfShell } from './shells.ts'
 
 /** What the log has said so far that a call's meaning depends on. */
@@ -38,8 +39,8 @@ function patchShape(patch = ''): CodexShape {
 }
 
 function commandShape(command: ShellCommand | undefined, args: Row, returnsWithinMs: number): CodexShape {
-  const cwd = asText(args.workdir) ?? asText(args.working_directory)
-  const shape: CodexShape = command ? shellShape({ ...command, cwd }) : { role: 'shell', subject: '' }
+  if (command) command.cwd = asText(args.workdir) ?? asText(args.working_directory)
+  const shape: CodexShape = command ? shellShape(command) : { role: 'shell', subject: '' }
   shape.probablyPendingAfterMs = Math.max(returnsWithinMs, 0) + MARGIN_MS
   return shape
 }
@@ -65,7 +66,11 @@ function questionOf(args: Row): string {
   return asText(first?.question) ?? asText(first?.title) ?? ''
 }
 
-const about = (role: CallRole, subject?: unknown): CodexShape => ({ role, subject: asText(subject) ?? '' })
+const about = (role: CallRole, subject?: unknown, awaits?: string): CodexShape => ({
+  role,
+  subject: asText(subject) ?? '',
+  awaits,
+})
 
 export function shapeOfCall(tool: string, input: unknown, context: CallContext): CodexShape {
   const args = asRow(input)
@@ -80,9 +85,9 @@ export function shapeOfCall(tool: string, input: unknown, context: CallContext):
     case 'apply_patch':
       return patchShape(asText(input) ?? asText(args.input))
     case 'write_stdin':
-      return { ...about(args.chars ? 'other' : 'poll', args.chars), awaits: processKey(args.session_id) }
+      return about(args.chars ? 'other' : 'poll', args.chars, processKey(args.session_id))
     case 'wait':
-      return { ...about('poll'), awaits: cellKey(args.cell_id) }
+      return about('poll', '', cellKey(args.cell_id))
     case 'sleep':
     case 'clock__sleep':
     case 'list_agents':
@@ -108,6 +113,13 @@ export function shapeOfCall(tool: string, input: unknown, context: CallContext):
   }
 }
 
+function shapeInScript({ tool, args }: ScriptCall, context: CallContext): CodexShape {
+  const shape = shapeOfCall(tool, args, context)
+  // The call goes by the script tool's name, so the subject must say which tool it really is.
+  if (shape.role === 'other' && !shape.awaits) shape.subject = `${tool} ${shape.subject}`.trim()
+  return shape
+}
+
 function roleOfScript(shapes: readonly CodexShape[], commands: readonly ShellCommand[]): CallRole {
   if (commands.length > 0) return roleOfCommands(commands)
   const roles = new Set(shapes.map(({ role }) => role))
@@ -119,11 +131,10 @@ function roleOfScript(shapes: readonly CodexShape[], commands: readonly ShellCom
 /** A script is one call to Beckon, since the log does not say which of its own calls it has reached. */
 export function shapeOfScript(source: string, context: CallContext): CodexShape {
   const script = readScript(source)
-  const shapes = script.calls.map(({ tool, args }) => {
-    const shape = shapeOfCall(tool, args, context)
-    if (shape.role === 'other' && !shape.awaits) shape.subject = `${tool} ${shape.subject}`.trim()
-    return shape
-  })
+  const shapes = script.calls.map((call) => shapeInScript(call, context))
+  const [first] = shapes
+  if (first && shapes.length === 1 && script.straight && script.yieldMs === undefined) return first
+
   const commands = shapes.flatMap((shape) => shape.commands ?? [])
   const writes = shapes.flatMap((shape) => shape.writes ?? [])
   const role = roleOfScript(shapes, commands)
@@ -133,10 +144,7 @@ export function shapeOfScript(source: string, context: CallContext): CodexShape 
   if (writes.length > 0) shape.writes = writes
   shape.awaits = shapes.find(({ awaits }) => awaits)?.awaits
   if (shapes.some(({ probablyPendingAfterMs }) => probablyPendingAfterMs !== undefined)) {
-    const isOneCall = script.straight && shapes.length === 1 && script.yieldMs === undefined
-    shape.probablyPendingAfterMs = isOneCall
-      ? shapes[0]?.probablyPendingAfterMs
-      : Math.max(script.yieldMs ?? 0, SCRIPT_YIELD_MS) + MARGIN_MS
+    shape.probablyPendingAfterMs = Math.max(script.yieldMs ?? 0, SCRIPT_YIELD_MS) + MARGIN_MS
   }
   return shape
 }

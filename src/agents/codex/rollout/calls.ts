@@ -13,7 +13,7 @@ interface OpenCall {
   at: number
   awaits?: string
   /** How each command, patch or MCP call within it ended, where the log says so in a row of its own. */
-  steps: Set<CallOutcome>
+  steps: CallOutcome[]
 }
 
 const MAX_LABEL_LENGTH = 200
@@ -32,9 +32,9 @@ function outcomeOfStep(step: Row): CallOutcome {
 /** A script that got something done has not failed, just as one good call ends a run of bad ones. */
 function outcomeOfCall({ steps }: OpenCall, output: Output): CallOutcome {
   if (output.fault) return output.fault
-  if (output.running.length > 0 || output.exitCodes.includes(0) || steps.has('ok')) return 'ok'
-  if (steps.has('denied')) return 'denied'
-  return output.exitCodes.length > 0 || steps.has('failed') ? 'failed' : 'ok'
+  if (output.running.length > 0 || output.exitCodes.includes(0) || steps.includes('ok')) return 'ok'
+  if (steps.includes('denied')) return 'denied'
+  return output.exitCodes.length > 0 || steps.includes('failed') ? 'failed' : 'ok'
 }
 
 const runsScript = ({ tool }: OpenCall): boolean => tool === 'exec' || tool === 'wait'
@@ -49,19 +49,27 @@ export class Calls {
   /** Commands that ended while a call was open, whose output may yet describe them as running. */
   private readonly justEnded = new RecentMap<true>()
 
-  constructor(private readonly send: Send) {}
+  constructor(
+    private readonly send: Send,
+    private readonly rowTime: () => number,
+  ) {}
 
-  start(id: string, tool: string, args: unknown, { awaits, ...shape }: CodexShape, at: number): void {
+  start(id: string, tool: string, args: unknown, shape: CodexShape): void {
+    const { role, commands, writes, probablyPendingAfterMs, awaits } = shape
     const subject = shape.subject || (awaits && this.running.get(awaits)) || ''
-    this.open.set(id, { tool, label: subject, at, awaits, steps: new Set() })
-    this.send({ kind: 'call', call: { id, tool, args, ...shape, subject } })
+    this.open.set(id, { tool, label: subject, at: this.rowTime(), awaits, steps: [] })
+    this.send({
+      kind: 'call',
+      call: { id, tool, args, role, subject, commands, writes, probablyPendingAfterMs },
+    })
   }
 
   /** A command, patch or MCP call has ended. Within a script it has an id of its own. */
   endStep(step: Row, startedAt: number | undefined): void {
     const process = processKey(step.process_id)
     const call = this.open.get(asText(step.call_id ?? step.id) ?? '') ?? this.callBehind(process, startedAt)
-    if (step.source !== 'user_shell') call?.steps.add(outcomeOfStep(step))
+    const outcome = outcomeOfStep(step)
+    if (call && step.source !== 'user_shell' && !call.steps.includes(outcome)) call.steps.push(outcome)
     if (!process) return
     if (this.open.size > 0) this.justEnded.set(process, true)
     this.endJob(process)
@@ -78,7 +86,7 @@ export class Calls {
     const text = outcome === 'failed' && output.text.trim() === '' ? call.label : output.text
     this.send({ kind: 'result', callId: id, outcome, text })
     for (const key of output.running) this.startJob(key, call.label)
-    if (this.open.size === 0) this.justEnded.clear()
+    if (this.open.size === 0 && this.justEnded.size > 0) this.justEnded.clear()
     return call
   }
 

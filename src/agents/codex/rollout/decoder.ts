@@ -22,19 +22,25 @@ export const isHeader = (row: Row): boolean =>
 export class RolloutDecoder implements Decoder {
   private readonly thread: Thread
   private emit: Emit | undefined
-  private at: number | undefined
+  private row: Row = {}
+  private time: number | undefined
   private id: unknown
   private hidden = false
   private copy: CopiedHistory | undefined
 
   constructor(options: DecoderOptions) {
-    this.thread = createThread((event) => this.emit?.(this.at, event), options)
+    this.thread = createThread(
+      (event) => this.emit?.(this.at, event),
+      () => this.at ?? 0,
+      options,
+    )
   }
 
   decode(row: Row, emit: Emit): boolean {
     if (this.hidden) return true
     this.emit = emit
-    this.at = Date.parse(asText(row.timestamp) ?? '') || this.at
+    this.row = row
+    this.time = undefined
     if (!this.copy) return this.decodeOwn(row)
     const ownRows = this.copy.sift(row, this.at ?? 0)
     if (!ownRows) return true
@@ -48,6 +54,12 @@ export class RolloutDecoder implements Decoder {
     this.thread.calls.dropAll()
   }
 
+  /** Parsed on first need, since half of all rows yield no event. */
+  private get at(): number | undefined {
+    this.time ??= Date.parse(asText(this.row.timestamp) ?? '') || undefined
+    return this.time
+  }
+
   private decodeOwn(row: Row): boolean {
     const { thread } = this
     const payload = asRow(row.payload)
@@ -55,7 +67,7 @@ export class RolloutDecoder implements Decoder {
       case 'event_msg':
         return decodeEvent(thread, payload)
       case 'response_item':
-        return decodeResponseItem(thread, payload, this.at ?? 0)
+        return decodeResponseItem(thread, payload)
       case 'token_usage_record':
         thread.replies.record(payload)
         return true

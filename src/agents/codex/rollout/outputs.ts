@@ -66,17 +66,25 @@ function readRecord(text: string, output: Output): string | undefined {
 const textOfBlock = (block: Row): string =>
   asText(block.text) ?? `[${asText(block.type)} ${asText(block.image_url)?.length ?? 0}]`
 
+/** A script prints its commands' results as it likes: whole, in part, or inside other values. */
+function readPrinted(blocks: readonly string[], output: Output): void {
+  const printed = blocks
+    .filter(Boolean)
+    .map((text) => readRecord(text, output) ?? text.replace(NOISY_FIELD, ''))
+  output.text = printed.join('\n')
+  if (output.fault && REFUSED.test(printed.at(-1) ?? '')) output.fault = 'denied'
+}
+
 export function readOutput(raw: unknown): Output {
   const output: Output = { text: '', exitCodes: [], running: [] }
-  const [first = '', ...rest] = Array.isArray(raw)
+  const blocks = Array.isArray(raw)
     ? asRows(raw).map(textOfBlock)
     : [asText(raw) ?? asText(asRow(raw).content) ?? '']
+  const first = blocks[0] ?? ''
   const body = readHeader(first, output) ?? readRecord(first, output)
   if (body === undefined) output.fault = faultOf(first)
-  const isScript = first.startsWith('Script ')
-  const printed = (text: string) => readRecord(text, output) ?? text.replace(NOISY_FIELD, '')
-  const parts = [body ?? first, ...rest].filter(Boolean)
-  output.text = (isScript ? parts.map(printed) : parts).join('\n').replace(TIMED_OUT, 'command timed out')
-  if (isScript && output.fault && REFUSED.test(parts.at(-1) ?? '')) output.fault = 'denied'
+  else blocks[0] = body.replace(TIMED_OUT, 'command timed out')
+  if (first.startsWith('Script ')) readPrinted(blocks, output)
+  else output.text = blocks.join('\n')
   return output
 }

@@ -27,13 +27,13 @@ function toolOf({ name, namespace }: Row): string {
   return server?.startsWith('mcp__') ? `${server.replace(/__$/, '')}__${tool}` : tool
 }
 
-function startCall(thread: Thread, item: Row, tool: string, args: unknown, at: number): void {
+function startCall(thread: Thread, item: Row, tool: string, args: unknown): void {
   const { context, turns, calls } = thread
   const id = asText(item.call_id) ?? asText(item.id)
   if (id === undefined) return
   const isScript = tool === 'exec' && typeof args === 'string'
   turns.modelSpoke()
-  calls.start(id, tool, args, isScript ? shapeOfScript(args, context) : shapeOfCall(tool, args, context), at)
+  calls.start(id, tool, args, isScript ? shapeOfScript(args, context) : shapeOfCall(tool, args, context))
 }
 
 function finishCall({ calls, subagents }: Thread, item: Row): void {
@@ -42,13 +42,14 @@ function finishCall({ calls, subagents }: Thread, item: Row): void {
 }
 
 /** The provider runs the search, and the log gets it when it is over, without what it found. */
-function search({ turns, calls }: Thread, item: Row, at: number): void {
+function search(thread: Thread, item: Row): void {
+  const { turns, calls } = thread
   const action = asRow(item.action)
-  const id = asText(item.id) ?? `search ${at}`
+  const id = asText(item.id) ?? `search ${++thread.searches}`
   const subject = asText(action.query) ?? asText(action.url) ?? ''
   turns.modelSpoke()
   // Pages that the log does not name must not pass for one page opened again and again.
-  calls.start(id, 'web_search', subject ? action : { id }, { role: 'web', subject }, at)
+  calls.start(id, 'web_search', subject ? action : { id }, { role: 'web', subject })
   calls.finish(id, '')
 }
 
@@ -72,21 +73,21 @@ export function readMail({ turns, subagents }: Thread, mail: Row): void {
     turns.prompt(text.slice(envelope.length) || task)
 }
 
-export function decodeResponseItem(thread: Thread, item: Row, at: number): boolean {
+export function decodeResponseItem(thread: Thread, item: Row): boolean {
   switch (item.type) {
     case 'function_call': {
       const text = asText(item.arguments) ?? ''
-      startCall(thread, item, toolOf(item), parseJson(text) ?? text, at)
+      startCall(thread, item, toolOf(item), parseJson(text) ?? text)
       return true
     }
     case 'custom_tool_call':
-      startCall(thread, item, toolOf(item), item.input, at)
+      startCall(thread, item, toolOf(item), item.input)
       return true
     case 'local_shell_call':
-      startCall(thread, item, 'local_shell', item.action, at)
+      startCall(thread, item, 'local_shell', item.action)
       return true
     case 'tool_search_call':
-      startCall(thread, item, 'tool_search', item.arguments, at)
+      startCall(thread, item, 'tool_search', item.arguments)
       return true
     case 'function_call_output':
     case 'custom_tool_call_output':
@@ -94,7 +95,7 @@ export function decodeResponseItem(thread: Thread, item: Row, at: number): boole
       finishCall(thread, item)
       return true
     case 'web_search_call':
-      search(thread, item, at)
+      search(thread, item)
       return true
     case 'reasoning':
     case 'image_generation_call':

@@ -8,7 +8,8 @@ const PLAIN_WORD = /^[\w@%+=:,./-]+$/
 
 export const dialectOfFolder = (cwd: string): Dialect => (WINDOWS_PATH.test(cwd) ? 'powershell' : 'bash')
 
-export function dialectOfShell(program: string | undefined = ''): Dialect | undefined {
+export function dialectOfShell(program: string | undefined): Dialect | undefined {
+  if (program === undefined) return undefined
   if (WINDOWS_SHELL.test(program)) return 'powershell'
   return POSIX_SHELL.test(program) ? 'bash' : undefined
 }

@@ -13,10 +13,12 @@ export interface Thread {
   replies: Replies
   turns: Turns
   subagents: Subagents
+  /** How many web searches came without an id. */
+  searches: number
 }
 
-export function createThread(send: Send, { shellTools }: DecoderOptions): Thread {
-  const calls = new Calls(send)
+export function createThread(send: Send, rowTime: () => number, { shellTools }: DecoderOptions): Thread {
+  const calls = new Calls(send, rowTime)
   const replies = new Replies(send)
   return {
     send,
@@ -25,5 +27,6 @@ export function createThread(send: Send, { shellTools }: DecoderOptions): Thread
     replies,
     turns: new Turns(send, calls, replies),
     subagents: new Subagents(send),
+    searches: 0,
   }
 }

@@ -163,16 +163,17 @@ export class Tracer {
   /** A list that is not known is taken to have one member. */
   private membersOf(list: Value): Value[] {
     this.mayLinger = true
-    return Array.isArray(list) ? [...list] : [undefined]
+    if (!Array.isArray(list)) return [undefined]
+    this.spend(list.length)
+    return [...list]
   }
 
   private list(nodes: readonly (AnyNode | null)[], scope: Scope): Value[] {
-    const values = nodes.flatMap((node) =>
-      node?.type === 'SpreadElement'
-        ? this.membersOf(this.visit(node.argument, scope))
-        : [this.visit(node, scope)],
-    )
-    this.spend(values.length)
+    const values: Value[] = []
+    for (const node of nodes) {
+      if (node?.type === 'SpreadElement') values.push(...this.membersOf(this.visit(node.argument, scope)))
+      else values.push(this.visit(node, scope))
+    }
     return values
   }
 

@@ -74,6 +74,11 @@ export function toPlain(value: Value, depth = 3): unknown {
   if (depth === 0) return undefined
   if (Array.isArray(value)) return value.slice(0, MAX_MEMBERS).map((part) => toPlain(part, depth - 1))
   if (!(value instanceof Map)) return undefined
-  const fields = [...value].slice(0, MAX_MEMBERS)
-  return Object.fromEntries(fields.map(([key, part]) => [key, toPlain(part, depth - 1)]))
+  const fields: Record<string, unknown> = {}
+  let room = MAX_MEMBERS
+  for (const [key, part] of value) {
+    if (room-- === 0) break
+    if (key !== '__proto__') fields[key] = toPlain(part, depth - 1)
+  }
+  return fields
 }
