@@ -1,4 +1,4 @@
-import { createLockWatch } from '../../../os/locks.ts'
+import { createLockWatch, type LockWatch } from '../../../os/locks.ts'
 import { createProcessWatch, systemProcesses } from '../../../os/processes.ts'
 import type { PresenceOptions, PresenceSource } from '../../agent.ts'
 import { Home } from './home.ts'
@@ -19,9 +19,9 @@ function distantPresence(home: Home, { sources }: PresenceOptions): PresenceSour
   }
 }
 
-function localPresence(home: Home, { settings, wake }: PresenceOptions): PresenceSource {
+function localPresence(home: Home, { settings, wake }: PresenceOptions, locks: LockWatch): PresenceSource {
   const titles = new Titles(home.titlesFile)
-  const owners = new Owners(home, createLockWatch(), createProcessWatch())
+  const owners = new Owners(home, locks, createProcessWatch())
   const terminals = new Terminals(systemProcesses(), wake)
   const server = settings.codexSocket ? new ServerWatch(home.socketFile, wake) : undefined
   return {
@@ -42,8 +42,8 @@ function localPresence(home: Home, { settings, wake }: PresenceOptions): Presenc
   }
 }
 
-export function openPresence(options: PresenceOptions): PresenceSource {
+export function openPresence(options: PresenceOptions, locks = createLockWatch()): PresenceSource {
   const home = new Home(options.root.path)
   const isLocal = options.root.local && options.sources === 'all'
-  return isLocal ? localPresence(home, options) : distantPresence(home, options)
+  return isLocal ? localPresence(home, options, locks) : distantPresence(home, options)
 }

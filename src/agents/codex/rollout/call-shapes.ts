@@ -95,6 +95,8 @@ export function shapeOfCall(tool: string, input: unknown, context: CallContext):
       return about('poll')
     case 'spawn_agent':
       return about('delegate', args.task_name ?? args.message)
+    case 'close_agent':
+      return about('other', args.target ?? args.id)
     case 'request_user_input':
       return about('question', questionOf(args))
     case 'request_user_input_async':
@@ -137,7 +139,7 @@ export function shapeOfScript(source: string, context: CallContext): CodexShape 
 
   const commands = shapes.flatMap((shape) => shape.commands ?? [])
   const writes = shapes.flatMap((shape) => shape.writes ?? [])
-  const role = roleOfScript(shapes, commands)
+  const role = shapes.length === 0 && source.includes('setTimeout') ? 'poll' : roleOfScript(shapes, commands)
   const subjects = shapes.flatMap(({ subject }) => subject || [])
   const shape: CodexShape = { role, subject: subjects.join('\n') || (role === 'poll' ? '' : source) }
   if (commands.length > 0) shape.commands = commands

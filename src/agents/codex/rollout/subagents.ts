@@ -25,6 +25,7 @@ export class Subagents {
     if (!tool.endsWith('_agent') && tool !== 'wait') return
     const reply = asRow(parseJson(asText(output) ?? ''))
     if (tool === 'spawn_agent') this.start(asText(reply.agent_id), asText(reply.nickname) ?? label)
+    if (tool === 'close_agent') this.end(label)
     for (const [id, status] of Object.entries(asRow(reply.status))) if (hasEnded(status)) this.end(id)
   }
 
