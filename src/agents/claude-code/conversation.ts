@@ -137,7 +137,8 @@ export class Conversation {
     else if (said.kind === 'wake') this.#readWake(said.text)
     else if (said.kind === 'interrupt') this.#endTurn('interrupted')
     else if (said.kind === 'resume') this.#resume()
-    else if (said.kind === 'local' && this.#turn !== 'working') this.leaveTurn()
+    // Local commands are logged this way only between turns.
+    else if (said.kind === 'local') this.leaveTurn()
     return true
   }
 

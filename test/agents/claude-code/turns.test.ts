@@ -96,6 +96,13 @@ describe('a turn', () => {
     },
   )
 
+  test('that was cut off is ended by a local command', () => {
+    const exit = user(900, '<command-name>/exit</command-name>')
+    expect(decode([prompt, bash(1, 'a', 'make'), result(2, 'a', ''), exit]).story.at(-1)).toBe(
+      'turn-end interrupted',
+    )
+  })
+
   test('that a resume finds open is ended, and no new one begins', () => {
     const resume = user(900, [{ type: 'text', text: 'Continue from where you left off.' }], { isMeta: true })
     const { story } = decode([prompt, resume, synthetic(900, 'No response requested.')])
