@@ -32,13 +32,23 @@ export const scenarios = observeAll(ours)
   )
 }
 
+/**
+ * The drivers mount Node at another path, where a build with libraries of its own cannot find them.
+ * @param {string} file
+ * @param {string} node
+ */
+function writeLauncher(file, node) {
+  writeFileSync(file, `#!/bin/sh\nexec '${resolve(node).replaceAll("'", "'\\''")}' "$@"\n`, { mode: 0o755 })
+  return file
+}
+
 const program = new Command('real-agents')
   .description('Needs Linux, root, tmux, git and a built Beckon. Nothing leaves the machine.')
   .argument('<agent>', 'claude-code or codex')
   .argument('[scenarios...]', 'all of them by default')
   .requiredOption('--drivers <folder>', 'the folder with run.sh and the scripted model')
   .requiredOption('--install <folder>', 'a folder whose node_modules holds the agent')
-  .option('--node <program>', 'Node 22 or later', process.execPath)
+  .option('--node <program>', 'Node 22 or later, outside /tmp', process.execPath)
   .option('--keep', 'keep the homes and screens of the runs')
   .parse()
 
@@ -54,7 +64,8 @@ const scratch = mkdtempSync(join(tmpdir(), 'beckon-real-agents-'))
 try {
   const stage = join(scratch, 'drivers')
   prepare(stage, drivers, agent)
-  const env = { ...process.env, INSTALL: resolve(install), NODE: resolve(node), SCRATCH: scratch }
+  const launcher = writeLauncher(join(scratch, 'node'), node)
+  const env = { ...process.env, INSTALL: resolve(install), NODE: launcher, SCRATCH: scratch }
   for (const name of names) {
     const run = spawnSync('bash', [join(stage, 'run.sh'), `beckon-${agent}`, name], { env, stdio: 'inherit' })
     if (run.status !== 0) process.exitCode = 1
