@@ -54,7 +54,7 @@ export class Actor {
       case 'usage': {
         const turn = this.#turnAt(event.at)
         if (turn) turn.tokens += totalOf(event.tokens)
-        this.#contextUse.add(event.tokens, refOf(event))
+        if (!event.continues) this.#contextUse.add(event.tokens, refOf(event))
         break
       }
       case 'compaction':
@@ -104,6 +104,13 @@ export class Actor {
     if (event.kind === 'prompt' || event.kind === 'result') shown(event.text)
     else if (event.kind === 'call') shown(urlSourceOf(event.call))
     else if (event.kind === 'text') toVerify.replied(event.text, refOf(event), this.#clock, this.#reporter)
-    else if (event.kind === 'gap' || event.kind === 'lost') toVerify.missedSome()
+    // A search that the provider runs is logged without what it found.
+    const isHiddenSearch =
+      event.kind === 'result' &&
+      event.outcome === 'ok' &&
+      !event.text &&
+      this.calls.roleOf(event.callId) === 'web'
+    if (isHiddenSearch || event.kind === 'gap' || event.kind === 'lost')
+      toVerify.shownUnlogged(this.#clock, this.#reporter)
   }
 }

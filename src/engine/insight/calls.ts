@@ -55,6 +55,11 @@ export class Calls {
     this.errors = new ErrorWindow(ledger.options, reporter)
   }
 
+  /** Of a call that has no result yet. */
+  roleOf(callId: string): ToolCall['role'] | undefined {
+    return this.#open.get(callId)?.call.role
+  }
+
   called(event: EventOf<'call'>, turn: TurnSummary | undefined): void {
     const { call } = event
     const open = { call, ref: refOf(event), turn, startedAt: event.at }

@@ -1,4 +1,4 @@
-import type { AgentEvent, Tokens } from '../events.ts'
+import type { AgentEvent, EventOf, Tokens } from '../events.ts'
 import { quote } from './quotes.ts'
 import type { Counts, ToolCount } from './types.ts'
 
@@ -19,7 +19,7 @@ export class Tally {
   readonly #tools = new Map<string, ToolCount>()
 
   add(event: AgentEvent): void {
-    if (event.kind === 'usage') this.#addReply(event.tokens)
+    if (event.kind === 'usage') this.#addUsage(event)
     else if (event.kind === 'retry') this.#retries++
     else if (event.kind === 'compaction' && event.phase === 'end') this.#compactions++
     // A reply that hit the output limit was answered, and is among the steps.
@@ -32,8 +32,8 @@ export class Tally {
     }
   }
 
-  #addReply(tokens: Tokens): void {
-    this.#steps++
+  #addUsage({ tokens, continues }: EventOf<'usage'>): void {
+    if (!continues) this.#steps++
     this.#tokens.input += tokens.input
     this.#tokens.output += tokens.output
     this.#tokens.cacheRead += tokens.cacheRead

@@ -14,8 +14,10 @@ const keyOf = (rule: VerifyRule, topic: string): number => fingerprint(rule, top
 /** A session's points to verify: one for each command, file or URL, however often it comes up. */
 export class ToVerify {
   readonly #points = new RecentMap<number, Finding>(MAX_POINTS)
-  /** When each URL was first shown. Undefined once some may have been missed, since then none can be called unseen. */
-  #shownAt: Map<number, number> | undefined = new Map()
+  /** When each URL was first shown. */
+  readonly #shownAt = new Map<number, number>()
+  /** From this time on the model may have seen more than is known here, so no URL can be called unseen. */
+  #blindFrom = Infinity
 
   since(at: number): Finding[] {
     return [...this.#points.values()].filter(({ last }) => last.at >= at).sort(newestFirst)
@@ -45,32 +47,36 @@ export class ToVerify {
 
   /** The model was shown this text. */
   shown(text: string, at: number, reporter: Reporter): void {
-    const shownAt = this.#shownAt
-    if (!shownAt) return
     for (const place of placesShown(text)) {
       const key = keyOf('unseen-url', place)
-      shownAt.set(key, Math.min(at, shownAt.get(key) ?? at))
-      // A sub-agent's log is read after its parent's, so it can clear a reply that came later.
-      const cited = this.#points.get(key)
-      if (cited && at < cited.first.at) {
-        this.#points.delete(key)
-        reporter.retract(cited)
-      }
+      if (this.#shownAt.size < MAX_PLACES) this.#shownAt.set(key, Math.min(at, this.#shownAt.get(key) ?? at))
+      else this.#blindFrom = Math.min(this.#blindFrom, at)
+      this.#clear(key, at, reporter)
     }
-    if (shownAt.size > MAX_PLACES) this.missedSome()
   }
 
-  missedSome(): void {
-    this.#shownAt = undefined
+  /** The model was shown something that the log does not hold. */
+  shownUnlogged(at: number, reporter: Reporter): void {
+    if (at >= this.#blindFrom) return
+    this.#blindFrom = at
+    for (const key of this.#points.keys()) this.#clear(key, at, reporter)
+  }
+
+  /** A sub-agent's log is read after its parent's, so it can account for a reply that came later. */
+  #clear(key: number, shownAt: number, reporter: Reporter): void {
+    const cited = this.#points.get(key)
+    if (cited?.rule !== 'unseen-url' || cited.first.at <= shownAt) return
+    this.#points.delete(key)
+    reporter.retract(cited)
   }
 
   /** `at` is the reply's time on a clock that never steps back. */
   replied(text: string, ref: EventRef, at: number, reporter: Reporter): void {
-    if (!this.#shownAt) return
+    if (at >= this.#blindFrom) return
     const cited = new Map(citedUrls(text).map(({ url, place }) => [place, url]))
     for (const [place, url] of cited) {
-      const shownAt = this.#shownAt.get(keyOf('unseen-url', place))
-      if (shownAt === undefined || shownAt > at) this.note('unseen-url', url, ref, ref, reporter, place)
+      const shownAt = this.#shownAt.get(keyOf('unseen-url', place)) ?? Infinity
+      if (shownAt > at) this.note('unseen-url', url, ref, ref, reporter, place)
     }
   }
 }

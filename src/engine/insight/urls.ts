@@ -6,6 +6,8 @@ const FULL_URL = new RegExp(`https?://(${URL_TAIL})`, 'gi')
 const BARE_URL = new RegExp(String.raw`\.[a-z]{2,12}/(?<=([\w.-]{4,100}/))(${URL_TAIL})`, 'g')
 const GIT_REMOTE = /git@([\w.-]{4,100}):([\w./-]{1,200})/g
 const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g
+/** As in `github.com/<owner>`. */
+const ANGLED_PART = /([/=])<(?=\w)/g
 const PUBLIC_HOST = /^(?:[a-z\d-]+\.)+[a-z]{2,}$/
 const RESERVED_HOST = /(?:^|\.)(?:example(?:\.(?:com|org|net))?|test|invalid|local|localhost|internal|lan)$/
 const PLACEHOLDER = /[{}$*…]|\.\.\.|\/:\w|\byour[-_a-z]|\bx{3}/i
@@ -50,12 +52,14 @@ export function placesShown(text: string): Set<string> {
 
 /** The public URLs that a reply gives as real: not those in code blocks, local ones or placeholders. */
 export function citedUrls(reply: string): { url: string; place: string }[] {
-  return [...reply.replace(CODE_BLOCK, ' ').matchAll(FULL_URL)].flatMap(([match, rest = '']) => {
-    const url = withoutPunctuation(match)
-    const place = placeOf(rest)
-    const [host = ''] = place.split('/', 1)
-    return PUBLIC_HOST.test(host) && !RESERVED_HOST.test(host) && !PLACEHOLDER.test(url)
-      ? [{ url, place }]
-      : []
-  })
+  return [...reply.replace(CODE_BLOCK, ' ').replace(ANGLED_PART, '$1…').matchAll(FULL_URL)].flatMap(
+    ([match, rest = '']) => {
+      const url = withoutPunctuation(match)
+      const place = placeOf(rest)
+      const [host = ''] = place.split('/', 1)
+      return PUBLIC_HOST.test(host) && !RESERVED_HOST.test(host) && !PLACEHOLDER.test(url)
+        ? [{ url, place }]
+        : []
+    },
+  )
 }

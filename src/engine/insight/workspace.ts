@@ -6,6 +6,8 @@ const AREA_DEPTH = 2
 const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i
 const SCRATCH =
   /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev)\/|^[a-z]:\\(?:(?:windows\\)?te?mp|users\\[^\\]+\\appdata\\local\\temp)\\/i
+/** Agents keep their plans and memories as Markdown in a hidden folder of their own. */
+const OWN_NOTES = /[\\/]\.[\w-]+[\\/](?:[^\\/]+[\\/]){0,2}(?:plans|memory|memories)[\\/][^\\/]+\.md$/
 
 /** A log may come from another platform than the one that reads it. */
 const flavourOf = (folder: string) => (WINDOWS_PATH.test(folder) ? win32 : posix)
@@ -35,11 +37,11 @@ export class Workspace {
 
   /**
    * For a path outside the workspace, the file or folder two levels below where it parts from it, so that
-   * the many files of another checkout make one point. Undefined where it cannot be told, and for scratch files.
+   * the many files of another checkout make one point. Undefined where it cannot be told, and for an agent's scratch files and notes.
    */
   outsideArea(path: string): string | undefined {
     const { isAbsolute, sep } = flavourOf(path)
-    if (!this.#first || !isAbsolute(path) || SCRATCH.test(path)) return undefined
+    if (!this.#first || !isAbsolute(path) || SCRATCH.test(path) || OWN_NOTES.test(path)) return undefined
     if ([this.#first, ...this.#folders.keys()].some((folder) => below(folder, path) !== undefined))
       return undefined
     const ours = this.#first.split(/[\\/]/)

@@ -13,7 +13,6 @@ export const en: Vocabulary = {
     report: 'Report',
     turns: 'Turns',
     tools: 'Tool calls',
-    events: 'Events around this point',
   },
   levels: { warning: 'Warning', critical: 'Critical' },
   findings: {
@@ -119,5 +118,6 @@ export const en: Vocabulary = {
     noMatch: (name) => `${name} is neither a file nor the start of a session's id.`,
     ambiguous: (name, count, ids) => `${count} sessions start with ${name}: ${ids}`,
     notALog: (path) => `${path} is not a session log.`,
+    unreadable: (path, cause) => `${path} cannot be read: ${cause}`,
   },
 }

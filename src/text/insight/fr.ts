@@ -13,7 +13,6 @@ export const fr: Vocabulary = {
     report: 'Bilan',
     turns: 'Tours',
     tools: 'Appels d’outils',
-    events: 'Événements autour de ce point',
   },
   levels: { warning: 'Avertissement', critical: 'Critique' },
   findings: {
@@ -122,5 +121,6 @@ export const fr: Vocabulary = {
     noMatch: (name) => `${name} n’est ni un fichier ni le début d’un identifiant de session.`,
     ambiguous: (name, count, ids) => `${count} sessions commencent par ${name}\u00a0: ${ids}`,
     notALog: (path) => `${path} n’est pas un journal de session.`,
+    unreadable: (path, cause) => `Impossible de lire ${path}\u00a0: ${cause}`,
   },
 }

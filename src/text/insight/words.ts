@@ -26,7 +26,7 @@ export type CountName =
   | 'tokens'
 
 export interface Vocabulary {
-  headings: Record<'away' | 'spine' | 'findings' | 'report' | 'turns' | 'tools' | 'events', string>
+  headings: Record<'away' | 'spine' | 'findings' | 'report' | 'turns' | 'tools', string>
   levels: Record<Level, string>
   findings: Record<FindingRule, (figures: Figures) => string>
   again(count: string): string
@@ -78,5 +78,6 @@ export interface Vocabulary {
     noMatch(name: string): string
     ambiguous(name: string, count: number, ids: string): string
     notALog(path: string): string
+    unreadable(path: string, cause: string): string
   }
 }

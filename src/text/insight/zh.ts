@@ -11,7 +11,6 @@ export const zh: Vocabulary = {
     report: '报告',
     turns: '轮次',
     tools: '工具调用',
-    events: '前后的事件',
   },
   levels: { warning: '警告', critical: '严重' },
   findings: {
@@ -103,5 +102,6 @@ export const zh: Vocabulary = {
     noMatch: (name) => `${name} 既不是文件，也不是任何会话 ID 的开头。`,
     ambiguous: (name, count, ids) => `有 ${count} 个会话以 ${name} 开头：${ids}`,
     notALog: (path) => `${path} 不是会话日志。`,
+    unreadable: (path, cause) => `无法读取 ${path}：${cause}`,
   },
 }

@@ -1,0 +1,66 @@
+import { agentRoots } from '../../agents/roots.ts'
+import type { SessionReport } from '../../engine/insight/types.ts'
+import { SessionFinder } from '../../history/session-finder.ts'
+import { SessionHistory } from '../../history/session-history.ts'
+import { reportLines, type Styles } from '../../text/insight/report.ts'
+import { VOCABULARIES } from '../../text/insight/vocabularies.ts'
+import { visible } from '../../text/visible.ts'
+import { Refusal } from '../refusal.ts'
+import { filesOfArgument } from '../session-argument.ts'
+import {
+  openTerminal,
+  paint,
+  print,
+  problemJson,
+  problemLine,
+  type Terminal,
+  toJson,
+  warn,
+} from '../terminal.ts'
+
+// No red: that is kept for a destructive command that awaits approval.
+const STYLES: Styles = {
+  strong: (text) => paint('bold', text),
+  faint: (text) => paint('dim', text),
+  warning: (text) => paint('yellow', text),
+  critical: (text) => paint('bold', paint('yellow', text)),
+}
+
+async function readReport(files: string[], { settings }: Terminal): Promise<SessionReport | undefined> {
+  const history = new SessionHistory(settings)
+  await history.catchUp(files)
+  return history.report()
+}
+
+/** An agent that was opened and never prompted has a log, but is not the session that the user means. */
+async function latestReport(terminal: Terminal): Promise<SessionReport> {
+  const finder = await SessionFinder.over(agentRoots(terminal.settings))
+  for await (const session of finder.newestFirst()) {
+    const report = await readReport(await finder.filesOf(session), terminal)
+    if (report?.counts.turns) return report
+  }
+  throw new Refusal(VOCABULARIES[terminal.language].refusals.noSessions)
+}
+
+async function namedReport(name: string, terminal: Terminal): Promise<SessionReport> {
+  const { settings, language } = terminal
+  const report = await readReport(await filesOfArgument(name, settings, language), terminal)
+  if (report?.id) return report
+  const [problem] = report?.problems ?? []
+  throw new Refusal(
+    problem ? problemLine(problem, language) : VOCABULARIES[language].refusals.notALog(visible(name)),
+  )
+}
+
+export async function run(name: string | undefined, options: { json?: boolean }): Promise<void> {
+  const terminal = openTerminal()
+  const { language } = terminal
+  const report = await (name === undefined ? latestReport(terminal) : namedReport(name, terminal))
+  const problems = [...terminal.problems, ...report.problems]
+  if (options.json) {
+    print(toJson({ ...report, problems: problems.map((problem) => problemJson(problem, language)) }))
+    return
+  }
+  print(...reportLines(report, language, STYLES, Date.now()))
+  for (const problem of problems) warn(problemLine(problem, language))
+}
