@@ -1,11 +1,12 @@
 import type { AgentRoot } from '../agents/agent.ts'
 import { type FoundLog, listLogs } from '../agents/discovery.ts'
 import { identifyLog, type LogIdentity } from '../agents/identify.ts'
+import { HOUR } from '../engine/time.ts'
 import { createPace } from '../tail/pace.ts'
 import { withSubagents } from './family.ts'
 
 /** A sub-agent writes while its session lasts. This much is allowed on each side, for clocks and stragglers. */
-const SLACK_MS = 24 * 60 * 60 * 1000
+const SLACK_MS = 24 * HOUR
 
 export type FoundSession = FoundLog & LogIdentity & { id: string }
 

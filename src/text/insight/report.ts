@@ -27,9 +27,10 @@ function table(
   rows: readonly (readonly [label: string, value: string, note: string])[],
   { styles }: Page,
 ): string[] {
-  const width = Math.max(...rows.map(([label, value]) => columnsOf(label) + value.length)) + 2
+  const widest = (column: 0 | 1) => Math.max(...rows.map((row) => columnsOf(row[column])))
+  const width = widest(0) + 2 + widest(1)
   return rows.map(([label, value, note]) => {
-    const line = label + value.padStart(width - columnsOf(label))
+    const line = label + ' '.repeat(width - columnsOf(label + value)) + value
     return note ? `${line}  ${styles.faint(note)}` : line
   })
 }
