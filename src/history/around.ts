@@ -60,7 +60,7 @@ async function linesAround(log: Log, ref: EventRef): Promise<EventLine[]> {
   for (let back = FIRST_LOOK_BACK; ; back *= 4) {
     const { before, after } = await split(log, Math.max(0, ref.offset - back), isReached, LINES_EACH_SIDE)
     if (before.length < LINES_EACH_SIDE && back < Math.min(ref.offset, MAX_LOOK_BACK)) continue
-    // The point itself may be bookkeeping, such as a reply's token count: then the rest of its line stands for it.
+    // The point may be bookkeeping, or be numbered otherwise in a read that starts midway: its line then stands for it.
     const last = before.at(-1)
     const focus = after[0]?.offset !== ref.offset && last?.offset === ref.offset ? last : (after[0] ?? last)
     return focus ? eventLines([...before, ...after], focus) : []

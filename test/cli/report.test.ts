@@ -19,7 +19,11 @@ function claudeHome(...ids) {
 describe('with no argument', () => {
   test('takes the session written last, passing over one that was never prompted', async () => {
     const { home, env } = claudeHome('old', 'new')
-    save(join(home, 'projects/shop/empty.jsonl'), transcript('empty').prompt('<command-name>/help'), START + 9 * DAY)
+    save(
+      join(home, 'projects/shop/empty.jsonl'),
+      transcript('empty').prompt('<command-name>/help'),
+      START + 9 * DAY,
+    )
     expect(await json([], env)).toMatchObject({ id: 'new', agent: 'claude-code', title: 'Task new' })
   })
 
@@ -34,7 +38,11 @@ describe('with an id', () => {
   test('takes a whole id before a longer one, and a unique prefix in any agent', async () => {
     const env = { ...claudeHome('abc', 'abcd').env, DSH_HOME: fixture('dsh/subagent-finished') }
     expect((await json(['abc'], env)).id).toBe('abc')
-    expect(await json(['session-1d6'], env)).toMatchObject({ agent: 'dsh', files: { length: 2 }, counts: { steps: 4 } })
+    expect(await json(['session-1d6'], env)).toMatchObject({
+      agent: 'dsh',
+      files: { length: 2 },
+      counts: { steps: 4 },
+    })
   })
 
   test('finds a log that was renamed', async () => {
@@ -71,7 +79,10 @@ test.each([
   [() => ['xyz'], /^beckon: xyz is neither a file nor .*\n$/],
   [() => ['package.json'], /^beckon: package.json is not a session log.\n$/],
   [() => [scratchFolder()], /^beckon: .* cannot be read: .*\n$/],
-  [() => [save(join(scratchFolder(), 'a'), '{"type":"session","version":99,"id":"a","createdAt":1}\n')], /^beckon: .*v99.*\n$/],
+  [
+    () => [save(join(scratchFolder(), 'a'), '{"type":"session","version":99,"id":"a","createdAt":1}\n')],
+    /^beckon: .*v99.*\n$/,
+  ],
 ])('refuses in one line (%#)', async (args, message) => {
   expect(await report(args(), claudeHome('abc1', 'abc2').env)).toEqual({
     code: 1,
@@ -81,7 +92,10 @@ test.each([
 })
 
 test('says so when there is no session at all', async () => {
-  expect(await report([])).toMatchObject({ code: 1, stderr: expect.stringMatching(/^beckon: No session .*\n$/) })
+  expect(await report([])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^beckon: No session .*\n$/),
+  })
 })
 
 test.each([

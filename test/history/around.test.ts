@@ -46,8 +46,8 @@ test.each([
   for (const i of wanted) {
     const lines = await eventsAroundTime([file], START + (2 * i + 1) * 1000 + 300, settings)
     expect(lines).toHaveLength(17)
-    expect(lines[8]).toMatchObject({ text: `step ${i}`, focus: true })
-    expect(lines[9].text.length).toBeLessThanOrEqual(300)
+    expect(focusOf(lines.slice(7, 10))).toMatchObject([{ text: `step ${i}` }])
+    expect(Math.max(...lines.map(({ text }) => text.length))).toBe(300)
   }
 })
 
@@ -62,7 +62,10 @@ test('a time before or after the log finds its first or last event', async () =>
 
 test("a time at which only a sub-agent worked finds that one's event, masked", async () => {
   const log = transcript('s1', { isSidechain: true, agentId: 'a1' }, START + 60_000)
-  const file = save(join(scratchFolder(), 'agent-a1.jsonl'), log.prompt('Use ghp_A1b2C3d4E5f6') + log.run('ls'))
+  const file = save(
+    join(scratchFolder(), 'agent-a1.jsonl'),
+    log.prompt('Use ghp_A1b2C3d4E5f6') + log.run('ls'),
+  )
   const lines = await eventsAroundTime([longLog(2, 1), file], START + 50_000, settings)
   expect(focusOf(lines)).toMatchObject([{ text: 'Use ghp_•••', ref: { file } }])
 })

@@ -26,7 +26,16 @@ export function transcript(sessionId, more = {}, from = START) {
   const line = (type, message) => {
     const timestamp = new Date(from + 1000 * rows++).toISOString()
     const uuid = `${sessionId}-${more.agentId}-${rows}`
-    const row = { parentUuid: null, type, message, uuid, timestamp, sessionId, cwd: '/home/ada/shop', version: '2.1.200' }
+    const row = {
+      parentUuid: null,
+      type,
+      message,
+      uuid,
+      timestamp,
+      sessionId,
+      cwd: '/home/ada/shop',
+      version: '2.1.200',
+    }
     return `${JSON.stringify({ ...row, ...more })}\n`
   }
   const assistant = (block, stop_reason) =>
@@ -44,7 +53,10 @@ export function transcript(sessionId, more = {}, from = START) {
     run(command, output = 'ok', name = 'Bash') {
       const id = `toolu_${rows}`
       const call = assistant({ type: 'tool_use', id, name, input: { command } }, 'tool_use')
-      return call + line('user', { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: output }] })
+      return (
+        call +
+        line('user', { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: output }] })
+      )
     },
   }
 }
@@ -59,7 +71,11 @@ export function save(file, text, modifiedAt = START) {
 /** A session of one finished turn, in a Claude Code home. */
 export function saveSession(home, id, modifiedAt = START) {
   const log = transcript(id)
-  return save(join(home, 'projects', 'shop', `${id}.jsonl`), log.prompt(`Task ${id}`) + log.reply('Done.'), modifiedAt)
+  return save(
+    join(home, 'projects', 'shop', `${id}.jsonl`),
+    log.prompt(`Task ${id}`) + log.reply('Done.'),
+    modifiedAt,
+  )
 }
 
 export function saveSubagent(home, id, modifiedAt = START) {

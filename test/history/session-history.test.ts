@@ -13,7 +13,10 @@ test.each([
   ['dsh-v4/tool-errors', { turns: 1, steps: 5, toolCalls: 4, failures: 4, tokens: { total: 42_865 } }],
   ['dsh/http-500-fatal', { steps: 0, retries: 5, modelCalls: 6 }],
   ['dsh/code-mode-rm-rejected', { toolCalls: 2, failures: 0, findings: 0 }],
-  ['claude-code/subagent-finished', { turns: 2, steps: 6, toolCalls: 3, subagents: 1, tokens: { total: 23_121 } }],
+  [
+    'claude-code/subagent-finished',
+    { turns: 2, steps: 6, toolCalls: 3, subagents: 1, tokens: { total: 23_121 } },
+  ],
 ])('counts the recording %s', async (name, counts) => {
   expect((await historyOf(logsIn(fixture(name)))).report()).toMatchObject({ counts, problems: [] })
 })
@@ -42,7 +45,10 @@ test('overlapping catch-ups take in a new sub-agent once', async () => {
   const history = await historyOf([file])
   const files = [file, saveSubagent(home, 's1')]
   await Promise.all([history.catchUp(files), history.catchUp(files)])
-  expect(history.report()).toMatchObject({ files, counts: { turns: 1, subagents: 1, toolCalls: 1, steps: 2 } })
+  expect(history.report()).toMatchObject({
+    files,
+    counts: { turns: 1, subagents: 1, toolCalls: 1, steps: 2 },
+  })
 })
 
 test('starts over when the log is rewritten, or another takes its place', async () => {
@@ -69,14 +75,20 @@ test('names what it could not read, and reports the rest', async () => {
 
 test('loads the PowerShell parser for a command that needs it', async () => {
   const log = transcript('s1')
-  const history = await historyOf([scratchLog(log.prompt('Tidy') + log.run('Remove-Item -Recurse src', '', 'PowerShell'))])
-  expect(history.away(START, []).toVerify).toMatchObject([{ evidence: { subject: 'Remove-Item -Recurse src' } }])
+  const history = await historyOf([
+    scratchLog(log.prompt('Tidy') + log.run('Remove-Item -Recurse src', '', 'PowerShell')),
+  ])
+  expect(history.away(START, []).toVerify).toMatchObject([
+    { evidence: { subject: 'Remove-Item -Recurse src' } },
+  ])
 })
 
 test('the end of a long log gives the health and the finding ids of the whole', async () => {
   const log = transcript('s1')
   const work = Array.from({ length: 400 }, (_, i) => log.run(`cat ${i}`, `${i} `.repeat(1000)))
-  const file = scratchLog([log.prompt('Go'), ...work, log.run('make'), log.run('make'), log.run('make')].join(''))
+  const file = scratchLog(
+    [log.prompt('Go'), ...work, log.run('make'), log.run('make'), log.run('make')].join(''),
+  )
   const whole = (await historyOf([file])).health()
   const end = (await historyOf([file], nearEnd(50_000))).health()
   expect(end.calls).toBeLessThan(whole.calls / 2)

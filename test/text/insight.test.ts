@@ -9,7 +9,9 @@ function eventful() {
   s.times(3, () => s.fail('make', 'No rule')).times(4, (i) => s.fail(`pip install numpy==1.2${i}`, `no ${i}`))
   s.times(2, () => s.run('ls').run('pwd')).times(5, (i) => s.use(write(`src/${i}.ts`)))
   s.emit({ kind: 'approval-asked', id: 'a' }).use(shell('npm publish'), 'denied')
-  s.use(tool('ask', 'question', 'Which?')).use(tool('plan', 'plan', 'Do it')).emit({ kind: 'compaction', phase: 'end' })
+  s.use(tool('ask', 'question', 'Which?'))
+    .use(tool('plan', 'plan', 'Do it'))
+    .emit({ kind: 'compaction', phase: 'end' })
   s.emit({ kind: 'subagent-start', id: 'x', label: 'Audit' }).as('x').run('rm -rf src')
   return s.use(write('/etc/hosts')).say('See https://docs.rs/tokio').end()
 }
@@ -42,7 +44,10 @@ test.each([
     'en',
     'The agent finished 1 turn and changed hosts, 4.ts, 3.ts, and 3 more files. It got stuck once and waited for you twice. There are 3 points to verify.',
   ],
-  ['zh', '代理完成了 1 轮，修改了 hosts、4.ts、3.ts 等 6 个文件。其间卡住 1 次，等待你答复 2 次。有 3 处待核实。'],
+  [
+    'zh',
+    '代理完成了 1 轮，修改了 hosts、4.ts、3.ts 等 6 个文件。其间卡住 1 次，等待你答复 2 次。有 3 处待核实。',
+  ],
   [
     'fr',
     'L’agent a terminé 1 tour et modifié hosts, 4.ts, 3.ts et 3 autres fichiers. Il est resté bloqué une fois et a attendu votre réponse 2 fois. Il y a 3 points à vérifier.',
