@@ -1,5 +1,4 @@
 import { useLayoutEffect, useState } from 'preact/hooks'
-import { LOCALES } from '../text/language.ts'
 import { ask } from './bridge.ts'
 import { PageContext, type Route, usePage } from './context.ts'
 import type { Destination, PopoverState } from './contract.ts'
@@ -14,9 +13,6 @@ export function App({ state, requested }: { state: PopoverState; requested: Dest
   const go = (next: Route) =>
     setRoutes((routes) => (routes.route === next ? routes : { route: next, previous: routes.route }))
   useLayoutEffect(() => go(requested), [requested])
-  useLayoutEffect(() => {
-    document.documentElement.lang = LOCALES[state.language]
-  }, [state.language])
 
   useWindowEvent('keydown', (event) => {
     if (event.key === 'Escape') ask('close')

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact'
 import { useState } from 'preact/hooks'
+import { visible } from '../text/visible.ts'
 import { ask } from './bridge.ts'
 import { usePage } from './context.ts'
 import { useLoaded } from './hooks.ts'
@@ -38,7 +39,7 @@ export function CommandToCopy({ command, copy }: { command: string; copy(): Prom
   const [copied, setCopied] = useState(false)
   return (
     <div class="code copyable">
-      <code>{command}</code>
+      <code>{visible(command)}</code>
       <button
         type="button"
         class="link"

@@ -1,4 +1,5 @@
 import { render } from 'preact'
+import { LOCALES } from '../text/language.ts'
 import { App } from './app.tsx'
 import { ask, onPush } from './bridge.ts'
 import type { Destination, Push } from './contract.ts'
@@ -8,6 +9,8 @@ import './styles/index.css'
 let requested: Destination | undefined
 
 function draw({ state, destination }: Push): void {
+  document.documentElement.lang = LOCALES[state.language]
+  document.body.dataset.platform = state.platform
   requested = destination ?? requested
   if (requested) render(<App state={state} requested={requested} />, document.body)
 }

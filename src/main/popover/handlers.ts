@@ -1,10 +1,10 @@
 import { clipboard } from 'electron'
+import { resumeLine } from '../../alerts/go-to-session.ts'
 import { muteEntry, mutes } from '../../alerts/mute.ts'
 import { HOOK_OFFER } from '../../renderer/contract.ts'
 import type { PopoverHost } from './host.ts'
 import type { Reader } from './reader.ts'
 import type { Handlers } from './requests.ts'
-import { resumeCommand } from './resume.ts'
 import type { Visit } from './visit.ts'
 
 interface Parts {
@@ -25,8 +25,8 @@ export function createHandlers({ host, visit, reader, close }: Parts): Omit<Hand
       if (arrived) close()
       return arrived
     },
-    resumeCommand: (key) => resumeCommand(visit.session(key)),
-    copyResumeCommand: (key) => clipboard.writeText(resumeCommand(visit.session(key)) ?? ''),
+    resumeCommand: (key) => resumeLine(visit.session(key)),
+    copyResumeCommand: (key) => clipboard.writeText(resumeLine(visit.session(key)) ?? ''),
     copyHookCommand: () => clipboard.writeText(HOOK_OFFER.command),
     details: (key) => reader.details(visit.session(key)),
     eventsAround: (key, point) => reader.eventsAround(visit.session(key), point),

@@ -4,7 +4,7 @@ import { describeSession } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { BandPicker, middleOfBucket } from '../band.tsx'
 import { ask } from '../bridge.ts'
-import { shortPath, usePage } from '../context.ts'
+import { usePage } from '../context.ts'
 import { CommandToCopy } from '../controls.tsx'
 import { BackButton, Frame } from '../frame.tsx'
 import { useLoaded } from '../hooks.ts'
@@ -42,7 +42,7 @@ export function SessionPage({ session, unreachable, bucket }: SessionPageProps) 
         <Why session={session} text={text} />
         <Actions session={session} />
         <div role="status">{unreachable && <Resume session={session} />}</div>
-        <Activity session={session} first={bucket} />
+        {!session.host && <Activity session={session} first={bucket} />}
       </div>
       <Details session={session} />
     </Frame>
@@ -66,14 +66,14 @@ function MuteButton({ session: { key } }: { session: SessionView }) {
   )
 }
 
-function Resume({ session: { key, cwd, host } }: { session: SessionView }) {
-  const { words, home } = usePage()
+function Resume({ session: { key, host } }: { session: SessionView }) {
+  const { words } = usePage()
   const command = useLoaded(() => ask('resumeCommand', key)).value
-  const folder = host ? visible(`${host}:${cwd}`) : shortPath(cwd, home)
   return (
     <div class="why resume">
       <p class="secondary">
-        {words.session.unreachable} {command && words.session.resumeIn(folder)}
+        {host ? words.session.runsOn(visible(host)) : words.session.unreachable}{' '}
+        {command && words.session.resume}
       </p>
       {command && <CommandToCopy command={command} copy={() => ask('copyResumeCommand', key)} />}
     </div>
@@ -89,7 +89,7 @@ function Activity({ session, first }: { session: SessionView; first?: number }) 
   return (
     <>
       <BandPicker band={band} picked={picked?.bucket} onPick={pick} />
-      {picked && !session.host && <EventsAround sessionKey={session.key} point={{ at: picked.at }} />}
+      {picked && <EventsAround sessionKey={session.key} point={{ at: picked.at }} />}
     </>
   )
 }

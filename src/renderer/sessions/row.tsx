@@ -51,7 +51,9 @@ export function SessionRow({ session, over, focusFirst }: RowProps) {
               <Actions session={session} />
             </>
           )}
-          <BandGlance band={session.band} onPick={(bucket) => go({ view: 'session', key, bucket })} />
+          {session.band.buckets.length > 0 && (
+            <BandGlance band={session.band} onPick={(bucket) => go({ view: 'session', key, bucket })} />
+          )}
         </div>
       )}
     </li>

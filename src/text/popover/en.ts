@@ -36,8 +36,9 @@ export const en = {
     noEvents: 'The log has nothing to show here.',
     unreadable: 'The log could not be read.',
     remote: (host: string) => `Its log is on ${host}. Run “beckon report” there for more.`,
+    runsOn: (host: string) => `It runs on ${host}.`,
     unreachable: 'Its window could not be found.',
-    resumeIn: (folder: string) => `To resume it, run this in ${folder}:`,
+    resume: 'To resume it, run:',
     failed: (count: number) => `${count} failed`,
   },
   snooze: {

@@ -37,8 +37,9 @@ export const fr: PopoverWords = {
     noEvents: 'Le journal n’a rien à montrer ici.',
     unreadable: 'Le journal n’a pas pu être lu.',
     remote: (host) => `Son journal est sur ${host}. Lancez-y « beckon report » pour en savoir plus.`,
+    runsOn: (host) => `Elle tourne sur ${host}.`,
     unreachable: 'Sa fenêtre est introuvable.',
-    resumeIn: (folder) => `Pour la reprendre, lancez ceci dans ${folder} :`,
+    resume: 'Pour la reprendre, lancez :',
     failed: (count) => plural(count, 'fr', 'échec', 'échecs'),
   },
   snooze: {

@@ -37,8 +37,9 @@ export const zh: PopoverWords = {
     noEvents: '日志在此处没有可显示的内容。',
     unreadable: '无法读取日志。',
     remote: (host) => `日志位于 ${host}。在那里运行“beckon report”可查看详情。`,
+    runsOn: (host) => `它运行在 ${host} 上。`,
     unreachable: '找不到它的窗口。',
-    resumeIn: (folder) => `要恢复会话，请在 ${folder} 中运行：`,
+    resume: '要恢复会话，请运行：',
     failed: (count) => `${count} 次失败`,
   },
   snooze: {
