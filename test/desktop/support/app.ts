@@ -61,7 +61,8 @@ export async function driveBeckon(user) {
   const app = await _electron.launch({ executablePath, args, env: user.env, colorScheme: null })
   onTestFinished(() => app.close())
   const tray = trayOf(app.process().pid, user.env)
-  await until(async () => (await tray.menu().catch(() => [])).length > 0)
+  // The tooltip is only the app's name while it reads the logs.
+  await until(async () => !['', 'Beckon'].includes(await tray.tooltip().catch(() => '')))
   return {
     app,
     tray,

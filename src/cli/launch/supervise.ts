@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { constants } from 'node:os'
+import { createInterface } from 'node:readline'
+import { setTimeout as delay } from 'node:timers/promises'
+
+const PASSED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const LINES_KEPT = 30
+const LAST_WORDS_MS = 1000
+
+export interface Ending {
+  /** As a shell gives it: 128 plus its number for a signal. */
+  code: number
+  /** Its last lines on standard error. Chromium and GTK chatter there even when all is well. */
+  complaints: string[]
+}
+
+/** Runs a program to its end, passing signals on to it. Rejects if it cannot be started. */
+export async function supervise(program: string, args: readonly string[]): Promise<Ending> {
+  // Programs started by an Electron-based editor inherit this, and it would turn Electron into plain Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
+  const child = spawn(program, args, { env, stdio: ['ignore', 'inherit', 'pipe'] })
+  const complaints: string[] = []
+  const lines = createInterface({ input: child.stderr }).on('line', (line) => {
+    if (complaints.push(line) > LINES_KEPT) complaints.shift()
+  })
+  const drained = once(lines, 'close')
+  const pass = (signal: NodeJS.Signals) => child.kill(signal)
+  for (const signal of PASSED_SIGNALS) process.on(signal, pass)
+  try {
+    await once(child, 'exit')
+    const code = child.signalCode ? 128 + constants.signals[child.signalCode] : (child.exitCode ?? 1)
+    // A program that the app opened may hold the pipe for much longer.
+    if (code !== 0) await Promise.race([drained, delay(LAST_WORDS_MS, undefined, { ref: false })])
+    return { code, complaints }
+  } finally {
+    for (const signal of PASSED_SIGNALS) process.off(signal, pass)
+    child.stderr.destroy()
+  }
+}

@@ -1,0 +1,25 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { app } from 'electron'
+import type { Desk } from '../alerts/types.ts'
+import { messageOf } from '../store/json-file.ts'
+
+const CLOSE_LIMIT_MS = 3000
+
+/** Electron would block on a dialog, and watch nothing until someone came to close it. */
+export function reportOwnErrors(desk: Desk): void {
+  const report = (error: unknown) => {
+    console.error(error)
+    desk.setProblems('app', [{ code: 'internal', detail: messageOf(error) }])
+  }
+  process.on('uncaughtException', report).on('unhandledRejection', report)
+}
+
+/** Quitting waits for `close`, though not for a dead mount or host. */
+export function closeOnQuit(close: () => Promise<void>): void {
+  app.once('will-quit', async (event) => {
+    event.preventDefault()
+    await Promise.race([close(), delay(CLOSE_LIMIT_MS)]).finally(() => app.exit())
+  })
+  // Ctrl+C arrives twice, from the terminal and from the launcher, and Chromium would die of the second.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit())
+}

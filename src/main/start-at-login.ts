@@ -1,0 +1,35 @@
+import { resolve } from 'node:path'
+import { app } from 'electron'
+import { AGENTS } from '../agents/registry.ts'
+import { autostartEntry, type LoginItem, launchAgent } from '../os/login-item.ts'
+import { asset } from './assets.ts'
+import { ownCommand } from './own-command.ts'
+
+/** These are usually set in a shell's profile, which a login item does not read. */
+function folderVariables(): Record<string, string> {
+  const names = ['BECKON_HOME', ...AGENTS.map(({ homeVariable }) => homeVariable)]
+  return Object.fromEntries(
+    names.flatMap((name) => {
+      const folder = process.env[name]
+      return folder ? [[name, resolve(folder)]] : []
+    }),
+  )
+}
+
+export function systemLoginItem(): LoginItem {
+  const { program, args } = ownCommand()
+  if (process.platform === 'win32') {
+    const command = { path: program, args: args.map((arg) => `"${arg}"`) }
+    return {
+      isOn: () => app.getLoginItemSettings(command).openAtLogin,
+      set: (openAtLogin) => app.setLoginItemSettings({ ...command, openAtLogin }),
+    }
+  }
+  const variables = folderVariables()
+  // The PATH that launchd gives leaves out Homebrew, and so tmux.
+  if (process.platform === 'darwin') {
+    return launchAgent([program, ...args], { ...variables, PATH: process.env.PATH ?? '/usr/bin:/bin' })
+  }
+  const assignments = Object.entries(variables).map(([name, folder]) => `${name}=${folder}`)
+  return autostartEntry(['env', ...assignments, program, ...args], asset('icon.png'))
+}

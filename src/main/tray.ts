@@ -1,0 +1,63 @@
+import { Menu, type MenuItemConstructorOptions, type Rectangle, Tray } from 'electron'
+import { APP_NAME } from '../os/identity.ts'
+import { asset, trayIconName } from './assets.ts'
+import { type MenuAction, type MenuEntry, type TrayInput, trayMenu, trayTooltip } from './tray-view.ts'
+
+export interface TrayOptions {
+  /** A first line for the tooltip and the menu, to tell this dot from the real one. */
+  heading?: string
+  onClick(): void
+  onAction(action: MenuAction): void
+}
+
+export interface Dot {
+  /** Until `ready`, the logs are still being read, and the tooltip makes no claim. */
+  draw(input: TrayInput, ready: boolean): void
+  bounds(): Rectangle
+}
+
+function onChange<Value>(apply: (value: Value) => void): (value: Value) => void {
+  let last: string | undefined
+  return (value) => {
+    const current = JSON.stringify(value)
+    if (current !== last) apply(value)
+    last = current
+  }
+}
+
+export function createDot({ heading, onClick, onAction }: TrayOptions): Dot {
+  const tray = new Tray(asset(trayIconName('idle', false, process.platform)))
+  tray.on('click', onClick)
+
+  function toItem(entry: MenuEntry): MenuItemConstructorOptions {
+    if (entry === 'separator') return { type: 'separator' }
+    const { label, action, submenu } = entry
+    return {
+      // One ampersand would mark a shortcut key. Electron itself escapes underscores on Linux.
+      label: label.replaceAll('&', '&&'),
+      enabled: Boolean(action || submenu),
+      click: action && (() => onAction(action)),
+      submenu: submenu?.map(toItem),
+    }
+  }
+
+  const setIcon = onChange((name: string) => tray.setImage(asset(name)))
+  const setTooltip = onChange((text: string) => tray.setToolTip(text))
+  const setMenu = onChange((entries: MenuEntry[]) => {
+    const menu = Menu.buildFromTemplate(entries.map(toItem))
+    // On macOS a context menu would take the left click too.
+    if (process.platform !== 'darwin') tray.setContextMenu(menu)
+    else tray.removeAllListeners('right-click').on('right-click', () => tray.popUpContextMenu(menu))
+  })
+  if (process.platform === 'darwin') tray.setIgnoreDoubleClickEvents(true)
+
+  return {
+    draw(input, ready) {
+      const { state, problems } = input.snapshot
+      setIcon(trayIconName(state, problems.length > 0, process.platform))
+      setTooltip(ready ? [heading, trayTooltip(input)].filter(Boolean).join('\n') : APP_NAME)
+      setMenu(heading ? [{ label: heading }, ...trayMenu(input)] : trayMenu(input))
+    },
+    bounds: () => tray.getBounds(),
+  }
+}

@@ -1,0 +1,3 @@
+/** Keeps text as text between the tags of XML, or of a Linux notification's body. */
+export const escapeMarkup = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
