@@ -6,8 +6,12 @@ import type { UserPresence } from './types.ts'
 
 const PRESENT_INTERVAL_MS = 2000
 const AWAY_INTERVAL_MS = 10_000
-const PROBE_LIMIT_MS = 1500
-const DANGEROUS_PROBE_LIMIT_MS = 100
+const PROBE_LIMIT_MS = 3000
+const DANGEROUS_PROBE_LIMIT_MS = 250
+/** Where a look is slow, as it is on Windows, the rest after it is this many times as long. */
+const REST_PER_WORK = 10
+/** A longer gap between two looks is a sleep or a step of the clock. */
+const LONGEST_GAP_MS = PROBE_LIMIT_MS * (REST_PER_WORK + 2)
 
 export interface Probes {
   user(): UserPresence | Promise<UserPresence>
@@ -19,13 +23,15 @@ export interface Request {
   withFocus: boolean
 }
 
-const expiry = (look: Look) => look.at + (isAtMachine(look.user) ? PRESENT_INTERVAL_MS : AWAY_INTERVAL_MS)
+function expiry({ at, user, tookMs }: Look): number {
+  const interval = isAtMachine(user) ? PRESENT_INTERVAL_MS : AWAY_INTERVAL_MS
+  return at + Math.max(interval, Math.min(tookMs, PROBE_LIMIT_MS) * REST_PER_WORK)
+}
 
 function attendedMs(previous: Look | undefined, user: UserPresence, at: number): number {
   if (!previous) return 0
   const attended = isAtMachine(previous.user) && isAtMachine(user)
-  // A longer gap between two looks is a sleep or a step of the clock.
-  const elapsed = Math.min(Math.max(at - previous.at, 0), AWAY_INTERVAL_MS)
+  const elapsed = Math.min(Math.max(at - previous.at, 0), LONGEST_GAP_MS)
   return previous.attendedMs + (attended ? elapsed : 0)
 }
 
@@ -76,6 +82,7 @@ export class Lookout {
   }
 
   private async look(requests: Request[], limitMs: number): Promise<void> {
+    const startedAt = this.clock.now()
     for (const { alarm } of requests) this.looking.add(alarm.episode)
     const user = (await this.within(limitMs, () => this.probes.user())) ?? NO_SIGN_OF_USER
     const focus = await Promise.all(
@@ -85,20 +92,19 @@ export class Lookout {
           : undefined,
       ),
     )
-    for (const [i, { alarm }] of requests.entries()) this.record(alarm, user, focus[i])
+    const at = this.clock.now()
+    for (const [i, { alarm }] of requests.entries()) {
+      this.record(alarm, { at, tookMs: at - startedAt, user, focused: focus[i] })
+    }
     this.onLook()
   }
 
-  private record(alarm: Alarm, user: UserPresence, focused: boolean | undefined): void {
-    const at = this.clock.now()
+  private record(alarm: Alarm, found: Omit<Look, 'quickChat' | 'attendedMs'>): void {
     const previous = this.latest(alarm)
-    const quickChat = previous?.quickChat ?? isQuickChat(alarm, user, focused)
     this.looks.set(alarm.episode, {
-      at,
-      user,
-      focused,
-      quickChat,
-      attendedMs: attendedMs(previous, user, at),
+      ...found,
+      quickChat: previous?.quickChat ?? isQuickChat(alarm, found.user, found.focused),
+      attendedMs: attendedMs(previous, found.user, found.at),
     })
     this.looking.delete(alarm.episode)
   }

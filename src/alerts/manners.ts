@@ -22,6 +22,7 @@ export interface Wishes {
 /** Where the user's attention was at one moment, with regard to one alarm. */
 export interface Look {
   at: number
+  tookMs: number
   user: UserPresence
   /** Undefined where it cannot be known. */
   focused?: boolean

@@ -1,55 +1,102 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { STATE_OF_REASON } from '../../src/engine/snapshot.ts'
+import { onTestFinished, vi } from 'vitest'
+import { openDesk } from '../../src/alerts/desk.ts'
+import { NO_SIGN_OF_USER } from '../../src/alerts/manners.ts'
+import { SECOND } from '../../src/engine/time.ts'
+import { writeTextFile } from '../../src/store/json-file.ts'
+import { settingsFile } from '../../src/store/settings.ts'
+import { CLI, jsonLines } from '../support/cli.ts'
+import { dshLog } from '../support/dsh-log.ts'
+import { prompt } from '../support/dsh-rows.ts'
+import { fakeClock } from '../support/fake-clock.ts'
+import { scratchFolder } from '../support/scratch.ts'
 
-export const SECOND = 1000
-export const MINUTE = 60 * SECOND
+const STEP = 250
 
-/** A session in a project of the same name, whose alarm began while Beckon watched. */
-export function alarm(name, reason, more = {}) {
-  return {
-    key: name,
-    agent: 'dsh',
-    agentName: 'DSH',
-    id: name,
-    cwd: `/work/${name}`,
-    title: 'Fix the login',
-    state: STATE_OF_REASON[reason],
-    reason,
-    since: 0,
-    evidence: {},
-    episode: name,
-    fresh: true,
-    seen: false,
-    dismissed: false,
-    owner: 'alive',
-    files: [],
-    ...more,
+/** Moves a fake clock in small steps, and lets promises settle after each. */
+export async function pass(clock, ms) {
+  await nextTurn()
+  for (let left = ms; left > 0; left -= STEP) {
+    clock.advance(Math.min(left, STEP))
+    await nextTurn()
   }
 }
 
-/** A clock that moves only in `pass`, which lets promises settle after each timer. */
-export function fakeClock(start = 0) {
-  let now = start
-  const timers = new Set<{ at: number; run(): void }>()
+export const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interval: 25 })
+
+/** One machine's folders, with DSH under a root whose processes are never looked for. */
+export function machine(settings = {}) {
+  const home = scratchFolder()
+  const dsh = join(home, 'dsh')
+  mkdirSync(dsh)
+  const paths = { config: home, data: home }
+  const save = (chosen) =>
+    writeTextFile(settingsFile(home), JSON.stringify({ roots: [{ agent: 'dsh', path: dsh }], ...chosen }))
+  save(settings)
+  /** A session that has just been given a task. */
+  const session = (name, options = {}) => {
+    const log = dshLog(dsh, { id: name, cwd: `/work/${name}`, ...options })
+    log.write(prompt())
+    return log
+  }
+  return { paths, save, session, env: { HOME: home, BECKON_HOME: home, TMUX_TMPDIR: home } }
+}
+
+/** The real desk on a machine's files, on a fake clock, with the user away. */
+export async function deskOn({ paths }, { clock = fakeClock(), ...options } = {}) {
+  const screen = new Map()
+  const notifier = { show: (notice) => screen.set(notice.id, notice), withdraw: (id) => screen.delete(id) }
+  const desk = openDesk({
+    paths,
+    clock,
+    notifier,
+    systemLocale: 'en',
+    user: () => NO_SIGN_OF_USER,
+    ...options,
+  })
+  onTestFinished(() => desk.close())
+  await desk.ready
+  const run = async (ms) => {
+    await desk.monitor.refresh()
+    for (let left = ms; left > 0; left -= SECOND) {
+      await pass(clock, Math.min(left, SECOND))
+      await desk.monitor.refresh()
+    }
+    await nextTurn()
+  }
   return {
-    timers,
-    now: () => now,
-    after(ms, run) {
-      const timer = { at: now + ms, run }
-      timers.add(timer)
-      return () => timers.delete(timer)
-    },
-    async pass(ms) {
-      const end = now + ms
-      for (;;) {
-        await nextTurn()
-        const [next] = [...timers].filter(({ at }) => at <= end).sort((a, b) => a.at - b.at)
-        if (!next) break
-        timers.delete(next)
-        now = Math.max(now, next.at)
-        next.run()
-      }
-      now = end
-    },
+    desk,
+    clock,
+    /** Lets time pass, and all that is on disk be judged. */
+    run,
+    /** Lets time pass until the check holds. */
+    until: (check) => eventually(() => run(SECOND).then(check)),
+    screen: () => [...screen.values()].map(({ session }) => `${session.id} ${session.state}`),
+    problems: () => desk.snapshot().problems,
+  }
+}
+
+/** A command that keeps running, with what it has printed so far. */
+export function running(args, env) {
+  const child = spawn(process.execPath, [CLI, ...args], { env: { ...process.env, ...env } })
+  const printed = { stdout: '', stderr: '' }
+  for (const name of ['stdout', 'stderr'])
+    child[name].setEncoding('utf8').on('data', (text) => (printed[name] += text))
+  const exited = once(child, 'close').then(([code]) => code)
+  onTestFinished(async () => {
+    child.kill('SIGKILL')
+    await exited
+  })
+  const lines = () => jsonLines(printed.stdout.slice(0, printed.stdout.lastIndexOf('\n') + 1))
+  return {
+    child,
+    printed,
+    exited,
+    lines,
+    verdicts: () => lines().map(({ id, state, notify }) => `${id} ${state}${notify ? '!' : ''}`),
   }
 }

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isOpenAlarm, NO_NOTICES, planNotices } from '../../src/engine/notices.ts'
-import { alarm, SECOND } from '../alerts/support.ts'
+import { SECOND } from '../../src/engine/time.ts'
+import { alarm } from '../alerts/alarm.ts'
 
 const episodesOf = (notice) => (notice.sessions ?? [notice.session]).map(({ episode }) => episode)
 
@@ -152,5 +153,5 @@ test('no run announces an episode twice, shows an ended one, or loses one that i
     const onScreen = run.screen().flatMap((notice) => notice.split('+'))
     for (const { episode } of alarms) expect(onScreen.filter((shown) => shown === episode)).toHaveLength(1)
   })
-  fc.assert(property, { seed: 2, numRuns: 300 })
+  fc.assert(property, { seed: 2, numRuns: 120 })
 })

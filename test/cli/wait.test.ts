@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest'
+import { eventually, machine, running } from '../alerts/support.ts'
+import { beckon, jsonLines } from '../support/cli.ts'
+import { asksToRun, done, failed, ran, times, turnFailed } from '../support/dsh-rows.ts'
+
+const aMinuteAgo = () => Date.now() - 60_000
+
+test.each([
+  ['waiting', 10, asksToRun('c1', 'npm install')],
+  ['stuck', 11, times(5, (i) => ran(`c${i}`, 'npm test'))],
+  ['erroring', 12, times(4, (i) => failed(`c${i}`, `make ${i}`))],
+  ['dangerous', 13, asksToRun('c1', 'git reset --hard')],
+])('a session that is %s already gives exit code %d', async (state, expected, rows) => {
+  const box = machine()
+  box.session('shop', { now: aMinuteAgo }).write(rows)
+  const { code, stdout } = await beckon(['wait', '--json'], box)
+  expect(code).toBe(expected)
+  expect(jsonLines(stdout)).toMatchObject([{ id: 'shop', state }])
+})
+
+test('a hand-back from before does not count, and the time limit gives 124', async () => {
+  const box = machine()
+  box.session('shop', { now: aMinuteAgo }).write(done())
+  expect(await beckon(['wait', '--timeout', '0.2'], box)).toEqual({ code: 124, stdout: '', stderr: '' })
+})
+
+test('--new blocks past what is already so, until the next alarm', async () => {
+  // The warning about this setting shows that the first read is over.
+  const box = machine({ unknown: true })
+  box.session('old').write(asksToRun('c1', 'git reset --hard'))
+  const log = box.session('shop')
+  const { exited, printed } = running(['wait', '--new'], box.env)
+  await eventually(() => expect(printed.stderr).toContain('unknown'))
+  log.write(turnFailed())
+  expect(await exited).toBe(12)
+  expect(printed.stdout).toMatch(/Erroring {2}shop/)
+})
+
+test.each(['soon', '-1', '', '9999999'])('--timeout %j is refused in one line', async (timeout) => {
+  const { code, stderr } = await beckon(['wait', `--timeout=${timeout}`], machine())
+  expect(code).toBe(1)
+  expect(stderr).toMatch(/^beckon: --timeout .*\n$/)
+})
