@@ -80,7 +80,7 @@ class Reading {
       if (isCall && !this.#powershell && needsPowerShell(event.call))
         this.#powershell = await loadPowerShell()
       this.insight.add(event, this.#powershell)
-      if (isCall) await pace()
+      if (isCall || event.kind === 'result') await pace()
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { EventOf, EventRef, ToolCall } from '../events.ts'
-import { callKey, resultKey } from '../sameness.ts'
+import { callKey } from '../sameness.ts'
 import { levelOf, type Reporter } from './findings.ts'
 import { quote } from './quotes.ts'
 import { resemblance } from './similarity.ts'
@@ -32,7 +32,7 @@ const gotSomewhere = (
   before?: { text: string },
 ): boolean =>
   outcome === 'ok' &&
-  (call.role === 'write' || !text.trim() || resultKey(text) !== resultKey(before?.text ?? ''))
+  (call.role === 'write' || !text.trim() || text !== before?.text)
 
 /** Follows one agent's calls for identical ones, near-identical ones and cycles. */
 export class Repeats {

@@ -8,6 +8,8 @@ import { citedUrls, placesShown } from './urls.ts'
 
 const MAX_POINTS = 1000
 const MAX_PLACES = 100_000
+/** Searching more than this for URLs would hold up the thread. */
+const MAX_TEXT_LENGTH = 200_000
 
 const keyOf = (rule: VerifyRule, topic: string): number => fingerprint(rule, topic)
 
@@ -47,15 +49,17 @@ export class ToVerify {
 
   /** The model was shown this text. */
   shown(text: string, at: number, reporter: Reporter): void {
+    if (text.length > MAX_TEXT_LENGTH) this.shownUnlogged(at, reporter)
+    if (at >= this.#blindFrom) return
     for (const place of placesShown(text)) {
       const key = keyOf('unseen-url', place)
       if (this.#shownAt.size < MAX_PLACES) this.#shownAt.set(key, Math.min(at, this.#shownAt.get(key) ?? at))
-      else this.#blindFrom = Math.min(this.#blindFrom, at)
+      else this.shownUnlogged(at, reporter)
       this.#clear(key, at, reporter)
     }
   }
 
-  /** The model was shown something that the log does not hold. */
+  /** The model was shown something that the log does not hold, or that is too much to keep. */
   shownUnlogged(at: number, reporter: Reporter): void {
     if (at >= this.#blindFrom) return
     this.#blindFrom = at

@@ -20,7 +20,7 @@ function withoutPunctuation(url: string): string {
 
 function decoded(text: string): string {
   try {
-    return decodeURI(text)
+    return text.includes('%') ? decodeURI(text) : text
   } catch {
     return text
   }
@@ -43,7 +43,7 @@ export function placesShown(text: string): Set<string> {
     ),
   )
   const places = new Set<string>()
-  for (const place of urls.map(placeOf)) {
+  for (const place of Array.from(new Set(urls), placeOf)) {
     for (let end = place.length; end > 0; end = place.lastIndexOf('/', end - 1))
       places.add(place.slice(0, end))
   }

@@ -114,6 +114,7 @@ describe('a cited URL', () => {
     ['a mention without a scheme', (s) => s.run('ls', 'at docs.rs/tokio/latest')],
     ['a git remote', (s) => s.run('ls', 'origin git@docs.rs:tokio/latest.git (fetch)')],
     ['a search whose results are not logged', (s) => s.use(tool('search', 'web', 'tokio'), 'ok', '')],
+    ['an output too long to search', (s) => s.run('ls', 'x'.repeat(200_001))],
     ['a part of the log that was not read', (s) => s.emit({ kind: 'gap' })],
   ])('may come from %s', (_, show) => {
     expect(cite(show(session()))).toEqual([])
