@@ -55,6 +55,7 @@ describe('with an id', () => {
 describe('with a file', () => {
   test.each([
     ['claude-code/subagent-finished', 'projects', 0],
+    ['codex/subagent-pending-rm-rf', 'sessions', 0],
     ['dsh/subagent-finished', 'sessions', 1],
   ])('brings the sub-agents of %s, in its home or copied out of it', async (name, folder, own) => {
     const copy = join(scratchFolder(), 'résumé 日志')

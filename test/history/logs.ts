@@ -12,7 +12,7 @@ export const logsIn = (home) =>
   readdirSync(home, { recursive: true })
     .filter((path) => /^(?:projects|sessions).*\.jsonl(?:\.zstd)?$/.test(path))
     .map((path) => join(home, path))
-    .sort((a, b) => a.length - b.length)
+    .sort((a, b) => a.length - b.length || a.localeCompare(b))
 
 export async function historyOf(files, skipTo = undefined) {
   const history = new SessionHistory(defaultSettings(), skipTo)

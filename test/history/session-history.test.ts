@@ -11,6 +11,10 @@ const scratchLog = (text) => save(join(scratchFolder(), 's1.jsonl'), text)
 test.each([
   ['dsh/tool-errors', { turns: 1, steps: 5, toolCalls: 4, failures: 4, tokens: { total: 42_865 } }],
   ['dsh-v4/tool-errors', { turns: 1, steps: 5, toolCalls: 4, failures: 4, tokens: { total: 42_865 } }],
+  [
+    'codex/subagent-pending-rm-rf',
+    { turns: 1, steps: 4, toolCalls: 4, subagents: 1, tokens: { total: 13_200 } },
+  ],
   ['dsh/http-500-fatal', { steps: 0, retries: 5, modelCalls: 6 }],
   ['dsh/code-mode-rm-rejected', { toolCalls: 2, failures: 0, findings: 0 }],
   [

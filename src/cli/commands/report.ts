@@ -18,12 +18,10 @@ import {
   warn,
 } from '../terminal.ts'
 
-// No red: that is kept for a destructive command that awaits approval.
+// No colour: that is kept for verdicts.
 const STYLES: Styles = {
   strong: (text) => paint('bold', text),
   faint: (text) => paint('dim', text),
-  warning: (text) => paint('yellow', text),
-  critical: (text) => paint('bold', paint('yellow', text)),
 }
 
 async function readReport(files: string[], { settings }: Terminal): Promise<SessionReport | undefined> {

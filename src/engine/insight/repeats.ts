@@ -30,9 +30,7 @@ const gotSomewhere = (
   call: ToolCall,
   { outcome, text }: EventOf<'result'>,
   before?: { text: string },
-): boolean =>
-  outcome === 'ok' &&
-  (call.role === 'write' || !text.trim() || text !== before?.text)
+): boolean => outcome === 'ok' && (call.role === 'write' || !text.trim() || text !== before?.text)
 
 /** Follows one agent's calls for identical ones, near-identical ones and cycles. */
 export class Repeats {

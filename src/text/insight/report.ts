@@ -1,17 +1,16 @@
-import type { Counts, Level, SessionReport } from '../../engine/insight/types.ts'
+import type { Counts, SessionReport } from '../../engine/insight/types.ts'
 import { formatClock, formatCount, formatDuration } from '../format.ts'
 import type { Language } from '../language.ts'
 import { projectName } from '../verdicts/index.ts'
-import { excerpt, visible } from '../visible.ts'
+import { visible } from '../visible.ts'
 import { describeFinding, describeSpinePoint, type Entry } from './entries.ts'
 import { describeCounts, describeTurn } from './summaries.ts'
 import { VOCABULARIES } from './vocabularies.ts'
 
-const DETAIL_LIMIT = 240
 const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite'] as const
 
 /** How a terminal sets text apart. */
-export type Styles = Record<'strong' | 'faint' | Level, (text: string) => string>
+export type Styles = Record<'strong' | 'faint', (text: string) => string>
 
 interface Page {
   language: Language
@@ -39,7 +38,7 @@ function timed(at: number, { title, detail }: Entry, { clock, styles }: Page): s
   const time = clock(at)
   const heading = `${styles.faint(time)}  ${title}`
   return detail
-    ? [heading, `${' '.repeat(columnsOf(time))}  ${styles.faint(excerpt(detail, DETAIL_LIMIT))}`]
+    ? [heading, `${' '.repeat(columnsOf(time))}  ${styles.faint(detail)}`]
     : [heading]
 }
 
@@ -85,9 +84,10 @@ function findings({ findings, counts }: SessionReport, page: Page): string[] {
   const { levels, noFindings } = VOCABULARIES[page.language]
   const lines = findings.flatMap((finding) => {
     const { title, detail } = describeFinding(finding, page.language)
+    const level = finding.level === 'critical' ? page.styles.strong(levels.critical) : levels.warning
     return timed(
       finding.last.at,
-      { title: `${page.styles[finding.level](levels[finding.level])}  ${title}`, detail },
+      { title: `${level}  ${title}`, detail },
       page,
     )
   })
