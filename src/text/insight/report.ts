@@ -37,9 +37,7 @@ function table(
 function timed(at: number, { title, detail }: Entry, { clock, styles }: Page): string[] {
   const time = clock(at)
   const heading = `${styles.faint(time)}  ${title}`
-  return detail
-    ? [heading, `${' '.repeat(columnsOf(time))}  ${styles.faint(detail)}`]
-    : [heading]
+  return detail ? [heading, `${' '.repeat(columnsOf(time))}  ${styles.faint(detail)}`] : [heading]
 }
 
 function header(report: SessionReport, { language, styles, clock }: Page, now: number): string[] {
@@ -85,11 +83,7 @@ function findings({ findings, counts }: SessionReport, page: Page): string[] {
   const lines = findings.flatMap((finding) => {
     const { title, detail } = describeFinding(finding, page.language)
     const level = finding.level === 'critical' ? page.styles.strong(levels.critical) : levels.warning
-    return timed(
-      finding.last.at,
-      { title: `${level}  ${title}`, detail },
-      page,
-    )
+    return timed(finding.last.at, { title: `${level}  ${title}`, detail }, page)
   })
   return lines.length > 0 ? [...lines, ...leftOut(counts.findings - findings.length, page)] : [noFindings]
 }
