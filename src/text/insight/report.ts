@@ -92,7 +92,7 @@ function turns({ turns, counts }: SessionReport, page: Page): string[] {
   const lines = turns
     .toReversed()
     .flatMap((turn) =>
-      timed(turn.first.at, { title: describeTurn(turn, page.language), detail: turn.prompt }, page),
+      timed(turn.first.at, { title: describeTurn(turn, page.language), detail: visible(turn.prompt) }, page),
     )
   return [...lines, ...leftOut(counts.turns - turns.length, page)]
 }
