@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { homedir } from 'node:os'
 import type { Alarm } from '../engine/notices.ts'
 import type { Problem } from '../engine/snapshot.ts'
 import type { Clock } from '../monitor/types.ts'
 import { messageOf } from '../store/json-file.ts'
+import { expandTilde } from '../store/paths.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import type { Language } from '../text/language.ts'
 import { describeSession } from '../text/verdicts/index.ts'
@@ -57,7 +57,7 @@ export class OnAlert implements Channel {
     const [program, ...args] = [this.setting() ?? []].flat()
     if (program === undefined) return undefined
     const input = alarms.map((alarm) => alertLine(alarm, this.language(), this.clock.now())).join('')
-    const detail = await this.run(program.replace(/^~(?=[\\/])/, homedir), args, input).catch(messageOf)
+    const detail = await this.run(expandTilde(program), args, input).catch(messageOf)
     return detail === undefined ? undefined : { code: 'on-alert-failed', path: program, detail }
   }
 

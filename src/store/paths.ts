@@ -1,3 +1,4 @@
+import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import envPaths from 'env-paths'
 
@@ -12,3 +13,6 @@ export function beckonPaths(): BeckonPaths {
   const { config, data } = envPaths('beckon', { suffix: '' })
   return { config, data }
 }
+
+/** A path from the settings, with a leading `~` read as a shell would. */
+export const expandTilde = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir())

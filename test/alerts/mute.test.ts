@@ -1,3 +1,4 @@
+import { homedir } from 'node:os'
 import { expect, test } from 'vitest'
 import { isMuted } from '../../src/alerts/mute.ts'
 
@@ -8,6 +9,10 @@ test.each([
   ['shop', { cwd: '/work/shop' }, true],
   ['work', { cwd: '/work/shop' }, false],
   ['C:/work/shop', { cwd: 'C:\\work\\shop' }, true],
+  ['c:\\Work', { cwd: 'C:\\work\\shop' }, true],
+  ['Shop', { cwd: 'C:\\work\\Shop' }, true],
+  ['~/shop', { cwd: `${homedir()}/shop` }, true],
+  ['caf\u00e9', { cwd: '/work/cafe\u0301' }, true],
   ['/', { cwd: '/' }, true],
   ['/', { cwd: '/work/shop' }, false],
   ['/work/shop', { cwd: '/work/shop', host: 'box' }, false],
