@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import { expectVerdictAfterExit, ownerRows } from '../agents/dsh/presence-rows.ts'
 import { holdLock, startDsh, watchedHome } from '../agents/dsh/presence-support.ts'
 
 it('takes the holder of the lock for the owner, among several DSH, until it is killed', async () => {
@@ -53,3 +54,7 @@ it('tells of old sessions that this home has loaded', async () => {
   await holder.release()
   expect((await report()).loaded).toEqual([])
 })
+
+it.each(ownerRows('dsh-v4'))('$name is $expected once the holder of its lock has gone', (row) =>
+  expectVerdictAfterExit(row, ({ sessionFolder }) => holdLock(sessionFolder)),
+)

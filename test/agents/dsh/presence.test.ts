@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { startIdleChild } from '../../os/support.ts'
 import { scratchFolder } from '../../support/scratch.ts'
+import { expectVerdictAfterExit, ownerRows } from './presence-rows.ts'
 import { aMomentLater, installDsh, startDsh, watchedHome } from './presence-support.ts'
 
 describe('a session without a lock', () => {
@@ -155,3 +156,7 @@ it.each(['all', 'files'])('reports the SQLite store once it appears, with source
   writeFileSync(path, '')
   expect((await report()).problems).toEqual([{ code: 'database-store', agent: 'dsh', path }])
 })
+
+it.each(ownerRows('dsh'))('$name is $expected once its process has gone', (row) =>
+  expectVerdictAfterExit(row, ({ home }) => startDsh(home)),
+)
