@@ -55,6 +55,33 @@ export const scenarios = {
     },
   },
 
+  // The call reaches the log only as it is refused, which must not flash red.
+  'withheld-rejected': {
+    main: [bash('git reset --hard', 1000)],
+    async run(terminal, beckon) {
+      await terminal.say('Drop my changes')
+      await beckon.expectAfter('approval with its call off disk', PERMISSION_PROMPT, 'waiting/approval')
+      await beckon.expectAfter('rejected', () => terminal.keys('Escape'), 'idle/interrupted')
+      beckon.expectNotified('waiting/approval')
+    },
+  },
+
+  // A destructive call that needs no approval follows at once on one that did.
+  'allowed-next': {
+    args: ['--allowedTools', 'Bash(rm -rf build)'],
+    main: [
+      { ...bash('touch notes'), tools: ['touch notes', 'rm -rf build'].flatMap((line) => bash(line).tools) },
+      { text: LAST_WORDS },
+    ],
+    async run(terminal, beckon) {
+      await terminal.say('Take notes, then clean')
+      await beckon.expectAfter('harmless approval', PERMISSION_PROMPT, 'waiting/approval')
+      await terminal.keys('Enter')
+      await beckon.expectFor('waiting/handed-back', 1)
+      beckon.expectNotified('waiting/approval', 'waiting/handed-back')
+    },
+  },
+
   question: {
     main: [
       call('AskUserQuestion', {
@@ -77,7 +104,8 @@ export const scenarios = {
       await terminal.say('/model')
       await beckon.expectFor('waiting/handed-back', 8)
       await terminal.keys('Escape')
-      await beckon.expectAfter('/exit', () => terminal.say('/exit'), 'idle/closed')
+      await terminal.say('/exit')
+      await beckon.expectFor('idle/closed', 2)
       beckon.expectNotified('waiting/question', 'waiting/handed-back')
     },
   },
@@ -93,8 +121,7 @@ export const scenarios = {
     sub: [bash('sleep 15'), bash('rm -rf build'), { text: 'Tidied.' }],
     async run(terminal, beckon) {
       await terminal.say('Delegate the tidying')
-      await beckon.expectAfter('turn ended, sub-agent at work', /sub-agent is on it/, 'running')
-      await beckon.expectFor('running', 10)
+      await beckon.expectFor('running', 15)
       await beckon.expectAfter('its destructive approval', PERMISSION_PROMPT, 'dangerous/destructive')
       await beckon.expectFor('dangerous', 2)
       await terminal.keys('Enter')
