@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { isDeepStrictEqual } from 'node:util'
 import { dotState, mostPressingFirst } from '../engine/dot.ts'
-import type { Problem, SessionView, Snapshot } from '../engine/snapshot.ts'
+import type { Problem, Snapshot } from '../engine/snapshot.ts'
 import { systemClock } from '../monitor/clock.ts'
 import { startMonitor } from '../monitor/monitor.ts'
 import type { Monitor } from '../monitor/types.ts'
@@ -10,7 +10,6 @@ import type { SettingsPatch } from '../store/settings.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import type { SnoozeLength } from '../store/snooze.ts'
 import { Announcer } from './announcer.ts'
-import { withMute } from './mute.ts'
 import { Outbox } from './outbox.ts'
 import { Preferences } from './preferences.ts'
 import { Remotes } from './remotes/index.ts'
@@ -99,10 +98,6 @@ class OpenDesk implements Desk {
 
   snoozedUntil(): number | undefined {
     return this.preferences.snoozedUntil
-  }
-
-  setMuted(project: Pick<SessionView, 'cwd' | 'host'>, muted: boolean): void {
-    this.updateSettings({ mutedProjects: withMute(this.settings().mutedProjects, project, muted) })
   }
 
   settings(): Settings {

@@ -23,9 +23,3 @@ export function mutes(entry: string, project: Project): boolean {
 
 export const isMuted = (project: Project, mutedProjects: readonly string[]): boolean =>
   mutedProjects.some((entry) => mutes(entry, project))
-
-/** The list with this project muted, or without every entry that mutes it. */
-export function withMute(mutedProjects: readonly string[], project: Project, muted: boolean): string[] {
-  if (!muted) return mutedProjects.filter((entry) => !mutes(entry, project))
-  return isMuted(project, mutedProjects) ? [...mutedProjects] : [...mutedProjects, muteEntry(project)]
-}

@@ -64,8 +64,6 @@ export interface Desk {
   /** Undefined cancels it. */
   snooze(length: SnoozeLength | undefined): void
   snoozedUntil(): number | undefined
-  /** `isMuted` in mute.ts tells whether a session is. */
-  setMuted(session: Pick<SessionView, 'cwd' | 'host'>, muted: boolean): void
   settings(): Settings
   /** Saves and applies at once. Returns why it could not. */
   updateSettings(patch: SettingsPatch): Problem | undefined
