@@ -90,11 +90,11 @@ it('withdraws its notifications on quitting, and repeats none after a restart', 
 it('keeps hostile text as text in the notification, the tooltip and the menu', async () => {
   const { user, tray, notified } = await watching()
   const log = dshLog(user.dshHome, { cwd: '/srv/<i>r&d_lab' })
-  log.write(prompt('Tidy a_b && c'), asksToRun('c', 'rm -rf "<b>x</b> &amp; \x1b[31m\u202egpj"'))
+  log.write(prompt('Tidy a_b && c'), asksToRun('c', 'rm -rf "<b>x</b> &amp; \x1b[31m\u202egpj" old'))
   await notified([
     {
       title: '<i>r&d_lab wants to run a destructive command',
-      body: 'rm -rf "&lt;b&gt;x&lt;/b&gt; &amp;amp; \\x1b[31m\\u202egpj"\nTidy a_b &amp;&amp; c · DSH',
+      body: 'rm -rf "&lt;b&gt;x&lt;/b&gt; &amp;amp; \\x1b[31m\\u202egpj" old\nTidy a_b &amp;&amp; c · DSH',
     },
   ])
   await eventually(async () => expect(await tray.menu()).toContain('Dangerous · <i>r&d_lab · Tidy a_b && c'))
