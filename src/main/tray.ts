@@ -1,7 +1,12 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { Menu, type MenuItemConstructorOptions, type Rectangle, Tray } from 'electron'
+import { hasPanel } from '../os/desktop-check.ts'
 import { APP_NAME } from '../os/identity.ts'
 import { asset, trayIconName } from './assets.ts'
 import { type MenuAction, type MenuEntry, type TrayInput, trayMenu, trayTooltip } from './tray-view.ts'
+
+const PANEL_POLL_MS = 2000
+const PANEL_POLLS = 60
 
 export interface TrayOptions {
   /** A first line for the tooltip and the menu, to tell this dot from the real one. */
@@ -25,7 +30,7 @@ function onChange<Value>(apply: (value: Value) => void): (value: Value) => void 
   }
 }
 
-export function createDot({ heading, onClick, onAction }: TrayOptions): Dot {
+function createIcon({ heading, onClick, onAction }: TrayOptions): Dot & { destroy(): void } {
   const tray = new Tray(asset(trayIconName('idle', false, process.platform)))
   tray.on('click', onClick)
 
@@ -59,5 +64,34 @@ export function createDot({ heading, onClick, onAction }: TrayOptions): Dot {
       setMenu(heading ? [{ label: heading }, ...trayMenu(input)] : trayMenu(input))
     },
     bounds: () => tray.getBounds(),
+    destroy: () => tray.destroy(),
+  }
+}
+
+/** Resolves to whether a panel, missing at first, has come within two minutes. */
+async function panelCameLate(): Promise<boolean> {
+  for (let poll = 0; poll < PANEL_POLLS; poll++) {
+    if ((await hasPanel()) !== 'no') return poll > 0
+    await delay(PANEL_POLL_MS)
+  }
+  return false
+}
+
+export function createDot(options: TrayOptions): Dot {
+  let icon = createIcon(options)
+  let last: Parameters<Dot['draw']> | undefined
+  // Chromium follows a Linux panel that restarts, but gives up on one that is not up yet, as at login.
+  panelCameLate().then((late) => {
+    if (!late) return
+    icon.destroy()
+    icon = createIcon(options)
+    if (last) icon.draw(...last)
+  })
+  return {
+    draw(...args) {
+      last = args
+      icon.draw(...args)
+    },
+    bounds: () => icon.bounds(),
   }
 }

@@ -49,6 +49,9 @@ async function isOnBus(system: System, name: string): Promise<Availability> {
   return 'no'
 }
 
+export const hasPanel = (system: System = THIS_SYSTEM): Promise<Availability> =>
+  isOnBus(system, 'org.kde.StatusNotifierWatcher')
+
 export const hasNotificationDaemon = (system: System = THIS_SYSTEM): Promise<Availability> =>
   isOnBus(system, 'org.freedesktop.Notifications')
 
@@ -56,9 +59,6 @@ export const hasNotificationDaemon = (system: System = THIS_SYSTEM): Promise<Ava
 export async function checkDesktop(system: System = THIS_SYSTEM): Promise<DesktopCheck> {
   const electron = findElectron().status
   if (!hasDisplay(system)) return { display: false, electron, tray: 'no', notifications: 'no' }
-  const [tray, notifications] = await Promise.all([
-    isOnBus(system, 'org.kde.StatusNotifierWatcher'),
-    hasNotificationDaemon(system),
-  ])
+  const [tray, notifications] = await Promise.all([hasPanel(system), hasNotificationDaemon(system)])
   return { display: true, electron, tray, notifications }
 }

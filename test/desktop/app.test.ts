@@ -32,7 +32,7 @@ it('opens the popover on the first run only, and offers a test notification and 
   await page.getByRole('button', { name: /test/i }).click()
   await eventually(async () => expect(await notifications()).toMatchObject([{ title: 'Notifications work' }]))
 
-  await page.getByLabel(/at login/i).click()
+  await page.getByRole('switch', { name: /at login/i }).click()
   const entry = join(user.home, '.config/autostart/beckon.desktop')
   await eventually(() => expect(readFileSync(entry, 'utf8')).toContain(`"BECKON_HOME=${user.beckonHome}"`))
   await first.app.close()

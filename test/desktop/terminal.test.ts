@@ -60,8 +60,8 @@ it('is silent while the session’s terminal has the focus, and notifies once on
   const titles = async () => (await notifications()).map(({ title }) => title)
   await tmux('select-window', '-t', pane)
   await typeIn(terminal)
-  log.write(asksToRun('c', 'git reset --hard'))
-  await eventually(async () => expect(await tray.colour()).toBe('red'))
+  log.write(asksToRun('c', 'npm install'))
+  await eventually(async () => expect(await tray.colour()).toBe('blue'))
 
   // A later alarm, of a session with no terminal, shows that the first has had its chance.
   const other = dshLog(user.dshHome, { id: 'other', cwd: '/srv/web-app' })
@@ -73,7 +73,7 @@ it('is silent while the session’s terminal has the focus, and notifies once on
   await eventually(async () =>
     expect(await titles()).toEqual([
       'web-app is waiting for your approval',
-      'shop-api wants to run a destructive command',
+      'shop-api is waiting for your approval',
     ]),
   )
 })
