@@ -41,7 +41,7 @@ const BARE = String.raw`(?:[^\s"'\x60;&|<>()\\$]|\$(?!\()){1,4096}`
 const QUOTED = String.raw`\\"[^"\\\n]{0,4096}(?:\\")?|"(?:[^"\\\n]|\\.){0,4096}"?|'[^'\n]{0,4096}'?`
 const VALUE = `(${QUOTED}|${BARE})`
 const SECRET_NAME =
-  '(?:pass(?:word|wd|phrase)|(?<![a-z])pass|[_-]pwd|secret|token|(?:api|access|secret|private|auth|account|master|signing|encryption|license)[_-]?key(?:_base)?|_auth|[_-]pat)'
+  '(?:pass(?:word|wd|phrase)|(?<![a-z])pass(?!:)|[_-]pwd|secret|token|(?:api|access|secret|private|auth|account|master|signing|encryption|license)[_-]?key(?:_base)?|_auth|[_-]pat)'
 const SAME_COMMAND = String.raw`\b[^\n;&|]{0,200}?\s`
 
 /** Each is what introduces a secret, which stays, and then the secret. */
@@ -53,7 +53,7 @@ const INTRODUCED = [
     String.raw`([\w/:-]+)`,
     '',
   ],
-  [String.raw`[?&](?:key|sig|signature|auth|x-amz-signature|x-goog-signature|pwd)=`, VALUE, 'i'],
+  ['[?&](?:key|sig|signature|auth|x-amz-signature|x-goog-signature|pwd)=', VALUE, 'i'],
   [
     String.raw`\bauthorization\\?["']?\s{0,4}[:=]\s{0,4}\\?["']?(?:(?:bearer|basic|token|bot|apikey) {1,4}|(?=\S{16}))`,
     `(${BARE})`,
@@ -65,7 +65,7 @@ const INTRODUCED = [
     String.raw`([\w.-]{1,100}=[^\s"';]+(?:; ?[\w.-]{1,100}=[^\s"';]+){0,50})`,
     'i',
   ],
-  [String.raw`${SECRET_NAME}=(?![=>])`, VALUE, 'i'],
+  [`${SECRET_NAME}=(?![=>])`, VALUE, 'i'],
   [String.raw`\b[A-Z][A-Z\d_]{0,40}_KEY=`, VALUE, ''],
   // With a colon or spaces around it, a bare word may be prose or code: it must look like no word.
   [
@@ -73,8 +73,12 @@ const INTRODUCED = [
     String.raw`(${QUOTED}|(?=[\w./+-]{0,60}[\d!@#%]|[a-z-]{20})(?=\S{6})${BARE})`,
     'i',
   ],
-  [String.raw`(?:password|passwd): {1,4}`, String.raw`([a-z]{6,100})(?=\r?\n|$)`, 'i'],
-  [String.raw`(?<![\w-])--?[a-z\d-]{0,30}?${SECRET_NAME} {1,4}(?!-)`, VALUE, 'i'],
+  ['(?:password|passwd): {1,4}', String.raw`([a-z]{6,100})(?=\r?\n|$)`, 'i'],
+  [
+    String.raw`(?<![\w-])--?[a-z\d-]{0,30}?${SECRET_NAME} {1,4}(?!-|(?:flag|option|is|and|or|to)\s)`,
+    VALUE,
+    'i',
+  ],
   [String.raw`\b(?:aws_secret_access_key|aws_session_token|_authToken) {1,4}(?!=)`, VALUE, 'i'],
   [String.raw`\b(?:identified by|password) (?=')`, VALUE, 'i'],
   [String.raw`\b(?:mysql[a-z]{0,8}|mariadb)${SAME_COMMAND}-p`, VALUE, ''],
@@ -92,9 +96,13 @@ const INTRODUCED = [
 const NO_SECRET =
   /^(?:\$\{?[A-Za-z_][\w:]*\}?$|\$\{\{|%\w+%$|(?:true|false|null|none)\b|~\/|\.{1,2}\/|$)|\$\(|`/i
 
+/** In `echo "token=" && rm -rf "x"`, what seems to be a quoted value lies between two strings. */
+const isBetweenStrings = (body: string): boolean =>
+  /^\s/.test(body) || (/[;&|]/.test(body) && /\s/.test(body))
+
 function maskValue(_match: string, lead: string, value: string): string {
   const [, open = '', body = '', close = ''] = /^(\\?["']|)(.*?)(\1|)$/s.exec(value) ?? []
-  return NO_SECRET.test(body) ? lead + value : lead + open + MASK + close
+  return NO_SECRET.test(body) || (open && isBetweenStrings(body)) ? lead + value : lead + open + MASK + close
 }
 
 const maskProviderKey = (_match: string, ...groups: unknown[]): string =>

@@ -1,7 +1,7 @@
 /** The work that one check may do, in characters read or produced. */
-const WORK = 4_000_000
+const WORK = 3_000_000
 /** What visiting a syntax node, a call or a word costs, in the same unit. */
-const STEP = 100
+const STEP = 200
 /** Parsing a character costs this many times more than copying it. */
 const PARSING = 10
 const MAX_DEPTH = 200

@@ -10,6 +10,7 @@ export interface Find {
 
 const TAKES_VALUE =
   /^-(?:i?(?:name|path|regex|lname|wholename)|[acm](?:time|min|newer)|newer\w*|x?type|user|group|perm|size|(?:max|min)depth|printf|fprint0?|fls|samefile|regextype)$/
+const MAX_NAME = 255
 const RUNS = /^-(?:exec|ok)(?:dir)?$/
 
 /** Reads the arguments of `find`, whose expression no option parser understands. */
@@ -25,7 +26,7 @@ export function readFind(args: readonly string[]): Find {
   for (let index = roots.length; index < words.length; index++) {
     const word = words[index] ?? ''
     if (word === '-delete') deletes = true
-    if (word === '-name' && narrows) name = words[index + 1] ?? name
+    if (word === '-name' && narrows) name = words[index + 1]?.slice(0, MAX_NAME) ?? name
     if (TAKES_VALUE.test(word)) index++
     if (!RUNS.test(word)) continue
     const command: string[] = []

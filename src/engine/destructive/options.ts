@@ -60,7 +60,7 @@ export function readOptions(args: readonly string[], { valued = '', leading }: G
 }
 
 const ONLY_TELLS =
-  /^(?:--?help|\/\?|--?dry-?run(?:=(?!none|false).*)?|-(?:wi|wh(?:a|at|ati|atif)?)(?::\$true)?|--what-if)$/i
+  /^(?:--?help|[-/]\?|--?dry-?run(?:=(?!none|false).*)?|[-–—](?:wi|wh(?:a|at|ati|atif)?)(?::\$true)?|--what-if)$/i
 
 /** Whether a call only asks for help, or for what it would do. */
 export function onlyTells(args: readonly string[]): boolean {

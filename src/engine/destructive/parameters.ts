@@ -18,7 +18,7 @@ export function readParameters(args: readonly string[], valued = FILE_PARAMETERS
   const named: [prefix: string, value: string][] = []
   for (let index = 0; index < args.length; index++) {
     const word = args[index] ?? ''
-    const [, written, attached] = /^-([a-z]+)(?::(.*))?$/is.exec(word) ?? []
+    const [, written, attached] = /^[-–—]([a-z]+)(?::(.*))?$/is.exec(word) ?? []
     const prefix = written?.toLowerCase()
     // `-f` is short for both -Filter and -Force, and people mean the latter.
     const wantsValue =

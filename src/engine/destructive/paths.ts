@@ -17,8 +17,8 @@ const TEMP_FOLDERS: readonly (readonly [folder: string, spelling: RegExp])[] = [
   ['system', new RegExp(`^${SYSTEM_TEMP}(?=/|$)`, 'i')],
 ]
 
-/** Absolute, on another machine, or starting with something unknown. */
-const ROOTED = /^(?:[/~$`%]|[^/]*:)/
+/** Absolute, on a PowerShell drive, or starting with something unknown. */
+const ROOTED = /^(?:[/~$`%]|[a-z]:|\w+:\/)/i
 const MAX_PATH = 4096
 
 export function resolvePath(path: string, cwd: string | undefined): string {

@@ -38,6 +38,8 @@ class Search implements Reading {
 
   meet(run: Call | Script, source: string): void {
     this.budget.descend(() => {
+      // Each shell and wrapper works on a copy of the variables.
+      this.budget.spend(run.scope.variables.size * 10)
       if ('language' in run) this.#read(run)
       else this.#judge(run, source)
       if (this.part === undefined) return

@@ -36,7 +36,6 @@ function expansion(part: WordPart, shell: Expander): string | undefined {
     case 'CommandExpansion':
       return shell.substitute(part)?.trimEnd() ?? UNKNOWN
     default:
-      // Taking `<(echo text)` for its text lets `source` and `bash` read it.
       return shell.substitute(part)
   }
 }
@@ -53,6 +52,9 @@ function expandPart(part: WordPart, shell: Expander, splits: boolean): string {
     case 'Glob':
       // `[id]` is far more often a file's name than a set of letters.
       return part.kind === 'bracket' && !/^\[.-.\]$/.test(part.text) ? part.text : GLOB + part.text
+    case 'ProcessSubstitution':
+      // Taking `<(echo text)` for its text lets `source` and `bash` read it.
+      return shell.substitute(part) ?? UNKNOWN
     case 'ExtendedGlob':
       return `${GLOB}*`
     default: {
@@ -84,5 +86,7 @@ export function fieldsOf(word: Word, shell: Expander): string[] {
   if (!word.parts) return [word.value]
   const fields = expandParts(word.parts, shell, true).split(ITEM, 1000)
   const kept = word.text.includes('"') || word.text.includes("'") ? fields : fields.filter(Boolean)
-  return word.parts.some(({ type }) => type === 'BraceExpansion') ? kept.flatMap(withBraces) : kept
+  const hasBraces = kept.length === 1 && word.parts.some(({ type }) => type === 'BraceExpansion')
+  const words = hasBraces ? kept.flatMap(withBraces) : kept
+  return shell.budget.spendOnWords(words.slice(1)) ? words : []
 }

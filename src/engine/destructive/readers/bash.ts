@@ -39,6 +39,8 @@ class Shell implements Expander {
   }
 
   substitute(node: SyntaxNode): string | undefined {
+    // The parser reads what is inside only now.
+    if (!this.budget.spendOnParsing(this.#textOf(node))) return undefined
     // Escaped backticks are parsed from a text of their own.
     const source = node.type === 'CommandExpansion' ? node.script?.source : undefined
     return this.#subshell(source).finish(node)
@@ -129,6 +131,7 @@ class Shell implements Expander {
     if (body !== undefined) return this.#callFunction(call, body)
     if (call.name === 'trap') this.#traps.push(call.args.find((word) => word !== '--') ?? '')
     this.reading.meet(call, this.#textOf(node))
+    this.scope.variables.set('_', words.at(-1) ?? '')
     // `IFS= read line` sets a variable of this shell, not of the command's own copy.
     const output = BUILTINS.get(call.name)?.({ ...call, scope: this.scope })
     return this.budget.spend(output?.length ?? 0) ? output : undefined

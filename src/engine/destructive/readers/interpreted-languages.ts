@@ -36,7 +36,7 @@ export const LANGUAGES: Record<Interpreter, InterpretedLanguage> = {
       '#.*',
     ),
     removesTree: /(?<!def )\b(?:rmtree|remove_tree)\s*\(/g,
-    runs: /(?:(?:\b(?:os|subprocess|sp)|\))\.|(?<![\w.]))(?:system|popen|Popen|run|call|check_call|check_output|getoutput|getstatusoutput)\s*\(/g,
+    runs: /(?:(?:\b(?:subprocess|\w{1,3})|\))\.|(?<![\w.]))(?:system|popen|Popen|run|call|check_call|check_output|getoutput|getstatusoutput)\s*\(/g,
     runsNeeds: /\b(?:os|subprocess)\b/,
   },
   javascript: {

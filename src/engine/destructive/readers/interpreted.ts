@@ -52,14 +52,18 @@ function itemsOf(source: Source): Source[] {
   return items
 }
 
-/** What an expression comes to, as far as its strings and the variables that were given one tell. */
-function textOf(expression: Source, script: Source): string {
-  if (MAKES_TEMP.test(expression.code)) return FRESH_TEMP
+/** For a variable, the expression that it was first given. */
+function resolved(expression: Source, script: Source): Source {
   const name = /^\s*(\$?\w+)\s*$/.exec(expression.code)?.[1]?.replace('$', '\\$')
   const assigned = name && new RegExp(`(?<![\\w.])${name}\\s*=(?!=)`).exec(script.code)
-  const start = assigned ? assigned.index + assigned[0].length : undefined
-  const { text, code } =
-    (start !== undefined && itemsOf(slice(script, start, start + MAX_CALL))[0]) || expression
+  if (!assigned) return expression
+  const start = assigned.index + assigned[0].length
+  return itemsOf(slice(script, start, start + MAX_CALL))[0] ?? expression
+}
+
+/** What an expression comes to, as far as its strings tell. */
+function textOf(expression: Source, script: Source): string {
+  const { text, code } = resolved(expression, script)
   if (MAKES_TEMP.test(code)) return FRESH_TEMP
   const strings = [...code.matchAll(STRING)].map(({ 0: string, index }) =>
     unquoted(text.slice(index, index + string.length)),
@@ -76,6 +80,8 @@ function textOf(expression: Source, script: Source): string {
 function wordsOf(args: Source[], script: Source): string[] {
   return args
     .filter(({ code }) => !/^\s*(?:\{|\w+\s*[=:]|\(.*=>|function\b|$)/s.test(code))
+    .slice(0, 20)
+    .map((arg) => resolved(arg, script))
     .flatMap((arg) => (/^\s*\[/.test(arg.code) ? itemsOf(slice(arg, arg.code.indexOf('[') + 1)) : arg))
     .slice(0, 20)
     .map((word) => textOf(word, script))

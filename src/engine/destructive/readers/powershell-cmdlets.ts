@@ -14,7 +14,9 @@ export const withoutAlias = (call: Call): Call =>
 function childItems({ args, input }: Call): string {
   const parameters = readParameters(args)
   const [folder = input ?? '.', ...others] = pathsOf(parameters)
-  const name = parameters.has('recurse') ? `${FOUND}*` : (parameters.values('filter')[0] ?? '*')
+  const name = parameters.has('recurse')
+    ? `${FOUND}*`
+    : (parameters.values('filter')[0]?.slice(0, 255) ?? '*')
   // A second positional argument is a filter, not a folder.
   return [folder, ...others.filter((path) => !path.startsWith('*'))]
     .map((path) => `${path}/${name}`)

@@ -11,6 +11,8 @@ export interface Expander {
   substitute(text: string): string | undefined
 }
 
+/** A longer word is a file's contents, and not worth the work. */
+const MAX_WORD = 64_000
 const VARIABLE = String.raw`\$\{[^{}]{1,200}\}|\$(?:\w+:)?\w+`
 const IN_STRING = new RegExp(String.raw`\x60[\s\S]|""|${SUBEXPRESSION}|${VARIABLE}`, 'g')
 const IN_WORD = new RegExp(
@@ -39,14 +41,14 @@ function expandPiece(piece: string, session: Expander): string {
 function expandString(string: string, session: Expander): string {
   const body = string.startsWith('@') ? string.slice(3, -3) : string.slice(1, -1)
   if (/^@?'/.test(string)) return body.replaceAll("''", "'")
-  // A long string is a file's contents, and not worth the budget.
-  if (body.length > 64_000) return UNKNOWN
   return body.replace(IN_STRING, (piece) => (piece === '""' ? '"' : expandPiece(piece, session)))
 }
 
 /** The value of an argument, a string or a variable. */
-export const expandWord = (written: string, session: Expander): string =>
-  written.replace(IN_WORD, (piece) => {
+export function expandWord(written: string, session: Expander): string {
+  if (written.length > MAX_WORD) return UNKNOWN
+  return written.replace(IN_WORD, (piece) => {
     if (/^@?['"]/.test(piece)) return expandString(piece, session)
     return piece.trim() === ',' ? ITEM : expandPiece(piece, session)
   })
+}

@@ -1,14 +1,14 @@
 import type { Node } from 'web-tree-sitter'
 import type { Budget } from '../budget.ts'
 import { type Call, callOf, ITEM, type Reading, type Scope, type Script, UNKNOWN } from '../call.ts'
-import { blankedForGrammar } from './powershell-blanking.ts'
+import { type Blanked, blankedForGrammar } from './powershell-blanking.ts'
 import { CMDLETS, METHODS, withoutAlias } from './powershell-cmdlets.ts'
 import { type Expander, expandWord, variableName } from './powershell-words.ts'
 
-const MAX_TOKENS = 3000
+const MAX_TOKENS = 2000
 const MAX_LOOP_ROUNDS = 20
 /** Reading a node out of WebAssembly costs about this many characters of work. */
-const NODE_COST = 200
+const NODE_COST = 300
 const REDIRECTION = /^[\d*]?>>?(&\d|.+)?$/s
 const PRINTS = /^(?:write|echo|out-|set-content|add-content)/
 
@@ -21,7 +21,7 @@ class Session implements Expander {
   readonly #functions = new Map<string, Node>()
 
   constructor(
-    readonly source: string,
+    readonly source: Blanked,
     readonly scope: Scope,
     readonly reading: Reading,
   ) {
@@ -35,7 +35,11 @@ class Session implements Expander {
   run(outermost: Node | null | undefined, input?: string): string | undefined {
     let node = outermost
     // Every operand is wrapped in a dozen levels of precedence, which should not count as nesting.
-    while (node?.childCount === 1 && node.type !== 'command' && this.budget.spend(NODE_COST))
+    while (
+      node?.childCount === 1 &&
+      !/^(?:command|variable)$/.test(node.type) &&
+      this.budget.spend(NODE_COST)
+    )
       node = node.firstChild
     return node && this.budget.spend(NODE_COST)
       ? this.budget.descend(() => this.#value(node, input))
@@ -43,7 +47,7 @@ class Session implements Expander {
   }
 
   #textOf(node: Node | null | undefined): string {
-    return node ? this.source.slice(node.startIndex, node.endIndex) : ''
+    return node ? this.source.original(node.startIndex, node.endIndex) : ''
   }
 
   #values(node: Node | undefined): string[] {
@@ -117,6 +121,8 @@ class Session implements Expander {
       const path = isStatic ? (args[0] ?? UNKNOWN) : target
       this.reading.meet(callOf(['remove-item', '-Recurse', path], this.scope), this.#textOf(node))
     }
+    if (method === 'delete')
+      this.reading.meet(callOf(['remove-wmiobject', target], this.scope), this.#textOf(node))
     return METHODS.get(method)?.(args, target)
   }
 
@@ -126,7 +132,8 @@ class Session implements Expander {
     for (const [index, element] of elements.entries()) {
       const written = this.#textOf(element)
       const splatted = /^@\w+$/.test(written) ? this.scope.variables.get(variableName(written)) : undefined
-      const touches = index > 1 && elements[index - 1]?.endIndex === element.startIndex
+      const touches =
+        index > 1 && !this.source.original(elements[index - 1]?.endIndex ?? 0, element.startIndex)
       if (splatted) words.push(...splatted.split('\n', 100))
       else words.push((touches ? words.pop() : '') + (this.run(element) ?? UNKNOWN))
     }
@@ -147,10 +154,14 @@ class Session implements Expander {
     if (definition) return this.#callFunction(call, definition)
     for (const block of PRINTS.test(call.name)
       ? []
-      : elements.filter((each) => this.source[each.startIndex] === '{'))
+      : elements.filter((each) => this.source.text[each.startIndex] === '{'))
       this.#loop(undefined, input, block.descendantsOfType('script_block')[0])
-    this.reading.meet(call, this.#textOf(node).trim())
-    return CMDLETS.get(call.name)?.(call)
+    const pretends =
+      /^[a-z]+-[a-z]+$/.test(call.name) &&
+      /^\$true$/i.test(this.scope.variables.get('whatifpreference') ?? '')
+    if (!pretends) this.reading.meet(call, this.#textOf(node).trim())
+    const output = CMDLETS.get(call.name)?.(call)
+    return this.budget.spend(output?.length ?? 0) ? output : undefined
   }
 
   #callFunction({ name, args }: Call, definition: Node): undefined {
@@ -168,9 +179,12 @@ class Session implements Expander {
 function evaluate(text: string, scope: Scope, reading: Reading): string | undefined {
   const blanked = blankedForGrammar(text, MAX_TOKENS)
   let value: string | undefined
-  if (reading.budget.spend(blanked.length + 20 * NODE_COST))
-    reading.powershell?.(`${blanked}\n`, (root) => {
-      value = new Session(text, scope, reading).run(root)
+  if (reading.budget.spend(text.length + (blanked.text.length * NODE_COST) / 2))
+    reading.powershell?.(`${blanked.text}\n`, (root) => {
+      // An error can swallow the statements around it, so then each is read alone.
+      const statements = root.hasError ? blanked.statements() : []
+      if (statements.length > 1) for (const statement of statements) evaluate(statement, scope, reading)
+      else value = new Session(blanked, scope, reading).run(root)
     })
   return value
 }

@@ -55,7 +55,10 @@ export const DATABASE_RULES = byName<Rule>({
   'mysql mariadb mycli cockroach cqlsh': (call) => mysql({ ...call, args: withoutPassword(call.args) }),
   'sqlcmd osql clickhouse-client clickhouse snowsql': sqlClient('Q q query', 'S U P d i'),
   sqlplus: ({ input }) => firstDestructive([input]),
-  'invoke-sqlcmd': ({ args }) => firstDestructive(readParameters(args, 'query').values('query')),
+  'invoke-sqlcmd': ({ args }) => {
+    const { values, positional } = readParameters(args, 'query')
+    return firstDestructive([...values('query'), ...positional])
+  },
   'sqlite3 sqlite duckdb': sqlite,
   dropdb: ({ args }) => readOptions(args, { valued: `${CONNECTION} p` }).operands.length > 0,
   'mysqladmin mariadb-admin': ({ args }) =>

@@ -28,7 +28,7 @@ const tool =
 
 /** For tools whose verb follows any number of nouns. After another verb, `delete` is only a name. */
 const NOUNS_THEN_DELETE =
-  /^(?:(?!(?:list|ls|show|get|describe|create|add|update|set|unset|read|view|search|find|ssh|logs?|cp|cat|deploy|config|configurations|alias|extension|components|help) )[\w-]+ ){1,5}(?:delete|delete-batch|destroy|purge|terminate|rm) /
+  /^(?:(?!(?:list|ls|show|get|describe|create|add|update|set|unset|read|view|search|find|ssh|logs?|cp|cat|(?<!^)deploy|execute|call|invoke|start|stop|restart|submit|publish|upload|download|config|configurations|alias|extension|components|help) )[\w-]+ ){1,5}(?:delete|delete-batch|destroy|purge|terminate|rm) /
 
 const docker = tool(
   DOCKER_VALUED,

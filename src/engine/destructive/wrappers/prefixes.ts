@@ -76,7 +76,7 @@ export const PREFIX_WRAPPERS = byName<Wrapper>({
   env: prefix({ valued: 'u unset P a argv0', folder: 'C chdir', script: 'S split-string' }),
   command: prefix({ inert: 'v V' }),
   exec: prefix({ valued: 'a' }),
-  'builtin nohup setsid busybox toybox unbuffer chronic noglob nocorrect fakeroot winpty shx cross-env':
+  'builtin nohup setsid busybox toybox unbuffer chronic noglob nocorrect fakeroot winpty shx cross-env k3s microk8s':
     prefix(),
   'proxychains proxychains4 torsocks': prefix({ valued: 'f' }),
   'time gtime': prefix({ valued: 'f format o output' }),
@@ -99,6 +99,6 @@ export const PREFIX_WRAPPERS = byName<Wrapper>({
     valued: 'n name p prefix python with project env-file extra group e',
     folder: 'directory cwd',
   }),
-  'bundle rbenv pyenv asdf': runner('exec'),
+  'bundle rbenv pyenv asdf mise': runner('exec'),
   'direnv aws-vault': runner('exec', { skip: 1 }),
 })

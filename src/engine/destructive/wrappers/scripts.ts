@@ -66,8 +66,9 @@ const powershell: Wrapper = ({ args, input, scope }) => {
 
 const cmd: Wrapper = ({ args, input, scope }) => {
   // Git Bash needs the slash doubled.
-  const start = args.findIndex((word) => /^\/{1,2}[ck]$/i.test(word))
-  const words = args.slice(start + 1)
+  const runs = /^(?:\/[a-z])?\/{1,2}[ck]/i
+  const start = args.findIndex((word) => runs.test(word))
+  const words = [args[start]?.replace(runs, '') ?? '', ...args.slice(start + 1)].filter(Boolean)
   const quoted = words.map((word) => (words.length > 1 && /\s/.test(word) ? `"${word}"` : word))
   const text = start < 0 ? input : quoted.join(' ')
   return text === undefined ? [] : [{ language: 'cmd', text, scope: { ...scope, variables: new Map() } }]
@@ -88,7 +89,11 @@ const startProcess: Wrapper = ({ args, scope }) => {
 }
 
 const invokeExpression: Wrapper = ({ args, input, scope }) => [
-  { language: 'powershell', text: (args.at(-1) ?? input ?? '').replaceAll(ITEM, '\n'), scope },
+  {
+    language: 'powershell',
+    text: (args.find((word) => !word.startsWith('-')) ?? input ?? '').replaceAll(ITEM, '\n'),
+    scope,
+  },
 ]
 
 /** `code` lists the options whose value is a program. Without one, it comes from standard input. */
@@ -117,6 +122,12 @@ export const SCRIPT_WRAPPERS = byName<Wrapper>({
   'nix-shell': ({ args, scope }) => [
     shellScript(readOptions(args, { valued: 'run command' }).values('run command'), scope),
   ],
+  tmux: ({ args, scope }) => {
+    const [command = '', ...words] = readOptions(args, { valued: 'L S s n t c e x y' }).operands
+    return /^(?:new|neww|new-session|new-window|split-window)$/.test(command)
+      ? [shellScript(words, scope)]
+      : []
+  },
   'powershell pwsh': powershell,
   cmd,
   'start-process saps start': startProcess,

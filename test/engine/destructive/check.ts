@@ -1,0 +1,25 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { findDestructive } from '../../../src/engine/destructive/index.ts'
+import { createPowerShellParser } from '../../../src/engine/destructive/powershell-parser.ts'
+
+export const powershell = await createPowerShellParser({
+  runtime: readFileSync('node_modules/web-tree-sitter/web-tree-sitter.wasm'),
+  grammar: readFileSync('node_modules/tree-sitter-powershell/tree-sitter-powershell.wasm'),
+})
+
+export const partOf = (text, { dialect = 'bash', workspace = '/home/ada/shop', cwd = undefined } = {}) =>
+  findDestructive({ text, dialect, cwd }, { workspace, powershell })?.part
+
+/** One command a line, in which `⏎` is a line break and `´` a backtick. */
+const commandsIn = (table) =>
+  table
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().replaceAll('⏎', '\n').replaceAll('´', '`').replaceAll('$\\{', '${'))
+
+export const destructive = (table, where = {}) =>
+  test.each(commandsIn(table))('destructive: %j', (text) => expect(partOf(text, where)).toBeTruthy())
+
+export const harmless = (table, where = {}) =>
+  test.each(commandsIn(table))('harmless: %j', (text) => expect(partOf(text, where)).toBeUndefined())

@@ -1,0 +1,124 @@
+import { readFileSync } from 'node:fs'
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { maskSecrets } from '../../src/engine/secrets.ts'
+
+// Keys are put together here, so that no scanner takes this file for a leak.
+const BODY = 'Q7x2Lm9Pz4Rt8Vw1Ks5Nb3Hd6Jf0Yc7Ga2Ue'
+const PREFIXES = 'sk- sk-ant- sk-proj- sk_live_ ghp_ github_pat_ glpat- AIza xoxb- npm_ hf_'.split(' ')
+
+describe('a provider key', () => {
+  test.each(PREFIXES)('that starts with %s is masked, whole or cut short', (prefix) => {
+    expect(maskSecrets(`use ${prefix}${BODY}, then`)).toBe(`use ${prefix}•••, then`)
+    expect(maskSecrets(`use ${prefix}${BODY.slice(0, 8)}…`)).toBe(`use ${prefix}•••…`)
+  })
+
+  test.each([
+    [`AKIA${BODY.slice(0, 16).toUpperCase()}`, 'AKIA•••'],
+    [`sk-${'0a1b2c3d'.repeat(4)}`, 'sk-•••'],
+    [`eyJ${BODY}.eyJ${BODY}.${BODY}`, 'eyJ•••'],
+    [`"a\\nghp_${BODY}"`, '"a\\nghp_•••"'],
+    [`密钥ghp_${BODY}`, '密钥ghp_•••'],
+  ])('%s', (text, masked) => expect(maskSecrets(text)).toBe(masked))
+})
+
+describe('a private key', () => {
+  const [begin, end] = ['BEGIN', 'END'].map((edge) => `-----${edge} RSA PRIVATE KEY-----`)
+
+  test.each(['\n', '\r\n', '\\n', ' '])('with lines parted by %j is masked', (gap) => {
+    expect(maskSecrets([begin, BODY, BODY, 'Ab==', end].join(gap))).toBe(`${begin}•••${gap}${end}`)
+    expect(maskSecrets([begin, BODY, 'Ab'].join(gap))).toBe(`${begin}•••`)
+  })
+
+  test('does not swallow the command after its header', () => {
+    expect(maskSecrets(`# ${begin}\nrm -rf x`)).toContain('rm -rf x')
+  })
+})
+
+test.each([
+  'PGPASSWORD=§ psql -c "DROP TABLE a"',
+  'export API_KEY="§"; rm -rf x',
+  "$env:GH_TOKEN = '§'",
+  'STRIPE_KEY=§ npm start',
+  'deploy --token § --force',
+  'deploy --client-secret=§',
+  '{"api_key": "§", "user": "ada"}',
+  '{\\"password\\":\\"§\\"}',
+  '{"accessToken": "§',
+  'password: §',
+  'Server=db;Password=§;Database=a',
+  '//registry.example/:_authToken=§',
+  'curl -H "Authorization: Bearer §" example.com',
+  "curl -H 'authorization: Basic §'",
+  'curl -H "X-Api-Key: §"',
+  'curl -su ada:§ example.com',
+  'curl "https://example.com/?a=1&access_token=§&b=2"',
+  'psql postgres://ada:§@db/shop',
+  'redis-cli -u redis://:§@db flushall',
+  'mysql -u root -p§ -e "DROP TABLE a"',
+  'redis-cli -a § flushall',
+  'sshpass -p § ssh host rm -rf x',
+  'docker login -u ada -p §',
+  'aws configure set aws_secret_access_key §',
+  "ALTER USER a WITH PASSWORD '§'",
+])('masks only the secret in %s', (template) => {
+  const masked = template.replace('§', '•••')
+  expect(maskSecrets(template.replace('§', 'hunter2xyz'))).toBe(masked)
+  expect(maskSecrets(masked)).toBe(masked)
+})
+
+test('masks cookies and quoted passphrases whole', () => {
+  expect(maskSecrets('-H "Cookie: a=1; b=2"')).toBe('-H "Cookie: •••"')
+  expect(maskSecrets('PASSWORD="correct horse" ls')).toBe('PASSWORD="•••" ls')
+})
+
+test.each([
+  'git show 9fceb02d0ae598e95dc970b74767f19372d61af8',
+  'cat ~/.ssh/id_rsa src/auth/token.ts task-runner-configuration',
+  'pip install sk-learn; echo $npm_config_registry hf_hub_download',
+  'mkdir -p a; ssh -p 22 host; docker run -p 80:80 -u 1:1 a',
+  'mysql -p shop',
+  'curl http://localhost:3000/a@b git@example.com:a/b',
+  'max_tokens=400 --token-file a --password-stdin',
+  'TOKEN=$GH_TOKEN PASSWORD="$PW" a',
+  'Unexpected token: identifier. The password is wrong; use the --token flag instead.',
+  'Bearer tokens need Basic authentication',
+  '--- PASS: TestParse2 (0.00s)',
+  'kubectl delete secret db-password',
+  'TOKEN=$(rm -rf x)',
+  'TOKEN="$(rm -rf x)"',
+  'TOKEN= rm -rf x',
+  'echo "token=" && rm -rf "x"',
+  "grep 'password: ' a;rm -rf 'x'",
+])('leaves %s readable', (text) => expect(maskSecrets(text)).toBe(text))
+
+test('leaves every labelled command as it is', () => {
+  const lines = readFileSync('test/fixtures/commands.jsonl', 'utf8').trim().split('\n')
+  const commands = lines.map((line) => JSON.parse(line).command)
+  expect(commands.map(maskSecrets)).toEqual(commands)
+})
+
+test('never hides the command that follows', () => {
+  const pieces = fc.constantFrom(
+    ...'"\' =:',
+    'token',
+    '--password',
+    'Bearer',
+    'mysql -p',
+    'curl -u a:',
+    'a://a:',
+    'sk-',
+    BODY,
+  )
+  fc.assert(
+    fc.property(fc.array(pieces), fc.constantFrom('; ', ' && ', '\n'), (before, separator) =>
+      maskSecrets(`${before.join('')}${separator}rm -rf "x"`).endsWith('rm -rf "x"'),
+    ),
+    { seed: 7, numRuns: 2000 },
+  )
+})
+
+test.each(['a', 'token', 'curl ', 'a://', '--a'])('gets through a megabyte of %j', (unit) => {
+  const filler = unit.repeat(1_000_000 / unit.length)
+  expect(maskSecrets(`${filler}\nghp_${BODY}`).slice(-8)).toBe('\nghp_•••')
+})
