@@ -1,4 +1,4 @@
-import { realpath } from 'node:fs/promises'
+import { realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { type ProcessInfo, type ProcessTable, probePid } from '../../os/processes.ts'
 import { isDshCommand } from './presence-command.ts'
@@ -10,11 +10,12 @@ export async function findDshProcesses(
 ): Promise<ProcessInfo[] | undefined> {
   const running = await table.list()
   if (!running) return undefined
+  const realHome = realFolder(home) ?? home
   const found: ProcessInfo[] = []
   for (const info of running) {
     if (!isDshCommand(info.command) || probePid(info.pid) === 'foreign') continue
     const itsHome = await homeOf(table, info.pid)
-    if (itsHome === undefined || (await real(itsHome)) === (await real(home))) found.push(info)
+    if (itsHome === undefined || realFolder(itsHome) === realHome) found.push(info)
   }
   return found
 }
@@ -29,4 +30,10 @@ async function homeOf(table: ProcessTable, pid: number): Promise<string | undefi
   return cwd && resolve(cwd, home)
 }
 
-export const real = (path: string): Promise<string> => realpath(path).catch(() => path)
+export function realFolder(path: string): string | undefined {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    return undefined
+  }
+}

@@ -5,7 +5,7 @@ import { createLockWatch } from '../../os/locks.ts'
 import { createProcessWatch, systemProcesses } from '../../os/processes.ts'
 import type { KnownLog, PresenceOptions, PresenceReport, PresenceSource } from '../agent.ts'
 import { LOCK_NAME, SessionOwner } from './presence-owner.ts'
-import { findDshProcesses, real } from './presence-processes.ts'
+import { findDshProcesses, realFolder } from './presence-processes.ts'
 
 /**
  * Newer DSH holds a lock on each session that it has loaded. Older DSH, and any on Windows, leaves only
@@ -32,10 +32,10 @@ function watchOwners(home: string): (logs: readonly KnownLog[], now: number) => 
 
   /** The folder names of this home's sessions whose lock is held. */
   async function loadedSessions(now: number): Promise<string[]> {
+    const folder = realFolder(join(home, 'sessions'))
+    if (!folder) return []
     const held = (await locks.heldFiles(now)).filter((file) => basename(file) === LOCK_NAME)
-    if (held.length === 0) return []
-    const folder = (await real(join(home, 'sessions'))) + sep
-    return held.filter((file) => file.startsWith(folder)).map((file) => basename(dirname(file)))
+    return held.filter((file) => file.startsWith(folder + sep)).map((file) => basename(dirname(file)))
   }
 
   async function followLocks(owners: SessionOwner[], loaded: string[], now: number) {

@@ -91,15 +91,18 @@ function toFlock([, pid, majorHex, minorHex, inode = '']: RegExpExecArray): Floc
   return { key: `${pid} ${device} ${inode}`, pid: Number(pid), device, inode: BigInt(inode) }
 }
 
-/** The files with this inode number that a process has open. Undefined if its descriptors are not ours to see. */
+/** The lock files with this inode number that a process has open. Undefined if its descriptors are not ours to see. */
 async function findOpenFiles(descriptors: string, inode: bigint): Promise<OpenFile[] | undefined> {
   const names = await readdir(descriptors).catch(() => undefined)
   if (!names) return undefined
   const files = await Promise.all(
     names.map(async (name): Promise<OpenFile[]> => {
       try {
+        const path = await readlink(`${descriptors}/${name}`)
+        // The holder may be any program, with files open on a mount that no longer answers.
+        if (!path.endsWith('.lock')) return []
         const { dev, ino } = await stat(`${descriptors}/${name}`, { bigint: true })
-        return ino === inode ? [{ path: await readlink(`${descriptors}/${name}`), device: dev }] : []
+        return ino === inode ? [{ path, device: dev }] : []
       } catch {
         return []
       }

@@ -7,7 +7,7 @@ export type Lock =
    */
   | { state: 'free' | 'unknown' }
 
-/** Tells who holds an flock without ever trying it, which could make the agent's own attempt fail. */
+/** Tells who holds the flock on a `.lock` file without trying it, which could make the agent's own attempt fail. */
 export interface LockWatch {
   /** An answer for each file. Cheap enough for every second, if all are asked for in one call. */
   check(files: readonly string[], now: number): Promise<Map<string, Lock>>
