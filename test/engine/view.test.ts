@@ -1,0 +1,60 @@
+import { describe, expect, test } from 'vitest'
+import { countEvent, createHistogram, drawBand } from '../../src/engine/band.ts'
+import { dotState } from '../../src/engine/dot.ts'
+import { presentEvidence } from '../../src/engine/evidence.ts'
+import { STATE_OF_REASON } from '../../src/engine/snapshot.ts'
+
+const view = (reason, more = {}) => ({ reason, state: STATE_OF_REASON[reason], since: 0, ...more })
+
+describe('the dot', () => {
+  const order = ['destructive', 'question', 'failing', 'loop', 'handed-back', 'working', 'closed']
+
+  test.each(order.map((reason, i) => [reason, order.slice(i)]))(
+    'shows %s before all that is less pressing',
+    (reason, rest) => {
+      expect(dotState(rest.toReversed().map((each) => view(each)))).toBe(STATE_OF_REASON[reason])
+    },
+  )
+
+  test('lets go of what is over once it is seen, and of anything once it is dismissed', () => {
+    expect(dotState([view('died', { seen: true }), view('working')])).toBe('running')
+    expect(dotState([view('approval', { seen: true })])).toBe('waiting')
+    expect(dotState([view('destructive', { dismissed: true })])).toBe('idle')
+  })
+})
+
+describe('evidence', () => {
+  const key = `sk-ant-api03-${'Ab3x'.repeat(12)}`
+
+  test('has its secrets masked, also one across the cut', () => {
+    const subject = `${'echo x; '.repeat(48)}curl ${key}`
+    const shown = JSON.stringify(
+      presentEvidence({ call: { tool: 'bash', subject }, error: `bad ${key}`, reply: key, job: key }),
+    )
+    expect(shown).not.toContain('Ab3x')
+  })
+
+  test.each([
+    ['## Summary\n\n**Fixed** the `total` bug. It was a sign.', 'Fixed the total bug.'],
+    ['Updated v1.2 of cart.js, e.g. the totals. More follows.', 'Updated v1.2 of cart.js, e.g. the totals.'],
+    ['测试已通过。还有别的吗？', '测试已通过。'],
+  ])('takes the first sentence of %j', (reply, sentence) => {
+    expect(presentEvidence({ reply }).reply).toBe(sentence)
+  })
+
+  test('keeps the end of a long error, where its cause is', () => {
+    expect(presentEvidence({ error: `${'ok\n'.repeat(5000)}FAIL cart.js` }).error).toMatch(
+      /^….*FAIL cart\.js$/,
+    )
+  })
+})
+
+test('the band keeps every event of a long session, in its place, in bounded memory', () => {
+  const histogram = createHistogram(0)
+  const day = 86_400_000
+  for (let at = 0; at < day / 2; at += 10_000) countEvent(histogram, at)
+  const { buckets } = drawBand([histogram], 0, day)
+  expect(histogram.counts.length).toBeLessThanOrEqual(512)
+  expect(buckets.map((count) => count > 0)).toEqual([...Array(28).fill(true), ...Array(28).fill(false)])
+  expect(buckets.reduce((sum, count) => sum + count)).toBe(4320)
+})
