@@ -12,13 +12,11 @@ function explain({ path, detail }: NoLogError, language: Language): string {
 }
 
 function leftOut({ strays, unreadable }: ReplayPlan, language: Language): string[] {
+  const orphans = strays.filter(({ parentId }) => parentId !== undefined)
   return [
     ...unreadable.map((error) => explain(error, language)),
-    ...strays.flatMap(({ file, parentId, problems }) =>
-      parentId === undefined
-        ? problems.map((problem) => problemLine(problem, language))
-        : cliWords(language).noParent(visible(file)),
-    ),
+    ...strays.flatMap(({ problems }) => problems.map((problem) => problemLine(problem, language))),
+    ...orphans.slice(0, 1).map(({ file }) => cliWords(language).noParent(visible(file), orphans.length - 1)),
   ]
 }
 

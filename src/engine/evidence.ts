@@ -7,6 +7,7 @@ const COMMAND_LENGTH = 400
 const SENTENCE_LENGTH = 240
 /** Masked along with what is kept, so that a secret across the cut is still recognised. */
 const MASK_MARGIN = 2000
+const ERROR_SEARCHED = 4000
 
 /** The start of a log's text, with secrets masked. */
 export function excerpt(text: string, length: number): string {
@@ -22,9 +23,18 @@ function firstSentence(reply: string): string {
   return /^.*?(?:[.!?](?=\s+[^a-z\s]|$)|[。！？])/.exec(plain)?.[0] ?? plain
 }
 
-/** A command says what went wrong at the end of its output. */
-function endOfError(text: string): string {
-  const plain = [...plainText(maskSecrets(text.slice(-SENTENCE_LENGTH - MASK_MARGIN)))]
+const STACK_FRAME = /^\s+at .*$/gm
+const THROWN = /(?:Error|Exception)(?: \[\w+\])?: /
+const NAMES_ERROR = /error|exception|fatal|fail|panic|denied|not found|cannot|no such/i
+
+/** The last line that names an error, or else the end of the output. */
+function gistOfError(text: string): string {
+  const end = maskSecrets(text.slice(-ERROR_SEARCHED)).replace(STACK_FRAME, '')
+  const lines = end.split('\n').map(plainText)
+  const named =
+    lines.findLast((line) => THROWN.test(line)) ?? lines.findLast((line) => NAMES_ERROR.test(line))
+  if (named) return excerpt(named, SENTENCE_LENGTH)
+  const plain = [...plainText(end)]
   return plain.length > SENTENCE_LENGTH ? `…${plain.slice(1 - SENTENCE_LENGTH).join('')}` : plain.join('')
 }
 
@@ -39,7 +49,7 @@ export const presentEvidence = (evidence: Evidence): Evidence => ({
   ...evidence,
   call: optional(evidence.call, ({ tool, subject }) => ({ tool: sentence(tool), subject: command(subject) })),
   destructive: optional(evidence.destructive, command),
-  error: optional(evidence.error, endOfError),
+  error: optional(evidence.error, gistOfError),
   failure: optional(evidence.failure, ({ kind, message }) => ({ kind, message: sentence(message) })),
   reply: optional(evidence.reply, (reply) => sentence(firstSentence(reply))),
   job: optional(evidence.job, command),

@@ -52,10 +52,15 @@ export function judgeFailing({ runs }: Thread): Verdict | undefined {
   })
 }
 
-export function judgeLoop({ runs, openCalls }: Thread, deadlines: Deadlines): Verdict | undefined {
+/** `isServed`: a sub-agent of its own is at work, and polling for that is healthy however long it takes. */
+export function judgeLoop(
+  { runs, openCalls }: Thread,
+  isServed: boolean,
+  deadlines: Deadlines,
+): Verdict | undefined {
   const loop = findLoop(runs, deadlines.sleeps)
   const latest = loop?.calls.at(-1)
-  if (!loop || !latest) return undefined
+  if (!loop || !latest || (loop.isWaiting && isServed)) return undefined
   const breaksOut = ({ call, key }: OpenCall) =>
     call.role !== 'todo' && !loop.calls.some((repeated) => repeated.key === key)
   if ([...openCalls.values()].some((open) => !open.hasNested && breaksOut(open))) return undefined

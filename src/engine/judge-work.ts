@@ -28,16 +28,21 @@ function judgeOpenCalls(thread: Thread, { session, circumstances, deadlines }: H
   return judgeOverdue(thread, Math.max(thread.lastResultAt, busySince), deadlines)
 }
 
-function judgeModelSilence(thread: Thread, { session, subagents, deadlines }: Hearing): Verdict | undefined {
-  if (latestToolCall(thread)) return undefined
-  const isMain = thread === session.main
-  const isItsOwn = ({ facts }: Thread) => isMain || facts.parentId === thread.facts.id
-  const isServed =
-    subagents.working.some((other) => isItsOwn(other.thread)) || subagents.unseenLabel !== undefined
-  if (thread.openCalls.size > 0 && isServed) return undefined
+const worksFor = (subagent: Thread, thread: Thread, { main }: Session): boolean =>
+  thread === main || subagent.facts.parentId === thread.facts.id
+
+function isServed(thread: Thread, { session, subagents }: Hearing): boolean {
+  const { working, unseenLabel } = subagents
+  return unseenLabel !== undefined || working.some((other) => worksFor(other.thread, thread, session))
+}
+
+function judgeModelSilence(thread: Thread, hearing: Hearing): Verdict | undefined {
+  const { session, deadlines } = hearing
+  if (thread.openCalls.size > 0 && (latestToolCall(thread) || isServed(thread, hearing))) return undefined
   let heartbeatAt = 0
-  for (const other of session.subagents)
-    if (isItsOwn(other)) heartbeatAt = Math.max(heartbeatAt, lastAt(other))
+  for (const other of session.subagents) {
+    if (worksFor(other, thread, session)) heartbeatAt = Math.max(heartbeatAt, lastAt(other))
+  }
   return judgeSilent(thread, heartbeatAt, deadlines)
 }
 
@@ -57,7 +62,7 @@ export function judgeSubagents(hearing: Hearing): Verdict | undefined {
     const silent = judgeModelSilence(thread, hearing)
     const trouble =
       judgeRetrying(thread, hearing.deadlines) ??
-      judgeLoop(thread, hearing.deadlines) ??
+      judgeLoop(thread, isServed(thread, hearing), hearing.deadlines) ??
       judgeOpenCalls(thread, hearing) ??
       (silent && isSilenceCertain(thread, hearing) ? silent : undefined)
     if (trouble) return { ...trouble, evidence: { ...trouble.evidence, subagent: label } }
@@ -73,7 +78,7 @@ export function judgeWork(turn: Turn, hearing: Hearing): Verdict {
     ? undefined
     : (judgeRetrying(main, deadlines) ??
       judgeFailing(main) ??
-      judgeLoop(main, deadlines) ??
+      judgeLoop(main, isServed(main, hearing), deadlines) ??
       judgeOpenCalls(main, hearing) ??
       judgeSubagents(hearing))
   if (trouble) return trouble

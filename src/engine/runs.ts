@@ -79,6 +79,7 @@ export interface Loop {
   first: EventRef
   /** One round, oldest first. */
   calls: FinishedCall[]
+  isWaiting: boolean
 }
 
 export function findLoop({ recent, repeats }: Runs, sleeps: readonly Sleep[]): Loop | undefined {
@@ -90,7 +91,7 @@ export function findLoop({ recent, repeats }: Runs, sleeps: readonly Sleep[]): L
     const isWaiting = calls.some(({ call }) => call.role === 'poll')
     const lasted = awakeBetween(sleeps, run.first.at, recent.at(-1)?.ended.at ?? 0)
     if (!isWaiting || lasted >= POLL_PATIENCE) {
-      return { cycle, rounds: Math.floor(run.length / cycle), first: run.first, calls }
+      return { cycle, rounds: Math.floor(run.length / cycle), first: run.first, calls, isWaiting }
     }
   }
   return undefined

@@ -11,5 +11,5 @@ export function setRecent<Key, Value>(map: Map<Key, Value>, key: Key, value: Val
 
 /** By nearest rank, so it is the largest of up to 99 samples. */
 export function p99(samples: readonly number[]): number {
-  return samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * 0.99) - 1] ?? 0
+  return new Float64Array(samples).sort()[Math.ceil(samples.length * 0.99) - 1] ?? 0
 }

@@ -23,8 +23,8 @@ export interface Silence {
   longest: number
   isMidReply: boolean
   samples: number[]
-  /** Only samples that can lift the limit above its floor, so that most sessions never sort any. */
-  slowSamples: number
+  /** Of the samples. Exact only where it is high enough to lift the limit above its floor. */
+  p99: number
 }
 
 export const createSilence = (): Silence => ({
@@ -33,7 +33,7 @@ export const createSilence = (): Silence => ({
   longest: 0,
   isMidReply: false,
   samples: [],
-  slowSamples: 0,
+  p99: 0,
 })
 
 /** Moves the clock to `at`. The time counts only if it was the model's. */
@@ -61,14 +61,14 @@ export function noteOutput(silence: Silence, event: EventRef, streams: boolean):
   const isSample = (!silence.isMidReply || sample >= SAME_REPLY) && sample < stuckAfter(silence, streams)
   if (isSample) {
     keepRecent(silence.samples, sample, SAMPLES_KEPT)
-    if (sample * TEMPO_FACTOR > STREAMING_FLOOR) silence.slowSamples++
+    const matters = Math.max(sample, silence.p99) * TEMPO_FACTOR > STREAMING_FLOOR
+    if (matters) silence.p99 = p99(silence.samples)
   }
   noteInput(silence, event)
   silence.isMidReply = true
 }
 
-export function stuckAfter({ samples, slowSamples }: Silence, streams: boolean): number {
-  if (samples.length < SAMPLES_FOR_TEMPO) return FLOOR
-  const floor = streams ? STREAMING_FLOOR : FLOOR
-  return slowSamples === 0 ? floor : Math.max(TEMPO_FACTOR * p99(samples), floor)
+export function stuckAfter(silence: Silence, streams: boolean): number {
+  if (silence.samples.length < SAMPLES_FOR_TEMPO) return FLOOR
+  return Math.max(TEMPO_FACTOR * silence.p99, streams ? STREAMING_FLOOR : FLOOR)
 }

@@ -21,12 +21,19 @@ export interface Subagents {
 const NONE: Subagents = { working: [], doneAt: 0 }
 
 /** A sub-agent's log stops mid-turn when it is killed, so its parent's word comes first. */
-function isAbandoned(main: Thread, thread: Thread, delegation: Delegation | undefined): boolean {
+function isAbandoned(
+  thread: Thread,
+  parent: Thread,
+  main: Thread,
+  delegation: Delegation | undefined,
+): boolean {
   if (lastAt(thread) <= (main.resumedAt ?? 0)) return true
   if (delegation) return (thread.turn?.start.at ?? 0) <= (delegation.endedAt ?? -Infinity)
   // Never announced, so it can only be running inside one of the parent's calls.
-  const turn = main.turn
-  return turn !== undefined && lastAt(thread) <= (turn.end?.event.at ?? turn.start.at - 1)
+  const { turn, openCalls, lastResultAt } = parent
+  if (!turn) return false
+  const movedOnAt = Math.max(turn.start.at - 1, openCalls.size > 0 ? 0 : lastResultAt)
+  return lastAt(thread) <= (turn.end?.event.at ?? movedOnAt)
 }
 
 export function surveySubagents(
@@ -47,7 +54,7 @@ export function surveySubagents(
     if (!isMidTurn(thread)) continue
     const parent = subagents.find(({ facts }) => facts.id === parentId) ?? main
     const delegation = parent.delegations.get(id)
-    if (isAbandoned(main, thread, delegation)) continue
+    if (isAbandoned(thread, parent, main, delegation)) continue
     const label = delegation?.label || title
     if (!isIllegible(thread) && !thread.turn?.mayBeOver) survey.working.push({ thread, label })
     else if (delegation) unseenLabel = label

@@ -155,7 +155,8 @@ class LiveMonitor implements Monitor {
       this.#isStale = true
       const family = this.#board.familyOf(log)
       const session = this.#board.sessionOf(family)
-      if (!family || !session || this.#board.needsRegrouping) return this.#read()
+      // A log that grows after its owner has gone has another owner.
+      if (!family || !session || session.owner === 'gone' || this.#board.needsRegrouping) return this.#read()
       const change = await this.#board.judge(family, session, now)
       if (change) this.#publish([change])
     })

@@ -90,7 +90,7 @@ export class RootWatch {
       const { own } = log.threads
       const quietFor = now - (own.last ? lastAt(own) : (this.#changedAt.get(log) ?? now))
       const isHeld =
-        session !== undefined && (session.isOwnerAlive || session.episodes.verdict?.state !== 'idle')
+        session !== undefined && (session.owner === 'alive' || session.episodes.verdict?.state !== 'idle')
       const isMain = family?.session.main === own
       if (quietFor < LIVE_FOR || (isHeld && (isMain || !own.turn?.end))) {
         this.#live.push(log)

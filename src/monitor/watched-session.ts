@@ -2,7 +2,7 @@ import type { DestructiveCheck } from '../agents/parsers.ts'
 import { Episodes, type Step } from '../engine/episodes.ts'
 import { judge } from '../engine/judge.ts'
 import { type OwnerHistory, observeOwner, UNKNOWN_OWNER } from '../engine/owner.ts'
-import type { Presence } from '../engine/presence.ts'
+import type { Owner, Presence } from '../engine/presence.ts'
 import type { SessionView } from '../engine/snapshot.ts'
 import { lastEventAt, type Thread } from '../engine/thread.ts'
 import type { Sleep } from '../engine/time.ts'
@@ -41,8 +41,8 @@ export class WatchedSession {
     this.episodes = new Episodes(key)
   }
 
-  get isOwnerAlive(): boolean {
-    return this.#owner?.owner === 'alive'
+  get owner(): Owner {
+    return this.#owner?.owner ?? 'unknown'
   }
 
   /** Call this only with presence that was read after the family's logs were first known. */
@@ -97,7 +97,7 @@ export class WatchedSession {
     const { episode } = this.episodes
     const { agent } = state.root
     const predatesWatch = episode?.fresh === false && this.court.watchedSince(family) !== undefined
-    const owner = this.#owner?.owner ?? 'unknown'
+    const { owner } = this
     const surroundings = {
       key,
       agent: agent.id,

@@ -89,7 +89,7 @@ export class Tail {
       stats.size >= offset &&
       readAt(descriptor, offset - anchor.length, anchor.length).equals(anchor)
     this.#inode = stats.ino
-    if (isSameFile && offset > 0) return
+    if (isSameFile && (offset > 0 || this.#position.lostTrack)) return
     this.#position = startOfFile()
     if (offset > 0) this.sink.restart()
   }

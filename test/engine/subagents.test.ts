@@ -95,3 +95,15 @@ test('one that was never announced is forgotten when the call that ran it return
   parent.at(9, result('d')).at(500, say())
   expect(parent.reasonAt(900)).toBe('working')
 })
+
+test('polling for a sub-agent is no loop for as long as it works', () => {
+  const parent = session().at(1, started('c'))
+  const child = parent.subagent('c', 1)
+  for (let at = 60; at <= 3600; at += 60) {
+    parent.run(at, 'sleep 50', 'timed out')
+    child.run(at, `step ${at}`)
+  }
+  expect(parent.reasonAt(3601)).toBe('working')
+  child.at(3602, end())
+  expect(parent.reasonAt(3603)).toBe('loop')
+})

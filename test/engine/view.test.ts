@@ -42,10 +42,15 @@ describe('evidence', () => {
     expect(presentEvidence({ reply }).reply).toBe(sentence)
   })
 
-  test('keeps the end of a long error, where its cause is', () => {
-    expect(presentEvidence({ error: `${'ok\n'.repeat(5000)}FAIL cart.js` }).error).toMatch(
-      /^….*FAIL cart\.js$/,
-    )
+  test.each([
+    [`${'ok\n'.repeat(5000)}FAIL cart.js\n[exit code: 1]`, /^FAIL cart\.js$/],
+    [
+      'throw err;\nError: Cannot find module x\n    at load (a.js:1)\n  code: "ERROR"',
+      /^Error: Cannot find module x$/,
+    ],
+    [`${'step\n'.repeat(5000)}the end`, /^….*step the end$/],
+  ])('finds the gist of an error (%#)', (error, gist) => {
+    expect(presentEvidence({ error }).error).toMatch(gist)
   })
 })
 

@@ -8,7 +8,16 @@ const home = mkdtempSync(join(tmpdir(), 'beckon-home-'))
 process.env.HOME = home
 process.env.USERPROFILE = home
 process.env.BECKON_HOME = join(home, 'beckon')
-for (const name of ['DSH_HOME', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'TMUX', 'LC_ALL', 'LANGUAGE']) {
+process.env.TMUX_TMPDIR = home
+const inherited = [
+  'DSH_HOME',
+  'CLAUDE_CONFIG_DIR',
+  'CODEX_HOME',
+  'BECKON_NTFY_TOKEN',
+  'TMUX',
+  'SSH_CONNECTION',
+]
+for (const name of [...inherited, 'LC_ALL', 'LC_MESSAGES', 'LANGUAGE']) {
   delete process.env[name]
 }
 process.env.LANG = 'C.UTF-8'

@@ -1,7 +1,7 @@
-import { compress, decompress, init } from '@bokuweb/zstd-wasm'
+import { compress, decompress } from '@bokuweb/zstd-wasm'
 import { measureFrame } from '../../src/tail/zstd-frame.ts'
-
-await init()
+// It starts the library, which must happen only once.
+import '../../src/tail/zstd-framing.ts'
 
 export const toLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('')
 
@@ -12,7 +12,7 @@ export const frameOf = (rows) => pack(toLines(rows))
 /** The whole frames of a log. */
 export function splitFrames(bytes) {
   const frames = []
-  for (let rest = bytes, frame = measureFrame(rest); frame.length; frame = measureFrame(rest)) {
+  for (let rest = bytes, frame = measureFrame(rest); typeof frame === 'object'; frame = measureFrame(rest)) {
     frames.push(rest.subarray(0, frame.length))
     rest = rest.subarray(frame.length)
   }

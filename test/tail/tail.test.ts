@@ -132,6 +132,11 @@ describe('frames', () => {
     expect(await read()).toEqual([1, 'oversized', 2])
   })
 
+  test('a damaged first one costs only itself', async () => {
+    const damaged = frameOf([row(1)]).fill(0xff, 6)
+    expect(await follow(Buffer.concat([damaged, frameOf([row(2)])])).read()).toEqual(['corrupt', 2])
+  })
+
   test('one that unpacks to a few megabytes is read', async () => {
     expect(await follow(Buffer.concat([bomb(24), frameOf([row(2)])])).read()).toEqual([2])
   })

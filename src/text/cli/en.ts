@@ -35,7 +35,8 @@ export const en = {
     `${option} takes an ISO time or epoch milliseconds, not “${text}”`,
   noLog: (path: string) => `${path} holds no session log of DSH, Claude Code or Codex`,
   cannotRead: (path: string, why: string) => `cannot read ${path}: ${why}`,
-  noParent: (path: string) => `${path} is a sub-agent’s log; give its parent’s too`,
+  noParent: (path: string, others: number) =>
+    `left out sub-agent logs with no parent among the paths: ${path}${others ? ` and ${others} more` : ''}`,
   noSessions: 'No recent session. Watching:',
   noChanges: 'No session in these logs has a prompt yet.',
   finding: (count: number) => `Finding logs: ${count}`,

@@ -36,7 +36,8 @@ export const fr: CliWords = {
   badTime: (option, text) => `${option} attend une heure ISO ou des millisecondes epoch, pas « ${text} »`,
   noLog: (path) => `${path} ne contient aucun journal de DSH, Claude Code ou Codex`,
   cannotRead: (path, why) => `impossible de lire ${path} : ${why}`,
-  noParent: (path) => `${path} est le journal d’un sous-agent ; donnez aussi celui de son parent`,
+  noParent: (path, others) =>
+    `journaux de sous-agents ignorés, faute de parent parmi les chemins : ${path}${others ? ` et ${others} de plus` : ''}`,
   noSessions: 'Aucune session récente. Dossiers surveillés :',
   noChanges: 'Aucune session de ces journaux n’a encore reçu de consigne.',
   finding: (count) => `Recherche des journaux : ${count}`,

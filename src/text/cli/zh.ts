@@ -31,7 +31,8 @@ export const zh: CliWords = {
   badTime: (option, text) => `${option} 需要 ISO 时间或毫秒时间戳，而不是“${text}”`,
   noLog: (path) => `${path} 中没有 DSH、Claude Code 或 Codex 的会话日志`,
   cannotRead: (path, why) => `无法读取 ${path}：${why}`,
-  noParent: (path) => `${path} 是子智能体的日志；请同时提供其父会话的日志`,
+  noParent: (path, others) =>
+    `已略过在所给路径中找不到父会话的子智能体日志：${path}${others ? `，另有 ${others} 个` : ''}`,
   noSessions: '最近没有会话。正在监视：',
   noChanges: '这些日志中的会话都还没有收到提示。',
   finding: (count) => `正在查找日志：${count}`,
