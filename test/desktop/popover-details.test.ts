@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest'
+import { done, result } from '../support/dsh-rows.ts'
+import { button, closing, EVENTFUL, IN_STATE, runningApp, shows } from './popover-support.ts'
+
+const section = (page, heading) =>
+  page.locator('section').filter({ has: page.getByRole('heading', { name: heading }) })
+
+async function openOnlySession(beckon) {
+  const page = await beckon.openPopover()
+  await page.locator('.project').click()
+  await section(page, 'Report').waitFor()
+  return page
+}
+
+test('an opened session has its summary, findings, spine and report, each leading to its events', async () => {
+  const beckon = await runningApp()
+  beckon.session('shop-api', EVENTFUL, 10_000)
+  const page = await openOnlySession(beckon)
+  await shows(section(page, 'While you were away'), 'finished 1 turn', '1 point to verify')
+  await shows(
+    section(page, 'Findings'),
+    'a destructive command ran',
+    'rm -rf build',
+    'The same error 3 times',
+  )
+  await shows(
+    section(page, 'Decisions'),
+    /Now ship it.*The build is clean.*3 calls.*Approved.*Clean the build/s,
+  )
+  await shows(section(page, 'Report'), /Turns\s+2/, /Tool calls\s+6/, /Failures\s+3/)
+
+  const focused = (scope) => scope.locator('[aria-current=true]')
+  await page.getByRole('button', { name: /Now ship it/ }).click()
+  await shows(focused(section(page, 'Decisions')), 'Now ship it')
+  await page.getByRole('button', { name: /The same error/ }).click()
+  await shows(focused(section(page, 'Findings')), 'Cannot find module left-pad')
+  await page.getByRole('slider').click({ position: { x: 2, y: 8 } })
+  await shows(page.locator('.verdict .events'), 'Clean the build')
+})
+
+test('“while you were away” tells only what came after the last look', async () => {
+  const beckon = await runningApp()
+  const log = beckon.session('shop-api', EVENTFUL, 10_000)
+  const first = await openOnlySession(beckon)
+  await closing(first, () => first.keyboard.press('Escape'))
+
+  const second = await openOnlySession(beckon)
+  expect(await section(second, 'While you were away').count()).toBe(0)
+  log.write(result('c'), done('Shipped.'))
+  await shows(section(second, 'While you were away'), 'finished 1 turn.')
+  expect(await section(second, 'While you were away').innerText()).not.toContain('verify')
+})
+
+test('where it cannot go to a session, it gives the resume command to copy', async () => {
+  const beckon = await runningApp()
+  beckon.session('shop api', IN_STATE.dangerous)
+  const page = await beckon.openPopover()
+  await button(page, 'Go to session').click()
+  await shows(page.locator('main'), 'could not be found', "cd '/srv/shop api' && dsh web")
+  await button(page, 'Copy').click()
+  await button(page, 'Copied').waitFor()
+  expect(await beckon.clipboard()).toBe("cd '/srv/shop api' && dsh web")
+})

@@ -1,0 +1,84 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { button, IN_STATE, rowOf, runningApp, shows } from './popover-support.ts'
+import { recordNotifications } from './support/notifications.ts'
+import { eventually, until } from './support/until.ts'
+
+const saved = (user, name) => JSON.parse(readFileSync(join(user.beckonHome, name), 'utf8'))
+
+test('the language changes at once, from the page or from the file', async () => {
+  const beckon = await runningApp()
+  beckon.session('shop-api', IN_STATE.stuck)
+  const page = await beckon.openPopover()
+  await button(page, 'Settings').click()
+  await page.getByRole('combobox').selectOption('zh')
+  await button(page, '返回').click()
+  await shows(page.locator('main'), '卡住', '同一调用执行了 5 次', '前往会话')
+  expect(await page.locator('html').getAttribute('lang')).toBe('zh-CN')
+  expect(saved(beckon.user, 'settings.json')).toEqual({ language: 'zh' })
+
+  writeFileSync(join(beckon.user.beckonHome, 'settings.json'), '{"language":"fr"}')
+  await shows(page.locator('main'), 'Bloqué', 'A lancé 5 fois le même appel', 'Aller à la session')
+})
+
+test('a state is switched off, and a project muted and unmuted', async () => {
+  const beckon = await runningApp()
+  beckon.session('shop-api', IN_STATE.running)
+  const page = await beckon.openPopover()
+  await page.locator('.project').click()
+  await button(page, 'Mute this project').click()
+  await button(page, 'Back').click()
+  await rowOf(page, 'shop-api').getByRole('img', { name: 'Muted' }).waitFor()
+
+  await button(page, 'Settings').click()
+  await page.getByRole('switch', { name: 'Stuck' }).click()
+  await page.getByRole('switch', { name: 'Stuck', checked: false }).waitFor()
+  expect(saved(beckon.user, 'settings.json')).toEqual({
+    mutedProjects: ['/srv/shop-api'],
+    notify: { stuck: false },
+  })
+  await button(page, 'Unmute').click()
+  await eventually(() => expect(saved(beckon.user, 'settings.json').mutedProjects).toEqual([]))
+})
+
+test('a change that cannot be saved says so, and leaves the file alone', async () => {
+  const beckon = await runningApp()
+  const file = join(beckon.user.beckonHome, 'settings.json')
+  writeFileSync(file, '{"language": ')
+  const page = await beckon.openPopover()
+  await button(page, 'Settings').click()
+  await page.getByRole('switch', { name: 'Stuck' }).click()
+  await shows(page.locator('main'), 'That did not work', 'The settings file cannot be read')
+  expect(readFileSync(file, 'utf8')).toBe('{"language": ')
+})
+
+test('a snooze shows its end, and can be ended early', async () => {
+  const beckon = await runningApp()
+  const page = await beckon.openPopover()
+  await button(page, 'Snooze').click()
+  await button(page, '2 hours').click()
+  await page.getByRole('button', { name: /Snoozed until/ }).click()
+  expect((saved(beckon.user, 'snooze.json').until - Date.now()) / 3_600_000).toBeCloseTo(2, 1)
+  await button(page, 'End snooze').click()
+  await button(page, 'Snooze').waitFor()
+})
+
+test('the first run explains the dot, and offers a test notification and start at login', async () => {
+  const beckon = await runningApp({ firstRun: true })
+  const notifications = await recordNotifications(beckon.user.env)
+  const page = await beckon.app.firstWindow()
+  await shows(
+    page.locator('body'),
+    'awaits approval',
+    'without asking raises no alarm',
+    '~/.dsh',
+    'Run the demo',
+  )
+  await page.getByRole('switch', { name: 'Start at login' }).click()
+  await page.getByRole('switch', { name: 'Start at login', checked: true }).waitFor()
+  await button(page, 'Test notification').click()
+  await until(async () => (await notifications()).length === 1)
+  await button(page, 'Done').click()
+  await shows(page.locator('main'), 'No sessions yet')
+})
