@@ -48,7 +48,6 @@ export class Replies {
   }
 
   private end(usage: Row): void {
-    this.begin()
     this.inReply = false
     this.send({ kind: 'usage', tokens: tokensOf(usage) })
   }
