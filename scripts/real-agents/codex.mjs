@@ -33,7 +33,7 @@ export const scenarios = {
     async run(terminal, beckon) {
       await terminal.say('Rebuild from nothing')
       await beckon.expectAfter('destructive approval', APPROVAL_PROMPT, 'dangerous/destructive')
-      // From here the call has been open for so long that only the server's word shows it to be running.
+      // Past the time at which the files alone would suggest a prompt, which must not notify again.
       await beckon.expectFor('dangerous', 45)
       await beckon.expectAfter('approved', () => terminal.keys('Enter'), 'running')
       await beckon.expectFor('running', 45)

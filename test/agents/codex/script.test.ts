@@ -38,8 +38,8 @@ describe('the commands in a script', () => {
     ],
     [
       'a counted loop',
-      'const all = ["a"]; for (let i = 0; i < 9; i++) await tools.exec_command({ cmd: all[i] })',
-      ['a'],
+      'const all = ["a", "b"]; for (let i = 0; i < all.length; i++) await tools.exec_command({ cmd: all[i] })',
+      ['a', 'b'],
     ],
     [
       'a pushed list',

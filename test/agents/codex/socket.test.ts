@@ -55,6 +55,23 @@ describe.skipIf(process.platform === 'win32')("the background server's socket", 
     })
   })
 
+  it("gets out of a sub-agent's subscription by reconnecting, once, with no gap in the status", async () => {
+    const { server, look } = await connected(active('waitingOnApproval'))
+    const before = await look()
+    const looks = []
+    server.push({ method: 'turn/started', params: { threadId: THREAD } })
+    await eventually(async () => {
+      looks.push(await look(1))
+      expect([server.connections, server.clients.size]).toEqual([2, 1])
+    })
+    expect([...looks, await look(2)]).toEqual([before, ...looks.map(() => before)])
+
+    server.push({ method: 'turn/started', params: { threadId: THREAD } })
+    server.setStatus(THREAD, active())
+    await eventually(async () => expect((await look(3)).activity.kind).toBe('busy'))
+    expect(server.received.map(({ method }) => method)).toEqual([...OPENING, ...OPENING])
+  })
+
   it('claims nothing from a status that it does not know', async () => {
     const { server, becomes } = await connected()
     server.setStatus(THREAD, active('waitingOnSomethingNew'))

@@ -11,25 +11,11 @@ import { asRow, asText, parseJson } from '../../fields.ts'
 const REPLY_TIMEOUT_MS = 5000
 const MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 
-const INTRODUCTION = {
-  // Under any other name the server adds its newest client to the User-Agent of the user's own model
-  // requests, and records its first as the originator of their sessions.
-  clientInfo: { name: 'codex_app_server_daemon', title: 'Beckon', version },
-  capabilities: {
-    // The server streams a new sub-agent's work to every client, unasked.
-    optOutNotificationMethods: [
-      'item/agentMessage/delta',
-      'item/commandExecution/outputDelta',
-      'item/completed',
-      'item/reasoning/summaryTextDelta',
-      'item/reasoning/textDelta',
-      'item/started',
-      'turn/diff/updated',
-    ],
-  },
-}
+// Under any other name the server adds its newest client to the User-Agent of the user's own model
+// requests, and records its first as the originator of their sessions.
+const CLIENT = { name: 'codex_app_server_daemon', title: 'Beckon', version }
 
-export interface Listener {
+interface Listener {
   notified(method: string, params: Row): void
   closed(): void
 }
@@ -56,10 +42,14 @@ export class Connection {
     })
   }
 
+  get isOpen(): boolean {
+    return this.#socket.readyState === WebSocket.OPEN
+  }
+
   /** Rejects if nothing is listening. */
   async initialize(): Promise<void> {
     await once(this.#socket, 'open')
-    await this.#request('initialize', INTRODUCTION)
+    await this.#request('initialize', { clientInfo: CLIENT })
     this.#socket.send(JSON.stringify({ method: 'initialized' }))
   }
 
@@ -79,7 +69,7 @@ export class Connection {
   }
 
   #request(method: 'initialize' | 'thread/loaded/list' | 'thread/read', params: Row): Promise<Row> {
-    if (this.#socket.readyState !== WebSocket.OPEN) return Promise.resolve({})
+    if (!this.isOpen) return Promise.resolve({})
     const id = ++this.#lastId
     return new Promise((resolve) => {
       const timer = setTimeout(() => this.close(), REPLY_TIMEOUT_MS)

@@ -55,6 +55,17 @@ export class ServerThreads {
     if (!entry.next && !entry.activity) this.setStatus(id, asRow(thread.status), true)
   }
 
+  /** Takes over from a connection that was open until now, so nothing here was merely found so. */
+  continueFrom(earlier: ServerThreads): void {
+    for (const [id, entry] of this.entries) {
+      const before = earlier.entries.get(id)
+      if (!before || !entry.next) continue
+      entry.activity = before.activity
+      const isSame = entry.next.kind === (before.next ?? before.activity)?.kind
+      entry.next = isSame ? before.next : { kind: entry.next.kind, foundSo: false }
+    }
+  }
+
   at(now: number): ReadonlyMap<string, ServedThread> {
     for (const entry of this.entries.values()) {
       if (!entry.next) continue

@@ -1,25 +1,23 @@
 import { realpath, stat } from 'node:fs/promises'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Row } from '../../agent.ts'
-import { asRow, asText } from '../../fields.ts'
-import type { Connection } from './connection.ts'
-import { type ServedThread, ServerThreads } from './server-threads.ts'
+import type { Link } from './link.ts'
+import type { ServedThread } from './server-threads.ts'
 
 /** Only the first look waits for the server, since it may be the only one. */
 const FIRST_LOOK_MS = 1000
 const FIRST_RETRY_MS = 1000
 const LONGEST_RETRY_MS = 60_000
 
-interface Link {
-  threads: ServerThreads
-  connection?: Connection
-}
-
 /** Follows the shared background server while there is one. It never starts it. */
 export class ServerWatch {
-  private link: Link | undefined
+  private current: Link | undefined
+  private opening: Link | undefined
+  private connecting: Promise<void> | undefined
   /** The last socket tried. Each try adds to Codex's debug log, so they come ever more slowly. */
   private tried: { socket: string; at: number; pauseMs: number } | undefined
+  /** A subscriber keeps a thread loaded after its user has left. Only a new connection is rid of that. */
+  private mustReconnect = false
+  private readonly reconnectedFor = new Set<string>()
   private hasLooked = false
   private isClosed = false
 
@@ -30,18 +28,23 @@ export class ServerWatch {
 
   /** Empty while there is no connection. */
   async threads(now: number): Promise<ReadonlyMap<string, ServedThread>> {
-    if (!this.link && (await this.isDue(now)) && !this.link && !this.isClosed) {
-      const following = this.follow()
-      if (!this.hasLooked) await Promise.race([following, delay(FIRST_LOOK_MS, undefined, { ref: false })])
+    if (!this.connecting && (this.current ? this.mustReconnect : await this.isDue(now))) {
+      this.connecting ??= this.connect()
+    }
+    if (!this.hasLooked && this.connecting) {
+      await Promise.race([this.connecting, delay(FIRST_LOOK_MS, undefined, { ref: false })])
     }
     this.hasLooked = true
-    return this.link?.threads.at(now) ?? new Map()
+    const threads = this.current?.threads.at(now) ?? new Map()
+    for (const id of this.reconnectedFor) if (!threads.has(id)) this.reconnectedFor.delete(id)
+    return threads
   }
 
   close(): void {
     this.isClosed = true
-    this.link?.connection?.close()
-    this.link = undefined
+    this.opening?.close()
+    this.current?.close()
+    this.current = undefined
   }
 
   private async isDue(now: number): Promise<boolean> {
@@ -56,54 +59,42 @@ export class ServerWatch {
     return true
   }
 
-  private async follow(): Promise<void> {
-    const link: Link = { threads: new ServerThreads() }
-    this.link = link
+  /** The new link takes over only once it knows every thread, so there is no moment without a status. */
+  private async connect(): Promise<void> {
+    this.mustReconnect = false
     try {
       // The link's own path may be too long for a socket address.
-      const [path, { Connection }] = await Promise.all([realpath(this.socketFile), import('./connection.ts')])
+      const [path, { Link }] = await Promise.all([realpath(this.socketFile), import('./link.ts')])
       if (this.isClosed) return
-      link.connection = new Connection(path, {
-        notified: (method, params) => this.hear(link, method, params),
+      const link: Link = new Link(path, {
+        changed: this.wake,
+        subscribed: (id) => this.noteSubscription(id),
         closed: () => this.drop(link),
       })
-      await link.connection.initialize()
-      const ids = await link.connection.loadedThreads()
-      await Promise.all(ids.map((id) => this.learn(link, id)))
+      this.opening = link
+      await link.open()
+      const previous = this.current
+      if (previous) link.threads.continueFrom(previous.threads)
+      this.current = link
+      previous?.close()
+      this.wake()
     } catch {
-      link.connection?.close()
-      this.drop(link)
+      // Nothing listens, or not Codex as we know it. Approvals are inferred meanwhile.
+      this.opening?.close()
+    } finally {
+      this.opening = this.connecting = undefined
     }
   }
 
-  private async learn(link: Link, id: string): Promise<void> {
-    if (!link.connection || link.threads.has(id)) return
-    link.threads.add(id)
-    link.threads.describe(id, await link.connection.thread(id))
-    if (this.link === link) this.wake()
-  }
-
-  private hear(link: Link, method: string, params: Row): void {
-    const id = asText(params.threadId ?? asRow(params.thread).id)
-    if (id === undefined) return
-    const status = asRow(params.status)
-    if (method === 'thread/closed' || (method === 'thread/status/changed' && status.type === 'notLoaded')) {
-      link.threads.remove(id)
-    } else if (method === 'thread/status/changed') {
-      void this.learn(link, id)
-      link.threads.setStatus(id, status, false)
-    } else if (method === 'thread/started') {
-      link.threads.add(id)
-      link.threads.describe(id, asRow(params.thread))
-    } else {
-      return
-    }
-    this.wake()
+  private noteSubscription(id: string): void {
+    if (this.reconnectedFor.has(id) || !this.current?.threads.has(id)) return
+    this.reconnectedFor.add(id)
+    this.mustReconnect = true
   }
 
   private drop(link: Link): void {
-    if (this.link !== link) return
-    this.link = undefined
+    if (this.current !== link) return
+    this.current = undefined
     this.wake()
   }
 }

@@ -1,4 +1,4 @@
-import type { AnyNode, CallExpression, ObjectExpression, TemplateLiteral } from 'acorn'
+import type { AnyNode, CallExpression, ForStatement, ObjectExpression, TemplateLiteral } from 'acorn'
 import { asWords, Closure, type Fields, isPrimitive, member, Scope, toPlain, type Value } from './values.ts'
 
 export interface ScriptCall {
@@ -86,19 +86,38 @@ export class Tracer {
       case 'ReturnStatement':
         this.returned = this.visit(node.argument, scope)
         break
-      case 'ForOfStatement': {
-        const name = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]?.id : node.left
-        for (const value of this.membersOf(this.visit(node.right, scope))) {
-          const inner = new Scope(scope)
-          if (name) inner.declare(name, value)
-          this.visit(node.body, inner)
-        }
+      case 'ForOfStatement':
+        this.loop(node.left, this.membersOf(this.visit(node.right, scope)), node.body, scope)
         break
-      }
+      case 'ForStatement':
+        this.loop(node.init, this.indexesOf(node, scope), node.body, scope)
+        break
       default:
         if (/^(For|While|DoWhile|New)/.test(node.type)) this.mayLinger = true
         for (const child of Object.values(node).flat()) if (isNode(child)) this.visit(child, scope)
     }
+  }
+
+  private loop(
+    head: AnyNode | null | undefined,
+    values: readonly Value[],
+    body: AnyNode,
+    scope: Scope,
+  ): void {
+    const name = head?.type === 'VariableDeclaration' ? head.declarations[0]?.id : undefined
+    for (const value of values) {
+      const inner = new Scope(scope)
+      if (name) inner.declare(name, value)
+      this.visit(body, inner)
+    }
+  }
+
+  /** Of a loop that counts up to a list's length. */
+  private indexesOf({ test }: ForStatement, scope: Scope): Value[] {
+    const limit = test?.type === 'BinaryExpression' ? test.right : undefined
+    const isLength = limit?.type === 'MemberExpression' && isNamed(limit.property, 'length')
+    const list = isLength ? this.visit(limit.object, scope) : undefined
+    return this.membersOf(Array.isArray(list) ? [...list.keys()] : undefined)
   }
 
   private block(body: readonly AnyNode[], scope: Scope): void {
