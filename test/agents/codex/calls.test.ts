@@ -180,6 +180,11 @@ describe('a result', () => {
     expect(textOf('rg a')).not.toBe(textOf('rg b'))
   })
 
+  it('is no failure when the model stops its own command', () => {
+    const stop = call('write_stdin', { session_id: 7, chars: '\u0003' })
+    expect(resultOf(stop, output(exited(130))).outcome).toBe('ok')
+  })
+
   it('differs between two pictures', () => {
     const textOf = (image_url) =>
       resultOf(call('view_image', {}), output([{ type: 'input_image', image_url }])).text

@@ -17,6 +17,8 @@ interface OpenCall {
 }
 
 const MAX_LABEL_LENGTH = 200
+/** Typed into a command to stop it, so the exit code that follows is no failure. */
+const CTRL_C = '\u0003'
 
 /** A copy, since a slice would keep the whole of a long text alive. */
 export const labelOf = (text: string): string => [...text.slice(0, MAX_LABEL_LENGTH)].join('')
@@ -30,8 +32,9 @@ function outcomeOfStep(step: Row): CallOutcome {
 }
 
 /** A script that got something done has not failed, just as one good call ends a run of bad ones. */
-function outcomeOfCall({ steps }: OpenCall, output: Output): CallOutcome {
+function outcomeOfCall({ steps, label }: OpenCall, output: Output): CallOutcome {
   if (output.fault) return output.fault
+  if (label === CTRL_C) return 'ok'
   if (output.running.length > 0 || output.exitCodes.includes(0) || steps.includes('ok')) return 'ok'
   if (steps.includes('denied')) return 'denied'
   return output.exitCodes.length > 0 || steps.includes('failed') ? 'failed' : 'ok'
