@@ -1,9 +1,11 @@
 import { type AgentEvent, type EventBody, isActivity } from '../engine/events.ts'
 import type { Problem } from '../engine/snapshot.ts'
+import { MINUTE } from '../engine/time.ts'
 import type { Fault } from '../tail/framing.ts'
 import { createPace } from '../tail/pace.ts'
 import { type SkipTo, Tail } from '../tail/tail.ts'
 import { type Agent, type Decoder, type DecoderOptions, type Row, UnknownFormatError } from './agent.ts'
+import { asNumber, asText } from './fields.ts'
 import { unreadable } from './unreadable.ts'
 
 /** A time that `Date` cannot hold is as good as none. */
@@ -11,6 +13,8 @@ const LATEST_TIME = 8.64e15
 
 /** Agents add new kinds of bookkeeping rows all the time. This many with nothing known between them is more. */
 const UNKNOWN_ROWS_OF_DRIFT = 10
+/** So are a few that go on coming this long after the last known one. */
+const UNKNOWN_SPAN_OF_DRIFT = MINUTE
 
 export interface LogReaderOptions extends DecoderOptions {
   agent: Agent
@@ -33,10 +37,12 @@ export const nearEnd =
     return size > kept * NEAR_END_FACTOR ? size - kept : 0
   }
 
+const timeOfUnknownRow = (row: Row): number => asNumber(row.time) ?? Date.parse(asText(row.timestamp) ?? '')
+
 /** Turns one log into events, as far as it has been written. It never throws: see `problems`. */
 export class LogReader {
-  /** Rows of unknown types since the last event that showed activity. */
-  unknownRows = 0
+  /** Its latest rows are in a format that the decoder does not know. */
+  hasDrifted = false
   /** The file is no longer there. */
   isMissing = false
 
@@ -45,6 +51,8 @@ export class LogReader {
   #faults = new Map<Fault, number>()
   #readFailure?: Problem
   #unknownFormat?: Problem
+  /** Rows of unknown types since the last event that showed activity. */
+  #unknownRows = 0
   #at = 0
   #offset = 0
   #index = 0
@@ -71,11 +79,6 @@ export class LogReader {
   /** What the log says next cannot be known. */
   get isBlocked(): boolean {
     return this.#readFailure !== undefined || this.#unknownFormat !== undefined
-  }
-
-  /** Its latest rows are in a format that the decoder does not know. */
-  get hasDrifted(): boolean {
-    return this.unknownRows >= UNKNOWN_ROWS_OF_DRIFT
   }
 
   hasChanged(): boolean {
@@ -110,8 +113,7 @@ export class LogReader {
     if (this.#unknownFormat) return
     this.#moveTo(offset)
     try {
-      const isKnown = this.#decoder.decode(row, this.#emit)
-      if (!isKnown && ++this.unknownRows === UNKNOWN_ROWS_OF_DRIFT) this.#emit(undefined, { kind: 'lost' })
+      if (!this.#decoder.decode(row, this.#emit)) this.#noteUnknown(row)
     } catch (error) {
       const { agent, file } = this.options
       if (!(error instanceof UnknownFormatError)) this.#noteFault('corrupt', offset)
@@ -127,7 +129,7 @@ export class LogReader {
 
   readonly #emit = (at: number | undefined, body: EventBody, subagentId?: string): void => {
     if (at !== undefined && at > 0 && at < LATEST_TIME) this.#at = at
-    if (isActivity(body)) this.unknownRows = 0
+    if (isActivity(body)) this.#forgetUnknown()
     // Stamped in place: copying every event costs a good part of a replay's time.
     const event = body as AgentEvent
     event.at = this.#at
@@ -136,6 +138,19 @@ export class LogReader {
     event.index = this.#index++
     if (subagentId !== undefined) event.subagentId = subagentId
     this.options.onEvent(event)
+  }
+
+  #noteUnknown(row: Row): void {
+    const isLate = this.#at > 0 && timeOfUnknownRow(row) - this.#at >= UNKNOWN_SPAN_OF_DRIFT
+    this.#unknownRows++
+    if (this.hasDrifted || this.#unknownRows < (isLate ? 2 : UNKNOWN_ROWS_OF_DRIFT)) return
+    this.hasDrifted = true
+    this.#emit(undefined, { kind: 'lost' })
+  }
+
+  #forgetUnknown(): void {
+    this.#unknownRows = 0
+    this.hasDrifted = false
   }
 
   #noteFault(fault: Fault, offset: number): void {
@@ -148,7 +163,8 @@ export class LogReader {
     this.#decoder = this.options.agent.createDecoder(this.options)
     this.#faults.clear()
     this.#unknownFormat = undefined
-    this.unknownRows = this.#at = this.#offset = this.#index = 0
+    this.#forgetUnknown()
+    this.#at = this.#offset = this.#index = 0
     this.options.onRestart?.()
   }
 }

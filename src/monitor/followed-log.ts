@@ -6,8 +6,6 @@ import type { Sleep } from '../engine/time.ts'
 import { LogThreads } from './log-threads.ts'
 
 const END_BYTES = 4 * 1024 * 1024
-/** A log that grows this many times in a row with no known event is not understood, however few the rows. */
-const UNKNOWN_APPENDS = 5
 
 export interface LogContext {
   shellTools: DecoderOptions['shellTools']
@@ -24,7 +22,6 @@ export class FollowedLog {
   #reader: LogReader
   #endBytes = END_BYTES
   #isCaughtUp = false
-  #unknownAppends = 0
 
   constructor(
     readonly root: AgentRoot,
@@ -39,11 +36,7 @@ export class FollowedLog {
   }
 
   get isIllegible(): boolean {
-    return this.#reader.isBlocked || this.#isNotUnderstood
-  }
-
-  get #isNotUnderstood(): boolean {
-    return this.#reader.hasDrifted || this.#unknownAppends >= UNKNOWN_APPENDS
+    return this.#reader.isBlocked || this.#reader.hasDrifted
   }
 
   hasChanged(): boolean {
@@ -51,7 +44,6 @@ export class FollowedLog {
   }
 
   async read(pace: () => Promise<void> | undefined): Promise<void> {
-    const unknownBefore = this.#reader.unknownRows
     await this.#reader.readToEnd(pace)
     // The end of a large log can be one enormous row, or bookkeeping alone.
     while (this.threads.own.hasGap && !this.threads.own.turn && !this.#isCaughtUp && !this.isIllegible) {
@@ -60,16 +52,12 @@ export class FollowedLog {
       this.#reader = this.#openReader()
       await this.#reader.readToEnd(pace)
     }
-    const { unknownRows } = this.#reader
-    if (unknownRows > unknownBefore) this.#unknownAppends++
-    else if (unknownRows < unknownBefore) this.#unknownAppends = 0
-    this.#unknownAppends = Math.min(this.#unknownAppends, unknownRows)
     this.#isCaughtUp = true
   }
 
   problems(): Problem[] {
     const problems = this.#reader.problems()
-    if (!this.#isNotUnderstood) return problems
+    if (!this.#reader.hasDrifted) return problems
     const detail = this.threads.own.facts.version
     return [...problems, { code: 'not-understood', agent: this.root.agent.id, path: this.file, detail }]
   }
