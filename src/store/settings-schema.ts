@@ -42,6 +42,7 @@ export const settingsSchema = z.strictObject({
       waiting: z.boolean().default(true),
     })
     .prefault({}),
+  keepAwake: z.boolean().default(false),
   mutedProjects: z.array(text).default([]),
   findings: z
     .strictObject({
