@@ -6,6 +6,9 @@ import { anchorOf, isKnown, place } from './placement.ts'
 /** The page's own, so that nothing else shows before its first paint or while it grows. */
 const BACKGROUND = { light: '#fbfbfc', dark: '#202124' }
 
+/** Of the screen's height. Wayland does not tell where the panels are, and the frame needs room too. */
+const WAYLAND_SHARE = 0.8
+
 export interface PopoverWindow {
   fit(height: number): void
   push(push: Push): void
@@ -106,7 +109,8 @@ export function openWindow({ tray, onRequest, onClosed }: WindowOptions): Popove
   return {
     fit: whileOpen((height) => {
       const bounds = place(anchor, display.workArea, height * webContents.getZoomFactor())
-      if (ordinary) window.setContentSize(bounds.width, bounds.height)
+      const tallest = Math.round(display.workArea.height * WAYLAND_SHARE)
+      if (ordinary) window.setContentSize(bounds.width, Math.min(bounds.height, tallest))
       else window.setBounds(bounds)
       if (!window.isVisible()) window.show()
     }),
