@@ -117,6 +117,21 @@ describe('no alarm is raised', () => {
     expect(notified()).toEqual([])
   })
 
+  it('by waiting long on a sub-agent that is at work', async () => {
+    const { write, pass, notified } = await working(
+      item('SubAgentActivity', { kind: 'started', agent_thread_id: CHILD }),
+    )
+    write(CHILD, childHeader(CHILD), ask('Task'))
+    for (let round = 0; round < 12; round++) {
+      write(THREAD, call('wait_agent', {}, `w${round}`))
+      write(CHILD, call('exec_command', { cmd: `make ${round}` }), output(exited(0)))
+      await pass(3 * MINUTE)
+      write(THREAD, output('{"timed_out":true}', `w${round}`))
+    }
+    await pass(1000)
+    expect(notified()).toEqual([])
+  })
+
   it("by a fork's copied history, nor is a thread listed before its first prompt", async () => {
     const { write, pass, verdicts } = await watchHome()
     write(THREAD, header())
