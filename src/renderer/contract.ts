@@ -18,6 +18,9 @@ export const ALARM_STATES = ['dangerous', 'erroring', 'stuck', 'waiting'] as con
 /** The agent that can hand over a pending command through a hook, and how to install that hook. */
 export const HOOK_OFFER = { agent: 'claude-code', command: 'beckon setup claude-code' }
 
+/** `unprotected`: saved, but this system has no keyring to encrypt it with. */
+export type SecretState = 'none' | 'protected' | 'unprotected'
+
 export type Destination =
   | { view: 'sessions' | 'welcome' | 'settings' }
   /** `unreachable`: going to it failed, so its resume command is shown. */

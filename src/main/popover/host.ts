@@ -1,8 +1,16 @@
 import type { Rectangle } from 'electron'
-import type { Change, SessionView, Snapshot } from '../../engine/snapshot.ts'
-import type { Destination, SnoozeChoice } from '../../renderer/contract.ts'
+import type { Change, Problem, SessionView, Snapshot } from '../../engine/snapshot.ts'
+import type { Destination, SecretState, SnoozeChoice } from '../../renderer/contract.ts'
 import type { Settings } from '../../store/settings-schema.ts'
 import type { Language } from '../../text/language.ts'
+
+/** One secret in the system's keeping. The popover can replace it, but never read it. */
+export interface SecretSlot {
+  /** Asked at each showing of its form, so it must not wake a keychain. */
+  state(): SecretState
+  /** Undefined forgets it. Throws if it cannot be saved. */
+  set(secret: string | undefined): void | Promise<void>
+}
 
 /** What the popover needs from the app around it. */
 export interface PopoverHost {
@@ -24,12 +32,15 @@ export interface PopoverHost {
   snoozedUntil(): number | undefined
   snooze(choice: SnoozeChoice): void | Promise<void>
   settings(): Settings
-  /** Replaces one value in the settings file, such as `['notify', 'stuck']` or `['mutedProjects']`. */
+  /** Replaces one value in the settings file, such as `['notify', 'stuck']` or `['mutedProjects']`. Null removes it. */
   changeSetting(path: readonly string[], value: unknown): void | Promise<void>
   openSettingsFile(): void | Promise<void>
   startsAtLogin(): boolean | Promise<boolean>
   setStartAtLogin(on: boolean): void | Promise<void>
   testNotification(): void
+  phoneToken: SecretSlot
+  /** Resolves to why the message was not delivered, if it was not. */
+  testPhone(): Promise<Problem | undefined>
   startDemo(): void
   quit(): void
 }
