@@ -17,12 +17,14 @@ interface Dialect {
   end(id: string, at: number, n: number): object[]
 }
 
-const SOURCE_LINE = '  const total = items.reduce((sum, item) => sum + item.price * item.count, 0) // "cart"\n'
+const SOURCE_LINE =
+  '  const total = items.reduce((sum, item) => sum + item.price * item.count, 0) // "cart"\n'
 
 /** From 0.1 to 8 KB, 2.3 KB on average. */
 const output = (n: number) => `step ${n}\n${SOURCE_LINE.repeat([1, 3, 8, 12, 40, 92][n % 6] ?? 1)}`
 const command = (n: number) => `rg -n "total" src/module-${n} | head -${n % 90}`
-const thought = (n: number) => `The failure in module ${n} comes from rounding, so its callers are next. `.repeat(3)
+const thought = (n: number) =>
+  `The failure in module ${n} comes from rounding, so its callers are next. `.repeat(3)
 const iso = (at: number) => new Date(at).toISOString()
 const text = (content: string) => [{ type: 'text', text: content }]
 
@@ -30,7 +32,9 @@ export const dshRow = (type: string, time: number, data: object) => ({ type, seq
 
 const dsh: Dialect = {
   path: (id, project) => join('sessions', `--srv-project-${project}--`, id, 'session.v4.jsonl'),
-  header: (id, createdAt) => [{ type: 'session', version: 4, id, createdAt, cwd: WORKSPACE, delegationDepth: 0 }],
+  header: (id, createdAt) => [
+    { type: 'session', version: 4, id, createdAt, cwd: WORKSPACE, delegationDepth: 0 },
+  ],
   prompt: (_, at, n) => [
     dshRow('turn/start', at, { turn: n }),
     dshRow('user/message', at, { role: 'user', content: text(`Fix module ${n}`), source: { kind: 'user' } }),
@@ -38,13 +42,28 @@ const dsh: Dialect = {
   step(_, at, n) {
     const callId = `call_${n}`
     const call = { name: 'bash', arguments: JSON.stringify({ command: command(n), description: 'Search' }) }
-    const content = [{ type: 'reasoning', text: thought(n) }, { type: 'tool-call', id: callId, ...call }]
+    const content = [
+      { type: 'reasoning', text: thought(n) },
+      { type: 'tool-call', id: callId, ...call },
+    ]
     const usage = { inputTokens: 900, outputTokens: 120, cacheReadTokens: 40_000 }
-    const stream = [{ type: 'reasoning-chunks', time0: at, dt: Array(50).fill(20), texts: thought(n).split(' ') }]
-    const message = { role: 'tool', source: { kind: 'tool', callId }, content: text(output(n)), isError: false }
+    const stream = [
+      { type: 'reasoning-chunks', time0: at, dt: Array(50).fill(20), texts: thought(n).split(' ') },
+    ]
+    const message = {
+      role: 'tool',
+      source: { kind: 'tool', callId },
+      content: text(output(n)),
+      isError: false,
+    }
     return [
       dshRow('step/start', at, { step: n }),
-      dshRow('assistant/message', at + 1, { step: n, message: { role: 'assistant', content }, usage, stream }),
+      dshRow('assistant/message', at + 1, {
+        step: n,
+        message: { role: 'assistant', content },
+        usage,
+        stream,
+      }),
       dshRow('tool/call', at + 2, { step: n, callId, ...call }),
       dshRow('tool/result', at + 3, { step: n, message }),
       dshRow('step/end', at + 3, { step: n }),
@@ -77,19 +96,37 @@ const claudeReply = (id: string, block: object, stop_reason: string) => ({
     model: 'model',
     content: [block],
     stop_reason,
-    usage: { input_tokens: 9, output_tokens: 120, cache_read_input_tokens: 40_000, cache_creation_input_tokens: 900 },
+    usage: {
+      input_tokens: 9,
+      output_tokens: 120,
+      cache_read_input_tokens: 40_000,
+      cache_creation_input_tokens: 900,
+    },
   },
 })
 
 const claudeCode: Dialect = {
   path: (id, project) => join('projects', `-srv-project-${project}`, `${id}.jsonl`),
   header: () => [],
-  prompt: (id, at, n) => [claudeRow('user', id, at, `p${n}`, { message: { role: 'user', content: `Fix module ${n}` } })],
+  prompt: (id, at, n) => [
+    claudeRow('user', id, at, `p${n}`, { message: { role: 'user', content: `Fix module ${n}` } }),
+  ],
   step(id, at, n) {
-    const call = { type: 'tool_use', id: `toolu_${n}`, name: 'Bash', input: { command: command(n), description: 'Search' } }
+    const call = {
+      type: 'tool_use',
+      id: `toolu_${n}`,
+      name: 'Bash',
+      input: { command: command(n), description: 'Search' },
+    }
     const result = { type: 'tool_result', tool_use_id: call.id, content: output(n) }
     return [
-      claudeRow('assistant', id, at, `t${n}`, claudeReply(`msg_${n}`, { type: 'thinking', thinking: thought(n) }, 'tool_use')),
+      claudeRow(
+        'assistant',
+        id,
+        at,
+        `t${n}`,
+        claudeReply(`msg_${n}`, { type: 'thinking', thinking: thought(n) }, 'tool_use'),
+      ),
       claudeRow('assistant', id, at + 1, `c${n}`, claudeReply(`msg_${n}`, call, 'tool_use')),
       claudeRow('user', id, at + 3, `r${n}`, {
         message: { role: 'user', content: [result] },
@@ -98,7 +135,13 @@ const claudeCode: Dialect = {
     ]
   },
   end: (id, at, n) => [
-    claudeRow('assistant', id, at, `e${n}`, claudeReply(`end_${n}`, { type: 'text', text: 'The tests pass now.' }, 'end_turn')),
+    claudeRow(
+      'assistant',
+      id,
+      at,
+      `e${n}`,
+      claudeReply(`end_${n}`, { type: 'text', text: 'The tests pass now.' }, 'end_turn'),
+    ),
     claudeRow('system', id, at, `d${n}`, { subtype: 'turn_duration' }),
   ],
 }
@@ -107,8 +150,23 @@ const codexRow = (type: string, at: number, payload: object) => ({ timestamp: is
 const codexItem = (at: number, item: object) => codexRow('event_msg', at, { type: 'item_completed', item })
 
 const codex: Dialect = {
-  path: (id, project) => join('sessions', '2026', '01', `${(project % 28) + 1}`.padStart(2, '0'), `rollout-2026-01-01T00-00-00-${id}.jsonl`),
-  header: (id, at) => [codexRow('session_meta', at, { id, cwd: WORKSPACE, cli_version: '0.169.0', source: 'cli', history_mode: 'paginated' })],
+  path: (id, project) =>
+    join(
+      'sessions',
+      '2026',
+      '01',
+      `${(project % 28) + 1}`.padStart(2, '0'),
+      `rollout-2026-01-01T00-00-00-${id}.jsonl`,
+    ),
+  header: (id, at) => [
+    codexRow('session_meta', at, {
+      id,
+      cwd: WORKSPACE,
+      cli_version: '0.169.0',
+      source: 'cli',
+      history_mode: 'paginated',
+    }),
+  ],
   prompt: (_, at, n) => [
     codexRow('event_msg', at, { type: 'task_started', turn_id: `turn-${n}` }),
     codexRow('turn_context', at, { cwd: WORKSPACE, approval_policy: 'on-request', model: 'model' }),
@@ -116,13 +174,32 @@ const codex: Dialect = {
   ],
   step(_, at, n) {
     const call_id = `call_${n}`
-    const usage = { input_tokens: 40_900, cached_input_tokens: 40_000, output_tokens: 120, total_tokens: 41_020 }
+    const usage = {
+      input_tokens: 40_900,
+      cached_input_tokens: 40_000,
+      output_tokens: 120,
+      total_tokens: 41_020,
+    }
     const info = { last_token_usage: usage, total_token_usage: { ...usage, total_tokens: 41_020 * (n + 1) } }
-    const ran = { command: ['bash', '-lc', command(n)], status: 'completed', exit_code: 0, aggregated_output: output(n) }
+    const ran = {
+      command: ['bash', '-lc', command(n)],
+      status: 'completed',
+      exit_code: 0,
+      aggregated_output: output(n),
+    }
     return [
       codexItem(at, { type: 'Reasoning', id: `thought-${n}`, summary_text: [thought(n)] }),
-      codexRow('response_item', at, { type: 'reasoning', summary: text(thought(n)), encrypted_content: 'gAAAAB'.repeat(170) }),
-      codexRow('response_item', at + 1, { type: 'function_call', name: 'exec_command', call_id, arguments: JSON.stringify({ cmd: command(n) }) }),
+      codexRow('response_item', at, {
+        type: 'reasoning',
+        summary: text(thought(n)),
+        encrypted_content: 'gAAAAB'.repeat(170),
+      }),
+      codexRow('response_item', at + 1, {
+        type: 'function_call',
+        name: 'exec_command',
+        call_id,
+        arguments: JSON.stringify({ cmd: command(n) }),
+      }),
       codexItem(at + 3, { type: 'CommandExecution', id: call_id, ...ran }),
       codexRow('response_item', at + 3, {
         type: 'function_call_output',
@@ -133,8 +210,17 @@ const codex: Dialect = {
     ]
   },
   end: (_, at, n) => [
-    codexItem(at, { type: 'AgentMessage', id: `reply-${n}`, phase: 'final_answer', content: text('The tests pass now.') }),
-    codexRow('event_msg', at, { type: 'task_complete', turn_id: `turn-${n}`, last_agent_message: 'The tests pass now.' }),
+    codexItem(at, {
+      type: 'AgentMessage',
+      id: `reply-${n}`,
+      phase: 'final_answer',
+      content: text('The tests pass now.'),
+    }),
+    codexRow('event_msg', at, {
+      type: 'task_complete',
+      turn_id: `turn-${n}`,
+      last_agent_message: 'The tests pass now.',
+    }),
   ],
 }
 

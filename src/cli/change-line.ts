@@ -5,16 +5,27 @@ import { describeSession } from '../text/verdicts/index.ts'
 import { glyphOf, paint, paintState } from './terminal.ts'
 
 /** A session's public fields. docs/command-line.md promises them: add to them, but change none. */
-export function sessionJson(session: SessionView) {
-  const { agent, id, cwd, title, state, reason, since, evidence, cause } = session
-  const { host, agentName, episode, owner, startedAt, lastEventAt } = session
-  const verdict = { agent, id, cwd, title, state, reason, since, evidence, cause }
-  return { ...verdict, host, agentName, episode, owner, startedAt, lastEventAt }
-}
+export const sessionJson = (session: SessionView) => ({
+  agent: session.agent,
+  id: session.id,
+  cwd: session.cwd,
+  title: session.title,
+  state: session.state,
+  reason: session.reason,
+  since: session.since,
+  evidence: session.evidence,
+  cause: session.cause,
+  host: session.host,
+  agentName: session.agentName,
+  episode: session.episode,
+  owner: session.owner,
+  startedAt: session.startedAt,
+  lastEventAt: session.lastEventAt,
+})
 
 export function changeJson({ at, notify, session }: Change) {
-  const { agent, id, state, reason, ...rest } = sessionJson(session)
-  return { at, agent, id, state, reason, notify, ...rest }
+  const { agent, id, state, reason } = session
+  return Object.assign({ at, agent, id, state, reason, notify }, sessionJson(session))
 }
 
 /** `now` decides whether the date is shown along with the time. */

@@ -11,8 +11,9 @@ const ERROR_SEARCHED = 4000
 
 /** The start of a log's text, with secrets masked. */
 export function excerpt(text: string, length: number): string {
-  const characters = [...maskSecrets(text.slice(0, length + MASK_MARGIN)).trim()]
-  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('')
+  const masked = maskSecrets(text.slice(0, length + MASK_MARGIN)).trim()
+  const characters = masked.length > length ? [...masked] : []
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : masked
 }
 
 /** Markdown's marks are noise in a notification. */
@@ -46,7 +47,11 @@ const sentence = (text: string) => excerpt(text, SENTENCE_LENGTH)
 
 /** The only way for a log's text to leave the engine in a verdict. */
 export const presentEvidence = (evidence: Evidence): Evidence => ({
-  ...evidence,
+  basis: evidence.basis,
+  count: evidence.count,
+  cycle: evidence.cycle,
+  limitMs: evidence.limitMs,
+  turnMs: evidence.turnMs,
   call: optional(evidence.call, ({ tool, subject }) => ({ tool: sentence(tool), subject: command(subject) })),
   destructive: optional(evidence.destructive, command),
   error: optional(evidence.error, gistOfError),

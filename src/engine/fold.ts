@@ -15,7 +15,7 @@ import { isMidTurn, type Thread, type Turn } from './thread.ts'
 import { MINUTE, type Sleep } from './time.ts'
 
 /** Rows are written a little out of order. A larger step back is the clock being set. */
-const MAX_DISORDER = 5 * MINUTE
+export const MAX_DISORDER = 5 * MINUTE
 /** Of approvals, jobs and sub-agents, each. */
 const ITEMS_KEPT = 200
 /** Of a prompt or a reply, of which only the start is ever shown. */
@@ -78,9 +78,8 @@ function foldCircumstance(thread: Thread, event: AgentEvent): void {
 }
 
 export function learnFacts(thread: Thread, facts: SessionFacts): void {
-  for (const [name, value] of Object.entries(facts)) {
-    if (value !== undefined) Object.assign(thread.facts, { [name]: value })
-  }
+  const known = thread.facts as Record<string, unknown>
+  for (const [name, value] of Object.entries(facts)) if (value !== undefined) known[name] = value
 }
 
 function closeEverything(thread: Thread): void {

@@ -23,7 +23,7 @@ export interface Request {
 /** The main agent, which has no label, or a sub-agent. */
 export type Actor = { thread: Thread; label?: string }
 
-const ASKING: Partial<Record<CallRole, Request['reason']>> = {
+export const ASKING: Partial<Record<CallRole, Request['reason']>> = {
   question: 'question',
   plan: 'plan',
   permission: 'approval',

@@ -1,8 +1,8 @@
 import { drawBand } from './band.ts'
 import type { Episode } from './episodes.ts'
 import { excerpt, presentEvidence } from './evidence.ts'
-import type { SessionView } from './snapshot.ts'
-import { lastEventAt, type Session } from './thread.ts'
+import type { Band, SessionView } from './snapshot.ts'
+import { lastEventAt, type Session, type Thread } from './thread.ts'
 import type { Verdict } from './verdict.ts'
 
 const TITLE_LENGTH = 80
@@ -10,23 +10,40 @@ const TITLE_LENGTH = 80
 /** What only the watcher of a session knows. */
 export type Surroundings = Pick<
   SessionView,
-  'key' | 'agent' | 'agentName' | 'id' | 'seen' | 'dismissed' | 'owner' | 'pid' | 'files'
+  'key' | 'agent' | 'agentName' | 'id' | 'seen' | 'dismissed' | 'owner' | 'pid' | 'files' | 'band'
 >
+
+const titles = new WeakMap<Thread, { raw: string; shown: string }>()
+
+function titleOf(main: Thread): string {
+  const raw = main.facts.title ?? main.firstPrompt ?? ''
+  const known = titles.get(main)
+  if (known?.raw === raw) return known.shown
+  const shown = excerpt(raw.trim().split('\n')[0] ?? '', TITLE_LENGTH)
+  titles.set(main, { raw, shown })
+  return shown
+}
+
+/** After a gap the band starts where reading did: the unread part was not quiet. */
+export function bandOf({ main, subagents }: Session, now: number): Band {
+  const histograms = [main, ...subagents].flatMap(({ histogram }) => histogram ?? [])
+  return drawBand(histograms, main.histogram?.from ?? now, now)
+}
 
 export function viewSession(
   session: Session,
   { state, reason, since, evidence, cause }: Verdict,
   episode: Episode | undefined,
-  surroundings: Surroundings,
-  now: number,
+  { key, agent, agentName, id, seen, dismissed, owner, pid, files, band }: Surroundings,
 ): SessionView {
-  const { main, subagents } = session
-  const histograms = [main, ...subagents].flatMap(({ histogram }) => histogram ?? [])
-  const startedAt = main.startedAt ?? since
+  const { main } = session
   return {
-    ...surroundings,
+    key,
+    agent,
+    agentName,
+    id,
     cwd: main.facts.cwd ?? '',
-    title: excerpt(main.facts.title ?? main.firstPrompt?.trim().split('\n')[0] ?? '', TITLE_LENGTH),
+    title: titleOf(main),
     state,
     reason,
     since,
@@ -34,9 +51,13 @@ export function viewSession(
     cause,
     episode: episode?.id,
     fresh: episode?.fresh ?? false,
-    startedAt,
+    seen,
+    dismissed,
+    owner,
+    pid,
+    files,
+    startedAt: main.startedAt ?? since,
     lastEventAt: lastEventAt(session),
-    // After a gap the band starts where reading did: the unread part was not quiet.
-    band: drawBand(histograms, main.histogram?.from ?? startedAt, now),
+    band,
   }
 }

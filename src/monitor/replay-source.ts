@@ -26,7 +26,9 @@ export class ReplaySource {
   /** When the next event is due. One that is no activity is due at once, as its time may be missing. */
   get nextAt(): number {
     const next = this.#events[this.#position]
-    if (!next) return this.#hasMore ? (this.log.startedAt ?? 0) : Infinity
+    if (!next && !this.#hasMore) return Infinity
+    // A log is not opened before its time, since a session can have hundreds of sub-agents.
+    if (!next) return this.reader.offset === 0 ? (this.log.startedAt ?? 0) : 0
     return isActivity(next) || next.kind === 'resumed' ? next.at : 0
   }
 

@@ -2,12 +2,14 @@ import type { DecoderOptions } from '../agents/agent.ts'
 import type { LogIdentity } from '../agents/identify.ts'
 import { DestructiveCheck } from '../agents/parsers.ts'
 import { Episodes } from '../engine/episodes.ts'
+import { MAX_DISORDER } from '../engine/fold.ts'
 import { judge } from '../engine/judge.ts'
 import { UNKNOWN_OWNER } from '../engine/owner.ts'
+import { isRoutine, SHORTEST_LIMIT } from '../engine/routine.ts'
 import type { Change, Problem } from '../engine/snapshot.ts'
 import { hasBegun, type Session } from '../engine/thread.ts'
 import type { Circumstances } from '../engine/verdict.ts'
-import { viewSession } from '../engine/view.ts'
+import { type Surroundings, viewSession } from '../engine/view.ts'
 import { sessionKey } from './families.ts'
 import { ReplaySource } from './replay-source.ts'
 
@@ -26,20 +28,33 @@ class Replay {
   readonly #check = new DestructiveCheck()
   readonly #episodes: Episodes
   readonly #circumstances: Circumstances
+  readonly #surroundings: Surroundings
   #session: Session
   #now = 0
   /** When the session must be judged again: at once after an event, else when a limit runs out. */
   #dueAt = Infinity
 
   constructor(
-    private readonly main: LogIdentity,
+    main: LogIdentity,
     subagents: readonly LogIdentity[],
     private readonly options: ReplayOptions,
   ) {
     const own = new ReplaySource(main, options.shellTools)
     this.sources = [own, ...subagents.map((log) => new ReplaySource(log, options.shellTools))]
     this.#session = { main: own.threads.own, subagents: [] }
-    this.#episodes = new Episodes(sessionKey(main.agent.id, main.id ?? ''))
+    const { agent, id = '' } = main
+    this.#surroundings = {
+      key: sessionKey(agent.id, id),
+      agent: agent.id,
+      agentName: agent.name,
+      id,
+      files: this.sources.map(({ log }) => log.file),
+      seen: false,
+      dismissed: false,
+      owner: 'unknown',
+      band: { from: 0, to: 0, buckets: [] },
+    }
+    this.#episodes = new Episodes(this.#surroundings.key)
     this.#circumstances = {
       now: 0,
       sleeps: [],
@@ -53,32 +68,35 @@ class Replay {
 
   async run(): Promise<void> {
     const { until } = this.options
-    for (
-      let source = this.#nextSource();
-      source && source.nextAt <= (until ?? Infinity);
-      source = this.#nextSource()
-    ) {
-      if (source.needsFilling) {
-        await this.#fill(source)
-        continue
-      }
-      const at = Math.max(source.nextAt, this.#now)
-      // Events of one moment reach the disk together, so they are judged together.
-      while (this.#dueAt < at) if (!this.#judge()) await this.#check.load()
-      this.#apply(source, at)
+    for (;;) {
+      const source = this.#nextSource()
+      if (!source || source.nextAt > (until ?? Infinity)) break
+      if (source.needsFilling) await this.#fill(source)
+      else if (!this.#play(source, until ?? Infinity)) await this.#check.load()
     }
     while (this.#dueAt <= (until ?? this.#now)) if (!this.#judge()) await this.#check.load()
   }
 
-  #nextSource(): ReplaySource | undefined {
+  #nextSource(except?: ReplaySource): ReplaySource | undefined {
     let next: ReplaySource | undefined
-    let nextAt = Infinity
     for (const source of this.sources) {
-      // A source that has begun may hold the next event in its next slice.
-      const at = source.needsFilling && source.reader.offset > 0 ? 0 : source.nextAt
-      if (at < nextAt) [next, nextAt] = [source, at]
+      if (source !== except && source.nextAt < (next?.nextAt ?? Infinity)) next = source
     }
     return next
+  }
+
+  /** Plays a source for as long as its events come first. False where a parser must be loaded. */
+  #play(source: ReplaySource, until: number): boolean {
+    const limit = Math.min(until, this.#nextSource(source)?.nextAt ?? Infinity)
+    while (!source.needsFilling && source.nextAt <= limit && source.nextAt < Infinity) {
+      const { nextAt } = source
+      const wasClockSetBack = nextAt > 0 && this.#now - nextAt >= MAX_DISORDER
+      const at = wasClockSetBack ? nextAt : Math.max(nextAt, this.#now)
+      // Events of one moment reach the disk together, so they are judged together.
+      while (this.#dueAt < at) if (!this.#judge()) return false
+      this.#apply(source, at)
+    }
+    return true
   }
 
   async #fill(source: ReplaySource): Promise<void> {
@@ -93,7 +111,11 @@ class Replay {
       const subagents = this.sources.flatMap(({ threads }) => threads.all).slice(1)
       this.#session = { ...this.#session, subagents }
     }
-    this.#now = this.#dueAt = at
+    const isHealthy =
+      this.#episodes.verdict?.reason === 'working' || this.#episodes.verdict?.reason === 'tool'
+    const canWait = isHealthy && event !== undefined && isRoutine(event, source.threads.own)
+    this.#dueAt = canWait ? Math.min(this.#dueAt, at + SHORTEST_LIMIT) : at
+    this.#now = at
   }
 
   /** False where a parser must be loaded first. */
@@ -110,11 +132,7 @@ class Replay {
     this.#dueAt = Math.min(validUntil, this.#episodes.releaseAt)
     if (!changed) return true
 
-    const { agent, id = '' } = this.main
-    const files = this.sources.map(({ log }) => log.file)
-    const identity = { key: sessionKey(agent.id, id), agent: agent.id, agentName: agent.name, id, files }
-    const surroundings = { ...identity, seen: false, dismissed: false, owner: 'unknown' } as const
-    const session = viewSession(this.#session, verdict, this.#episodes.episode, surroundings, now)
+    const session = viewSession(this.#session, verdict, this.#episodes.episode, this.#surroundings)
     this.options.onChange({ at: now, notify, session })
     return true
   }

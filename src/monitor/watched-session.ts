@@ -7,7 +7,7 @@ import type { SessionView } from '../engine/snapshot.ts'
 import { lastEventAt, type Thread } from '../engine/thread.ts'
 import type { Sleep } from '../engine/time.ts'
 import type { Verdict } from '../engine/verdict.ts'
-import { viewSession } from '../engine/view.ts'
+import { bandOf, viewSession } from '../engine/view.ts'
 import type { Marks } from '../store/marks.ts'
 import type { Family } from './families.ts'
 
@@ -108,8 +108,9 @@ export class WatchedSession {
       owner,
       pid: owner === 'alive' ? presenceOf(family, session.main)?.pid : undefined,
       files: Array.from(new Set(logOf.values()), ({ file }) => file),
+      band: bandOf(session, now),
     }
-    return viewSession(session, verdict, episode, surroundings, now)
+    return viewSession(session, verdict, episode, surroundings)
   }
 
   #isMarked(kind: 'seen' | 'dismissed'): boolean {

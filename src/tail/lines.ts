@@ -1,7 +1,10 @@
 import type { Framing, RowSink } from './framing.ts'
 
 const NEWLINE = 0x0a
-const utf8 = new TextDecoder()
+
+/** Trimming also takes a carriage return and a byte order mark. */
+const lineIn = (bytes: Buffer, start: number, end: number): string =>
+  bytes.toString('utf8', start, end).trim()
 
 function parseRow(line: string): Record<string, unknown> | undefined {
   try {
@@ -22,14 +25,14 @@ export function takeLines(
 ): number {
   let start = 0
   for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-    const line = utf8.decode(bytes.subarray(start, end))
-    const row = line.trim() === '' ? null : parseRow(line)
+    const line = lineIn(bytes, start, end)
+    const row = line === '' ? null : parseRow(line)
     if (row) sink.row(row, offsetOf(start))
     else if (row === undefined) sink.fault('corrupt', offsetOf(start))
     start = end + 1
   }
   // No part of a JSON object is itself one, so a last line that parses lacks only its newline.
-  const last = reachesEnd && start < bytes.length && parseRow(utf8.decode(bytes.subarray(start)))
+  const last = reachesEnd && start < bytes.length && parseRow(lineIn(bytes, start, bytes.length))
   if (!last) return start
   sink.row(last, offsetOf(start))
   return bytes.length

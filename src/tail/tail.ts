@@ -3,7 +3,7 @@ import { type Framing, MAX_UNIT_BYTES, type RowSink } from './framing.ts'
 import { lineFraming } from './lines.ts'
 import { startsWithFrame } from './zstd-frame.ts'
 
-const SLICE_BYTES = 256 * 1024
+const SLICE_BYTES = 512 * 1024
 /** Kept from just before the offset, to notice a file that was rewritten between two looks. */
 const ANCHOR_BYTES = 64
 
@@ -28,8 +28,11 @@ interface Position {
 
 const startOfFile = (): Position => ({ offset: 0, anchor: Buffer.alloc(0), lostTrack: false })
 
-function readAt(descriptor: number, offset: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length)
+/** Shared by all tails, as a slice is done with before anything else runs. Fresh memory costs more than the read. */
+const sliceMemory = Buffer.allocUnsafeSlow(SLICE_BYTES)
+
+function readAt(descriptor: number, offset: number, length: number, memory?: Buffer): Buffer {
+  const bytes = memory && length <= memory.length ? memory : Buffer.allocUnsafe(length)
   return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset))
 }
 
@@ -106,7 +109,7 @@ export class Tail {
     this.#skipAhead(descriptor)
     const { offset, lostTrack: wasLost } = this.#position
     for (let length = SLICE_BYTES; ; length = Math.min(length * 4, MAX_UNIT_BYTES + 1)) {
-      const bytes = readAt(descriptor, offset, Math.max(0, Math.min(length, size - offset)))
+      const bytes = readAt(descriptor, offset, Math.max(0, Math.min(length, size - offset)), sliceMemory)
       const reachesEnd = offset + length >= size
       const taken = wasLost ? framing.seek(bytes) : framing.take(bytes, offset, reachesEnd, this.sink)
       const lostTrack = taken.lostTrack ?? false

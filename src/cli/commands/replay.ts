@@ -4,7 +4,7 @@ import type { Change } from '../../engine/snapshot.ts'
 import { replaySession } from '../../monitor/replay.ts'
 import { cliWords } from '../../text/cli/index.ts'
 import { formatPercent } from '../../text/format.ts'
-import { changeJson, changeLine } from '../change-line.ts'
+import { changeLine } from '../change-line.ts'
 import { findSessions } from '../find-logs.ts'
 import { parseTime } from '../parse-time.ts'
 import { Progress } from '../progress.ts'
@@ -13,6 +13,11 @@ import { openTerminal, print, problemLine, toJson, warn } from '../terminal.ts'
 const bytesOf = (logs: readonly LogIdentity[]): number =>
   logs.reduce((sum, { file }) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0)
 
+function replayJson({ at, notify, session }: Change): string {
+  const { agent, id, state, reason, since, cause, evidence, files } = session
+  return toJson({ at, agent, id, state, reason, notify, since, cause, evidence, file: files[0] })
+}
+
 export async function run(paths: string[], options: { json?: boolean; until?: string }): Promise<void> {
   const { settings, language, problems } = openTerminal()
   const words = cliWords(language)
@@ -20,17 +25,22 @@ export async function run(paths: string[], options: { json?: boolean; until?: st
   const sessions = await findSessions(paths, language)
   const totalBytes = bytesOf(sessions.flat())
   const progress = new Progress()
+  const unprinted: string[] = []
   let readBytes = 0
   let changes = 0
 
   function onChange(change: Change): void {
     changes++
+    unprinted.push(options.json ? replayJson(change) : changeLine(change, language, Date.now()))
+  }
+  function flush(): void {
+    if (unprinted.length === 0) return
     if (process.stdout.isTTY) progress.clear()
-    if (options.json) print(toJson({ ...changeJson(change), file: change.session.files[0] }))
-    else print(changeLine(change, language, Date.now()))
+    print(unprinted.splice(0).join('\n'))
   }
   for (const [index, logs] of sessions.entries()) {
     const onProgress = (bytes: number) => {
+      flush()
       readBytes += bytes
       progress.show(() =>
         words.replaying(index + 1, sessions.length, formatPercent(readBytes / totalBytes, language)),
@@ -40,6 +50,7 @@ export async function run(paths: string[], options: { json?: boolean; until?: st
       ...(await replaySession(logs, { shellTools: settings.shellTools, until, onChange, onProgress })),
     )
   }
+  flush()
   progress.clear()
   for (const problem of problems) warn(problemLine(problem, language))
   if (changes === 0 && !options.json) print(words.noChanges)
