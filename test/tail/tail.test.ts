@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { appendFileSync, readFileSync, renameSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
@@ -81,7 +82,7 @@ describe.each([
   })
 
   test('can skip from its header to an exact offset', async () => {
-    const middle = Buffer.concat(Array(50_000).fill(encode(0)))
+    const middle = encode(...Array.from({ length: 20 }, () => randomBytes(50_000).toString('hex')))
     const { read } = follow(
       Buffer.concat([encode(1), middle, encode(2, 3)]),
       (size) => size - encode(2, 3).length,

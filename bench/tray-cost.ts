@@ -1,0 +1,69 @@
+import { rmSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { BECKON, EMPTY_APP, type TrayApp, withApp } from './desktop.ts'
+import { type Benchmark, percent } from './figure.ts'
+import { cpuMs, handlesOf } from './programs.ts'
+import { agentOf, World, withWorld } from './world.ts'
+
+const WARM_UP_MS = 20_000
+const IDLE_MS = 120_000
+const BUSY_MS = 30_000
+const BUSY_SESSIONS = 20
+const EVENTS_PER_SECOND = 5
+
+async function shareOfCore({ running }: TrayApp, duration: number): Promise<number> {
+  await sleep(WARM_UP_MS)
+  const before = cpuMs(running.pid)
+  await sleep(duration)
+  return (cpuMs(running.pid) - before) / duration
+}
+
+const atRest = (app: string, { env }: World, duration = IDLE_MS) =>
+  withApp(app, env, async (started) => ({
+    share: await shareOfCore(started, duration),
+    ...handlesOf(started.running.pid),
+  }))
+
+export const idle: Benchmark = async (world) => {
+  const [empty, usual] = await Promise.all([atRest(EMPTY_APP, world()), atRest(BECKON, world())])
+  const cost = (name: string, share: number) => ({
+    name: `Idle CPU, 10 open sessions, ${name} old logs`,
+    beckon: percent(share),
+    baseline: percent(empty.share),
+    target: '+0.3%',
+    holds: share <= empty.share + 0.003,
+  })
+  const few = await withWorld(new World(100, 10), (small) => atRest(BECKON, small, 1000))
+  const many = await withWorld(new World(100_000, 10), (large) => atRest(BECKON, large))
+  return [
+    cost('10,000', usual.share),
+    cost('100,000', many.share),
+    {
+      name: 'Descriptors and watches with 100,000 old logs',
+      beckon: `${many.descriptors} and ${many.watches}`,
+      baseline: `${few.descriptors} and ${few.watches} with 100`,
+      target: 'the same',
+      holds: many.descriptors === few.descriptors && many.watches === few.watches,
+    },
+  ]
+}
+
+export const busy: Benchmark = async (world) => {
+  const logs = Array.from({ length: BUSY_SESSIONS }, (_, i) => world().newLog(agentOf(i)))
+  const writers = logs.map((log, i) => {
+    const rows: object[] = []
+    function writeRow() {
+      if (rows.length === 0) rows.push(...log.nextStep(Date.now()))
+      log.append(rows.splice(0, 1))
+    }
+    // Out of step with each other, as real sessions are.
+    return sleep((i * 1000) / EVENTS_PER_SECOND / BUSY_SESSIONS).then(() =>
+      setInterval(writeRow, 1000 / EVENTS_PER_SECOND),
+    )
+  })
+  const share = await withApp(BECKON, world().env, (app) => shareOfCore(app, BUSY_MS))
+  for (const writer of await Promise.all(writers)) clearInterval(writer)
+  for (const { file } of logs) rmSync(file)
+  const name = `CPU, ${BUSY_SESSIONS} sessions writing ${EVENTS_PER_SECOND} events a second each`
+  return [{ name, beckon: percent(share), baseline: '', target: '3%', holds: share <= 0.03 }]
+}
