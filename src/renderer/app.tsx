@@ -5,7 +5,9 @@ import type { Destination, PopoverState } from './contract.ts'
 import { useNow, useWindowEvent } from './hooks.ts'
 import { SessionPage } from './session/page.tsx'
 import { SessionsPage } from './sessions/page.tsx'
-import { SettingsPage } from './settings.tsx'
+import { SettingsPage } from './settings/page.tsx'
+import { PhonePage } from './settings/phone.tsx'
+import { FoldersPage, RemotesPage } from './settings/places.tsx'
 import { WelcomePage } from './welcome.tsx'
 
 export function App({ state, requested }: { state: PopoverState; requested: Destination }) {
@@ -16,7 +18,9 @@ export function App({ state, requested }: { state: PopoverState; requested: Dest
 
   useWindowEvent('keydown', (event) => {
     if (event.key === 'Escape') ask('close')
-    if (event.key === 'Backspace' || (event.key === 'ArrowLeft' && event.altKey)) go({ view: 'sessions' })
+    const back = event.key === 'Backspace' || (event.key === 'ArrowLeft' && event.altKey)
+    const typing = event.target instanceof HTMLInputElement
+    if (back && !typing) document.querySelector<HTMLElement>('[data-back]')?.click()
   })
 
   return (
@@ -30,6 +34,9 @@ function CurrentPage({ route, previous }: { route: Route; previous?: Route }) {
   const { snapshot } = usePage()
   if (route.view === 'welcome') return <WelcomePage />
   if (route.view === 'settings') return <SettingsPage />
+  if (route.view === 'folders') return <FoldersPage />
+  if (route.view === 'remotes') return <RemotesPage />
+  if (route.view === 'phone') return <PhonePage />
   if (route.view === 'session') {
     const session = snapshot.sessions.find(({ key }) => key === route.key)
     if (session) {

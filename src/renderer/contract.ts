@@ -2,7 +2,7 @@
 
 import type { EventRef } from '../engine/events.ts'
 import type { AwaySummary, EventLine, SessionReport } from '../engine/insight/types.ts'
-import type { AlarmState, Snapshot } from '../engine/snapshot.ts'
+import type { AlarmState, Problem, Snapshot } from '../engine/snapshot.ts'
 import type { Language } from '../text/language.ts'
 
 export const CHANNELS = { request: 'popover:request', push: 'popover:push' } as const
@@ -22,7 +22,7 @@ export const HOOK_OFFER = { agent: 'claude-code', command: 'beckon setup claude-
 export type SecretState = 'none' | 'protected' | 'unprotected'
 
 export type Destination =
-  | { view: 'sessions' | 'welcome' | 'settings' }
+  | { view: 'sessions' | 'welcome' | 'settings' | 'folders' | 'remotes' | 'phone' }
   /** `unreachable`: going to it failed, so its resume command is shown. */
   | { view: 'session'; key: string; unreachable?: boolean }
 
@@ -34,9 +34,31 @@ export interface PopoverState {
   home: string
   snoozedUntil?: number
   mutedKeys: string[]
-  /** Only what the page shows. The other settings may hold a token. */
-  settings: { language: LanguageChoice; notify: Record<AlarmState, boolean>; mutedProjects: string[] }
+  settings: {
+    language: LanguageChoice
+    notify: Record<AlarmState, boolean>
+    mutedProjects: string[]
+    keepAwake: boolean
+    roots: Root[]
+    remotes: string[]
+    phone?: Phone
+  }
 }
+
+interface Root {
+  agent: string
+  path: string
+  local: boolean
+}
+
+interface Phone {
+  server: string
+  topic: string
+  details: boolean
+}
+
+/** What the user types. A request from a form answers with the one that it refuses, if any. */
+export type Field = 'path' | 'host' | 'server' | 'topic' | 'token'
 
 export interface SessionDetails {
   report: Pick<SessionReport, 'counts' | 'findings' | 'spine' | 'model'>
@@ -50,6 +72,8 @@ export interface Requests {
   start(): { state: PopoverState; destination: Destination }
   /** The content's height. The window shows on the first one. */
   fit(height: number): void
+  /** Whether the window outlasts a loss of focus. */
+  stayOpen(stay: boolean): void
   close(): void
   dismiss(episode: string): void
   /** False when there is no way there. */
@@ -65,6 +89,17 @@ export interface Requests {
   unmuteProject(project: string): void
   setLanguage(language: LanguageChoice): void
   setNotify(state: AlarmState, on: boolean): void
+  setKeepAwake(on: boolean): void
+  addRoot(root: Root): Field | undefined
+  removeRoot(agent: string, path: string): void
+  addRemote(host: string): Field | undefined
+  removeRemote(host: string): void
+  /** An empty token keeps the saved one, unless the server changes. */
+  setPhone(phone: Phone, token: string): Field | undefined
+  removePhone(): void
+  phoneTokenState(): SecretState
+  forgetPhoneToken(): void
+  testPhone(): Problem | undefined
   startsAtLogin(): boolean
   /** Answers with what the system then reports, since it may refuse silently. */
   setStartAtLogin(on: boolean): boolean

@@ -50,7 +50,7 @@ export function Frame({ header, footer, children }: FrameProps) {
   )
 }
 
-export function BackButton() {
+export function BackButton({ to = 'sessions' }: { to?: 'sessions' | 'settings' }) {
   const { words, go } = usePage()
   return (
     <button
@@ -58,7 +58,8 @@ export function BackButton() {
       class="icon-button"
       aria-label={words.back}
       data-first-focus
-      onClick={() => go({ view: 'sessions' })}
+      data-back
+      onClick={() => go({ view: to })}
     >
       <Icon name="back" />
     </button>

@@ -53,6 +53,13 @@ test.each(['en', 'zh', 'fr'])(
     await button(page, words.back).click()
     await button(page, words.settings.heading).click()
     await check(button(page, words.settings.unmute))
+
+    for (const { heading } of [words.roots, words.remotes, words.phone]) {
+      await page.getByRole('button', { name: heading }).click()
+      await page.locator('[type=submit]').click()
+      await check(page.getByRole('alert'))
+      await button(page, words.back).click()
+    }
   },
 )
 

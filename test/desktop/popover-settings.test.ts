@@ -1,11 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { button, IN_STATE, rowOf, runningApp, shows } from './popover-support.ts'
+import { button, IN_STATE, rowOf, runningApp, saved, shows } from './popover-support.ts'
 import { recordNotifications } from './support/notifications.ts'
 import { eventually, until } from './support/until.ts'
-
-const saved = (user, name) => JSON.parse(readFileSync(join(user.beckonHome, name), 'utf8'))
 
 test('the language changes at once, from the page or from the file', async () => {
   const beckon = await runningApp()
@@ -51,6 +49,14 @@ test('a change that cannot be saved says so, and leaves the file alone', async (
   await page.getByRole('switch', { name: 'Stuck' }).click()
   await shows(page.locator('main'), 'That did not work', 'The settings file cannot be read')
   expect(readFileSync(file, 'utf8')).toBe('{"language": ')
+})
+
+test('keeping awake is off until it is switched on', async () => {
+  const beckon = await runningApp()
+  const page = await beckon.openPopover()
+  await button(page, 'Settings').click()
+  await page.getByRole('switch', { name: 'Keep awake', checked: false }).click()
+  await eventually(() => expect(saved(beckon.user, 'settings.json')).toEqual({ keepAwake: true }))
 })
 
 test('a snooze shows its end, and can be ended early', async () => {

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { once } from 'node:events'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
 import axe from 'axe-core'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import * as claude from '../agents/claude-code/rows.ts'
 import { dshLog } from '../support/dsh-log.ts'
 import {
@@ -60,6 +62,10 @@ export async function runningApp(options) {
       log.write(...rows)
       return log
     },
+    focusElsewhere: () =>
+      beckon.app.evaluate(({ BaseWindow }) => {
+        globalThis.elsewhere = new BaseWindow()
+      }),
     clipboard: () => beckon.app.evaluate(({ clipboard }) => clipboard.readText()),
     windows: () =>
       beckon.app.evaluate(({ BrowserWindow, screen }) =>
@@ -91,6 +97,20 @@ export function hiddenApproval(user) {
     mkdirSync(join(user.home, '.claude', folder), { recursive: true })
     writeFileSync(join(user.home, '.claude', folder, name), `${JSON.stringify(row)}\n`)
   }
+}
+
+export const saved = (user, name) => JSON.parse(readFileSync(join(user.beckonHome, name), 'utf8'))
+
+/** A server on loopback that keeps the headers of each request. */
+export async function ownServer(status = 200) {
+  const requests = []
+  const server = createServer(({ headers }, response) => {
+    requests.push(headers)
+    response.writeHead(status, { connection: 'close' }).end()
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => server.close())
+  return { url: `http://127.0.0.1:${server.address().port}/`, requests }
 }
 
 export const rowOf = (page, project) =>

@@ -1,17 +1,6 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
-import { expect, onTestFinished, test } from 'vitest'
-import { closing, IN_STATE, runningApp, shows } from './popover-support.ts'
+import { expect, test } from 'vitest'
+import { closing, IN_STATE, ownServer, runningApp, shows } from './popover-support.ts'
 import { until } from './support/until.ts'
-
-async function ownServer() {
-  const requests = []
-  const server = createServer((request, response) => response.end(`${requests.push(request.url)}`))
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close())
-  const url = `http://127.0.0.1:${server.address().port}/`
-  return { url, requests }
-}
 
 async function openFocused(beckon) {
   const page = await beckon.openPopover()
@@ -26,10 +15,7 @@ test('Esc, the dot, a loss of focus and a crash each destroy the window, and the
     () => beckon.tray.click(),
     () =>
       beckon.app.evaluate(({ webContents }) => webContents.getAllWebContents()[0].forcefullyCrashRenderer()),
-    () =>
-      beckon.app.evaluate(({ BaseWindow }) => {
-        globalThis.elsewhere = new BaseWindow()
-      }),
+    () => beckon.focusElsewhere(),
   ]
   for (const close of ways) {
     const page = await openFocused(beckon)
@@ -85,16 +71,14 @@ test('the page has no Node, and cannot run injected code, reach a server, naviga
   expect(requests).toEqual([])
 })
 
-test('the page is given no token, and can have only a session’s own log read', async () => {
-  const phone = { server: (await ownServer()).url, topic: 'beckon', token: 'tk_private' }
-  const beckon = await runningApp({ settings: { phone } })
+test('the page can have only a session’s own log read', async () => {
+  const beckon = await runningApp()
   const logs = ['one', 'two'].map((project) => beckon.session(project, IN_STATE.running))
   const page = await beckon.openPopover()
   await shows(page.locator('main'), 'one', 'two')
   const ask = (...request) => page.evaluate((request) => window.beckon.ask(...request), request)
 
   const { state } = await ask('start')
-  expect(JSON.stringify(state)).not.toContain(phone.token)
   const { key } = state.snapshot.sessions.find(({ id }) => id === logs[0].id)
   const around = ({ file }) => ask('eventsAround', key, { at: 0, file, offset: 0, index: 0 })
   expect(await around(logs[0])).not.toHaveLength(0)

@@ -1,7 +1,7 @@
 import { clipboard } from 'electron'
 import { resumeLine } from '../../alerts/go-to-session.ts'
-import { muteEntry, mutes } from '../../alerts/mute.ts'
 import { HOOK_OFFER } from '../../renderer/contract.ts'
+import { createEdits } from './edits.ts'
 import type { PopoverHost } from './host.ts'
 import type { Reader } from './reader.ts'
 import type { Handlers } from './requests.ts'
@@ -14,10 +14,14 @@ interface Parts {
   close(): void
 }
 
-export function createHandlers({ host, visit, reader, close }: Parts): Omit<Handlers, 'start' | 'fit'> {
-  const mutedProjects = () => host.settings().mutedProjects
-  const saveMuted = (projects: string[]) => host.changeSetting(['mutedProjects'], projects)
+export function createHandlers({
+  host,
+  visit,
+  reader,
+  close,
+}: Parts): Omit<Handlers, 'start' | 'fit' | 'stayOpen'> {
   return {
+    ...createEdits(host, visit),
     close,
     dismiss: (episode) => host.dismiss(episode),
     async goToSession(key) {
@@ -31,14 +35,8 @@ export function createHandlers({ host, visit, reader, close }: Parts): Omit<Hand
     details: (key) => reader.details(visit.session(key)),
     eventsAround: (key, point) => reader.eventsAround(visit.session(key), point),
     snooze: (choice) => host.snooze(choice),
-    setMuted(key, muted) {
-      const session = visit.session(key)
-      const others = mutedProjects().filter((entry) => !mutes(entry, session))
-      return saveMuted(muted ? [...others, muteEntry(session)] : others)
-    },
-    unmuteProject: (project) => saveMuted(mutedProjects().filter((entry) => entry !== project)),
-    setLanguage: (language) => host.changeSetting(['language'], language),
-    setNotify: (state, on) => host.changeSetting(['notify', state], on),
+    phoneTokenState: () => host.phoneToken.state(),
+    testPhone: () => host.testPhone(),
     startsAtLogin: () => host.startsAtLogin(),
     async setStartAtLogin(on) {
       await host.setStartAtLogin(on)

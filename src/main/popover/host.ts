@@ -50,5 +50,4 @@ export interface Popover {
   open(destination?: Destination): void
   /** For a click on the tray icon. */
   toggle(): void
-  close(): void
 }

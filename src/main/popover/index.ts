@@ -35,7 +35,6 @@ export function createPopover(host: PopoverHost): Popover {
 
   return {
     open,
-    close: () => current?.close(),
     toggle() {
       if (current) current.close()
       else if (performance.now() - blurredAt > SAME_CLICK_MS) open()
@@ -67,6 +66,7 @@ function show(
   const handlers: Handlers = {
     ...createHandlers({ host, visit, reader, close: window.close }),
     fit: window.fit,
+    stayOpen: window.stayOpen,
     start() {
       const state = visit.state()
       // After the answer, so that saving the marks does not delay the first paint.

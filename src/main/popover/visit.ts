@@ -22,7 +22,7 @@ export class Visit {
     const sessions = snapshot.sessions.map((session) =>
       session.episode && this.#news.has(session.episode) ? { ...session, seen: false } : session,
     )
-    const { language, notify, mutedProjects } = host.settings()
+    const { language, notify, mutedProjects, keepAwake, roots, remotes, phone } = host.settings()
     return {
       snapshot: { ...snapshot, sessions: mostPressingFirst(sessions) },
       language: host.language(),
@@ -30,7 +30,7 @@ export class Visit {
       home: homedir(),
       snoozedUntil: host.snoozedUntil(),
       mutedKeys: sessions.filter((session) => isMuted(session, mutedProjects)).map(({ key }) => key),
-      settings: { language, notify, mutedProjects },
+      settings: { language, notify, mutedProjects, keepAwake, roots, remotes, phone },
     }
   }
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { app, BrowserWindow, nativeTheme, type Rectangle, type Session, screen, session } from 'electron'
 import { CHANNELS, type Push } from '../../renderer/contract.ts'
+import { pageUrl } from './page.ts'
 import { anchorOf, isKnown, place } from './placement.ts'
 
 /** The page's own, so that nothing else shows before its first paint or while it grows. */
@@ -12,6 +13,8 @@ const WAYLAND_SHARE = 0.8
 export interface PopoverWindow {
   fit(height: number): void
   push(push: Push): void
+  /** Whether it outlasts a loss of focus. */
+  stayOpen(stay: boolean): void
   focus(): void
   close(): void
 }
@@ -92,9 +95,11 @@ export function openWindow({ tray, onRequest, onClosed }: WindowOptions): Popove
   const close = whileOpen(() => window.destroy())
 
   let blurred = false
+  let stays = false
   // Destroying a window from within one of its own events can crash Chromium.
   const closeSoon = () => setImmediate(close)
   window.on('blur', () => {
+    if (stays) return
     blurred = true
     closeSoon()
   })
@@ -104,7 +109,7 @@ export function openWindow({ tray, onRequest, onClosed }: WindowOptions): Popove
     if (event.senderFrame !== webContents.mainFrame) throw new Error('Only the popover’s own page may ask')
     return onRequest(name, args)
   })
-  window.loadFile(join(import.meta.dirname, 'popover.html')).catch(closeSoon)
+  window.loadURL(pageUrl()).catch(closeSoon)
 
   return {
     fit: whileOpen((height) => {
@@ -115,6 +120,9 @@ export function openWindow({ tray, onRequest, onClosed }: WindowOptions): Popove
       if (!window.isVisible()) window.show()
     }),
     push: whileOpen((push) => webContents.send(CHANNELS.push, push)),
+    stayOpen(stay) {
+      stays = stay
+    },
     focus: whileOpen(() => window.focus()),
     close,
   }

@@ -57,8 +57,52 @@ export const en = {
     mutedProjects: 'Muted projects',
     unmute: 'Unmute',
     openFile: 'Open settings file',
-    fileNote: 'More folders, other machines and your phone are set in the file.',
+    keepAwake: 'Keep awake while a session runs',
+    add: 'Add',
+    remove: 'Remove',
+    on: 'On',
+    off: 'Off',
     quit: 'Quit Beckon',
+  },
+  roots: {
+    heading: 'Folders',
+    intro: 'Add an agent’s home from a second profile, WSL or a mounted disk.',
+    added: 'Added by you',
+    agent: 'Agent',
+    local: 'It runs on this system, not in WSL or a container',
+  },
+  remotes: {
+    heading: 'Other machines',
+    intro:
+      'Their sessions join the dot through your own ssh. Each needs Beckon installed, and a login with no prompt.',
+  },
+  phone: {
+    heading: 'Phone',
+    intro:
+      'An alarm that goes unanswered while you are away is sent to your ntfy topic, as its state and project name.',
+    details: 'Also send commands and replies',
+    save: 'Save',
+    test: 'Send a test',
+    turnOff: 'Turn off',
+    forget: 'Forget',
+    token: {
+      protected: 'Saved, and encrypted by the system.',
+      unprotected: 'Saved, but not encrypted: this system has no keyring.',
+    },
+    outcomes: {
+      saved: 'Saved.',
+      sending: 'Sending…',
+      sent: 'Sent. It should be on your phone.',
+      off: 'Nothing is sent to your phone.',
+      forgotten: 'The token is forgotten.',
+    },
+  },
+  fields: {
+    path: { label: 'Folder', help: 'Give the folder’s full path.' },
+    host: { label: 'Host', help: 'Give the host as you would to ssh, with no options.' },
+    server: { label: 'Server', help: 'Give an https:// or http:// address, with no password in it.' },
+    topic: { label: 'Topic', help: 'Use 1 to 64 letters, digits, - or _.' },
+    token: { label: 'Access token (optional)', help: 'Paste the token alone, with no spaces.' },
   },
   welcome: {
     heading: 'Welcome to Beckon',

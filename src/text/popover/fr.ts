@@ -58,8 +58,52 @@ export const fr: PopoverWords = {
     mutedProjects: 'Projets en sourdine',
     unmute: 'Réactiver',
     openFile: 'Ouvrir le fichier de réglages',
-    fileNote: 'Les autres dossiers, les autres machines et votre téléphone se règlent dans le fichier.',
+    keepAwake: 'Rester éveillé pendant une session',
+    add: 'Ajouter',
+    remove: 'Retirer',
+    on: 'Activé',
+    off: 'Désactivé',
     quit: 'Quitter Beckon',
+  },
+  roots: {
+    heading: 'Dossiers',
+    intro: 'Ajoutez le dossier d’un agent : second profil, WSL ou disque monté.',
+    added: 'Vos ajouts',
+    agent: 'Agent',
+    local: 'Il tourne sur ce système, hors WSL ou conteneur',
+  },
+  remotes: {
+    heading: 'Autres machines',
+    intro:
+      'Leurs sessions rejoignent le point par votre propre ssh. Chacune doit avoir Beckon, et une connexion sans invite.',
+  },
+  phone: {
+    heading: 'Téléphone',
+    intro:
+      'Une alerte restée sans réponse en votre absence part vers votre sujet ntfy, avec son état et le nom du projet.',
+    details: 'Envoyer aussi les commandes et les réponses',
+    save: 'Enregistrer',
+    test: 'Essayer',
+    turnOff: 'Désactiver',
+    forget: 'Oublier',
+    token: {
+      protected: 'Enregistré, et chiffré par le système.',
+      unprotected: 'Enregistré, mais non chiffré : ce système n’a pas de trousseau.',
+    },
+    outcomes: {
+      saved: 'Enregistré.',
+      sending: 'Envoi…',
+      sent: 'Envoyé. Regardez votre téléphone.',
+      off: 'Rien n’est envoyé à votre téléphone.',
+      forgotten: 'Le jeton est oublié.',
+    },
+  },
+  fields: {
+    path: { label: 'Dossier', help: 'Indiquez le chemin complet du dossier.' },
+    host: { label: 'Hôte', help: 'Indiquez l’hôte comme pour ssh, sans option.' },
+    server: { label: 'Serveur', help: 'Indiquez une adresse en https:// ou http://, sans mot de passe.' },
+    topic: { label: 'Sujet', help: 'Utilisez de 1 à 64 lettres, chiffres, - ou _.' },
+    token: { label: 'Jeton d’accès (facultatif)', help: 'Collez le jeton seul, sans espace.' },
   },
   welcome: {
     heading: 'Bienvenue dans Beckon',

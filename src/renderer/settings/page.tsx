@@ -1,16 +1,19 @@
-import { LANGUAGE_NAMES } from '../text/popover/index.ts'
-import { stateLabel } from '../text/verdicts/index.ts'
-import { ask } from './bridge.ts'
-import { shortPath, usePage } from './context.ts'
-import { ALARM_STATES, LANGUAGE_CHOICES } from './contract.ts'
-import { StartAtLogin, Switch } from './controls.tsx'
-import { Folders } from './folders.tsx'
-import { BackButton, Frame, Section } from './frame.tsx'
-import { Icon, StateMark } from './icons.tsx'
-import { Problems } from './problems.tsx'
+import { LANGUAGE_NAMES } from '../../text/popover/index.ts'
+import { stateLabel } from '../../text/verdicts/index.ts'
+import { ask } from '../bridge.ts'
+import { shortPath, usePage } from '../context.ts'
+import { ALARM_STATES, LANGUAGE_CHOICES } from '../contract.ts'
+import { StartAtLogin, Switch } from '../controls.tsx'
+import { BackButton, Frame, Section } from '../frame.tsx'
+import { Icon, StateMark } from '../icons.tsx'
+import { Problems } from '../problems.tsx'
+import { Removable } from './form.tsx'
 
 export function SettingsPage() {
-  const words = usePage().words.settings
+  const {
+    words: { settings: words },
+    settings,
+  } = usePage()
   const header = (
     <>
       <BackButton />
@@ -32,11 +35,13 @@ export function SettingsPage() {
       <div class="section">
         <LanguageSetting />
         <StartAtLogin />
+        <Switch on={settings.keepAwake} onChange={(on) => ask('setKeepAwake', on)}>
+          {words.keepAwake}
+        </Switch>
       </div>
       <Notifications />
       <MutedProjects />
-      <Folders />
-      <p class="footnote">{words.fileNote}</p>
+      <MorePages />
       <Problems />
     </Frame>
   )
@@ -83,6 +88,25 @@ function Notifications() {
   )
 }
 
+function MorePages() {
+  const { words, settings, snapshot, go } = usePage()
+  const pages = [
+    ['folders', words.roots.heading, snapshot.folders.length],
+    ['remotes', words.remotes.heading, settings.remotes.length || words.settings.off],
+    ['phone', words.phone.heading, settings.phone ? words.settings.on : words.settings.off],
+  ] as const
+  return (
+    <div class="section">
+      {pages.map(([view, heading, summary]) => (
+        <button key={view} type="button" class="setting" onClick={() => go({ view })}>
+          {heading} <span class="secondary end">{summary}</span>
+          <Icon name="forward" />
+        </button>
+      ))}
+    </div>
+  )
+}
+
 function MutedProjects() {
   const { words, settings, home } = usePage()
   if (settings.mutedProjects.length === 0) return null
@@ -90,12 +114,12 @@ function MutedProjects() {
     <Section heading={words.settings.mutedProjects}>
       <ul>
         {settings.mutedProjects.map((project) => (
-          <li key={project} class="setting">
-            <span class="path">{shortPath(project, home)}</span>
-            <button type="button" class="link end" onClick={() => ask('unmuteProject', project)}>
-              {words.settings.unmute}
-            </button>
-          </li>
+          <Removable
+            key={project}
+            text={shortPath(project, home)}
+            action={words.settings.unmute}
+            onRemove={() => ask('unmuteProject', project)}
+          />
         ))}
       </ul>
     </Section>

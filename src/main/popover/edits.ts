@@ -1,0 +1,63 @@
+import { agentById } from '../../agents/registry.ts'
+import { muteEntry, mutes } from '../../alerts/mute.ts'
+import type { Field } from '../../renderer/contract.ts'
+import { settingsSchema } from '../../store/settings-schema.ts'
+import type { PopoverHost } from './host.ts'
+import type { Handlers } from './requests.ts'
+import type { Visit } from './visit.ts'
+
+const { phone: phoneSchema, remotes: remotesSchema } = settingsSchema.shape
+
+const FULL_PATH = /^([\\/]|~([\\/]|$)|[a-z]:[\\/])/i
+/** It goes into an HTTP header. */
+const TOKEN = /^[!-~]*$/
+
+/** The requests that change the settings. Those from a form answer with the field that they refuse, if any. */
+export function createEdits(host: PopoverHost, visit: Visit) {
+  const settings = () => host.settings()
+  async function save(key: string, value: unknown): Promise<undefined> {
+    await host.changeSetting([key], value)
+  }
+  const rootsBut = (agent: string, path: string) =>
+    settings().roots.filter((root) => root.agent !== agent || root.path !== path)
+  const remotesBut = (remote: string) => settings().remotes.filter((other) => other !== remote)
+
+  return {
+    setLanguage: (language) => save('language', language),
+    setKeepAwake: (on) => save('keepAwake', on),
+    setNotify: (state, on) => host.changeSetting(['notify', state], on),
+    setMuted(key, muted) {
+      const session = visit.session(key)
+      const others = settings().mutedProjects.filter((entry) => !mutes(entry, session))
+      return save('mutedProjects', muted ? [...others, muteEntry(session)] : others)
+    },
+    unmuteProject: (project) =>
+      save(
+        'mutedProjects',
+        settings().mutedProjects.filter((entry) => entry !== project),
+      ),
+    addRoot: (root) =>
+      agentById(root.agent) && FULL_PATH.test(root.path)
+        ? save('roots', [...rootsBut(root.agent, root.path), root])
+        : 'path',
+    removeRoot: (agent, path) => save('roots', rootsBut(agent, path)),
+    addRemote: (remote) =>
+      remotesSchema.safeParse([remote]).success ? save('remotes', [...remotesBut(remote), remote]) : 'host',
+    removeRemote: (remote) => save('remotes', remotesBut(remote)),
+    async setPhone(phone, token): Promise<Field | undefined> {
+      const [issue] = phoneSchema.safeParse(phone).error?.issues ?? []
+      if (issue) return issue.path[0] === 'topic' ? 'topic' : 'server'
+      if (!TOKEN.test(token)) return 'token'
+      // One server's token must never be sent to another, not even between these steps.
+      if (token || phone.server !== settings().phone?.server) await host.phoneToken.set(undefined)
+      await save('phone', phone)
+      if (token) await host.phoneToken.set(token)
+      return undefined
+    },
+    async removePhone() {
+      await save('phone', null)
+      await host.phoneToken.set(undefined)
+    },
+    forgetPhoneToken: () => host.phoneToken.set(undefined),
+  } satisfies Partial<Handlers>
+}
