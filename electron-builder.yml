@@ -20,7 +20,8 @@ electronFuses:
   enableNodeCliInspectArguments: false
   enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true
-  grantFileProtocolExtraPrivileges: false
+  # Without it, the popover's page cannot be read from inside app.asar.
+  grantFileProtocolExtraPrivileges: true
   # Beckon has no cookies, and encrypting them would ask for the keychain at each start.
   enableCookieEncryption: false
 

@@ -20,6 +20,6 @@ export function closeOnQuit(close: () => Promise<void>): void {
     event.preventDefault()
     await Promise.race([close(), delay(CLOSE_LIMIT_MS)]).finally(() => app.exit())
   })
-  // Ctrl+C arrives twice, from the terminal and from the launcher, and Chromium would die of the second.
+  // Chromium's own handlers are not enough: they give way to a second Ctrl+C, and to any library's.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit())
 }

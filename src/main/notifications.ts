@@ -1,6 +1,6 @@
 import { Notification, type NotificationConstructorOptions } from 'electron'
 import type { Problem } from '../engine/snapshot.ts'
-import { hasNotificationDaemon } from '../os/desktop-check.ts'
+import { hasNotificationDaemon, isNotificationDaemonUp, NOTIFICATION_DAEMON } from '../os/desktop-check.ts'
 
 const RECHECK_MS = 10_000
 
@@ -24,10 +24,8 @@ export class Notifications {
 
   /** Reports now what would otherwise come out only with the first alarm. */
   async check(): Promise<void> {
-    const daemon = await hasNotificationDaemon()
-    if (daemon === 'no') this.#fail('org.freedesktop.Notifications')
+    if ((await hasNotificationDaemon()) === 'no') this.#fail(NOTIFICATION_DAEMON)
     else if (!Notification.isSupported()) this.#fail(process.platform === 'linux' ? 'libnotify' : undefined)
-    else if (daemon === 'yes') this.#recover()
   }
 
   show(id: string, content: NotificationConstructorOptions, onClick: () => void): void {
@@ -59,12 +57,19 @@ export class Notifications {
   #fail(detail?: string): void {
     this.#report([{ code: 'notifications-failed', detail }])
     // A Linux daemon may start after Beckon does at login, or be restarting.
-    if (process.platform !== 'linux') return
-    clearTimeout(this.#recheck)
-    this.#recheck = setTimeout(() => this.check(), RECHECK_MS)
+    if (process.platform === 'linux') this.#recheckLater()
   }
 
-  #recover(): void {
+  #recheckLater(): void {
+    clearTimeout(this.#recheck)
+    this.#recheck = setTimeout(() => this.#recover(), RECHECK_MS)
+  }
+
+  async #recover(): Promise<void> {
+    // Simply trying again could block the app for as long as the bus waits for a daemon to start.
+    const daemon = await isNotificationDaemonUp()
+    if (daemon === 'no') this.#recheckLater()
+    if (daemon !== 'yes' || !Notification.isSupported()) return
     this.#report([])
     for (const [id, { content, onClick, delivered }] of [...this.#held]) {
       if (!delivered) this.show(id, content, onClick)

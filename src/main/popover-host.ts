@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { app, shell } from 'electron'
+import { goToSession } from '../alerts/go-to-session.ts'
 import type { Desk } from '../alerts/types.ts'
 import type { Problem } from '../engine/snapshot.ts'
 import { writeTextFile } from '../store/json-file.ts'
@@ -13,7 +14,7 @@ import type { Notifications } from './notifications.ts'
 import type { PopoverHost } from './popover/host.ts'
 import { systemLoginItem } from './start-at-login.ts'
 
-interface HostParts extends Pick<PopoverHost, 'trayBounds' | 'goToSession'> {
+interface HostParts extends Pick<PopoverHost, 'trayBounds'> {
   desk: Desk
   paths: BeckonPaths
   notifications: Notifications
@@ -34,13 +35,13 @@ async function openInEditor(file: string): Promise<void> {
   if (failure) shell.showItemInFolder(file)
 }
 
-export function createHost({ desk, paths, notifications, isDemo, ...navigation }: HostParts): PopoverHost {
+export function createHost({ desk, paths, notifications, isDemo, trayBounds }: HostParts): PopoverHost {
   const language = () => languageOf(desk.settings())
   // The demo leaves the user's login items alone, and starts no further demo.
   const loginItem = isDemo ? undefined : systemLoginItem()
   const startDemo = isDemo ? undefined : demoStarter()
   return {
-    ...navigation,
+    trayBounds,
     dataFolder: paths.data,
     language,
     snapshot: () => desk.snapshot(),
@@ -53,6 +54,9 @@ export function createHost({ desk, paths, notifications, isDemo, ...navigation }
     onChange: (listener) => desk.on('change', listener),
     markSeen: (episodes) => desk.markSeen(episodes),
     dismiss: (episode) => desk.dismiss(episode),
+    // The demo's session has no process, and must not be taken for one of the user's.
+    goToSession: async (session) =>
+      !isDemo && goToSession(session, { openLink: (url) => shell.openExternal(url) }),
     snoozedUntil: () => desk.snoozedUntil(),
     snooze: (choice) => desk.snooze(choice === 'off' ? undefined : choice),
     settings: () => desk.settings(),

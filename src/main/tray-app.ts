@@ -1,23 +1,22 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { app, shell } from 'electron'
+import { app } from 'electron'
 import { openDesk } from '../alerts/desk.ts'
-import { goToSession } from '../alerts/go-to-session.ts'
+import type { Desk } from '../alerts/types.ts'
 import type { Notice } from '../engine/notices.ts'
-import type { SessionView } from '../engine/snapshot.ts'
 import { writeTextFile } from '../store/json-file.ts'
 import type { BeckonPaths } from '../store/paths.ts'
 import { trayWords } from '../text/tray.ts'
 import { playDemo } from './demo/play.ts'
 import { languageOf, systemLocale } from './language.ts'
 import { closeOnQuit, reportOwnErrors } from './lifecycle.ts'
+import { createNavigation } from './navigation.ts'
 import { notificationContent } from './notification-content.ts'
 import { Notifications } from './notifications.ts'
 import { createPopover } from './popover/index.ts'
 import { createHost } from './popover-host.ts'
 import { registerForNotifications } from './system-identity.ts'
-import { createDot } from './tray.ts'
-import type { MenuAction } from './tray-view.ts'
+import { createDot, type Dot } from './tray.ts'
 import { userPresence } from './user-presence.ts'
 
 /** True once in the life of a data folder. */
@@ -26,6 +25,19 @@ function claimWelcome(dataFolder: string): boolean {
   if (existsSync(marker)) return false
   writeTextFile(marker, '')
   return true
+}
+
+/** Resolves when the dot first shows a verdict. */
+async function keepDrawn(dot: Dot, desk: Desk): Promise<void> {
+  const input = (snapshot = desk.snapshot()) => ({
+    snapshot,
+    snoozedUntil: desk.snoozedUntil(),
+    language: languageOf(desk.settings()),
+  })
+  dot.draw(input(), false)
+  // A change of the settings or the snooze is followed by a snapshot too.
+  desk.on('snapshot', (snapshot) => dot.draw(input(snapshot), true))
+  await desk.ready
 }
 
 /** Joins the desk to the dot, the notifications and the popover. With `demoHome` it plays the demo there. */
@@ -38,45 +50,17 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
     user: userPresence,
     systemLocale: systemLocale(),
   })
-  const language = () => languageOf(desk.settings())
-  const words = trayWords(language())
-  const dot = createDot({
-    heading: isDemo ? words.demoName : undefined,
-    onClick: () => popover.toggle(),
-    onAction: act,
-  })
-  const host = createHost({ desk, paths, notifications, isDemo, trayBounds: dot.bounds, goToSession: reach })
+  const host = createHost({ desk, paths, notifications, isDemo, trayBounds: () => dot.bounds() })
   const popover = createPopover(host)
-
-  async function reach(session: SessionView): Promise<boolean> {
-    // The demo's session has no process, and must not be taken for one of the user's.
-    return !isDemo && goToSession(session, { openLink: (url) => shell.openExternal(url) })
-  }
-
-  async function goTo(key: string): Promise<void> {
-    const session = desk.snapshot().sessions.find((candidate) => candidate.key === key)
-    if (!session) return popover.open()
-    if (session.episode) desk.markSeen([session.episode])
-    if (!(await reach(session))) popover.open({ view: 'session', key, unreachable: true })
-  }
+  const { followNotice, followMenu } = createNavigation(host, popover)
+  const words = trayWords(host.language())
+  const heading = isDemo ? words.demoName : undefined
+  const dot: Dot = createDot({ heading, onClick: () => popover.toggle(), onAction: followMenu })
 
   function show(notice: Notice): void {
-    const onClick = () => (notice.kind === 'alarm' ? goTo(notice.session.key) : popover.open())
-    notifications.show(notice.id, notificationContent(notice, language(), process.platform), onClick)
+    const content = notificationContent(notice, host.language(), process.platform)
+    notifications.show(notice.id, content, () => followNotice(notice))
   }
-
-  function act(action: MenuAction): void {
-    if (action.do === 'open') popover.open(action.destination)
-    else if (action.do === 'go') goTo(action.key)
-    else if (action.do === 'snooze') host.snooze(action.choice)
-    else app.quit()
-  }
-
-  const input = (snapshot = desk.snapshot()) => ({
-    snapshot,
-    snoozedUntil: desk.snoozedUntil(),
-    language: language(),
-  })
 
   reportOwnErrors(desk)
   closeOnQuit(() => {
@@ -86,14 +70,8 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
   // macOS sends `activate` instead of starting a second instance from the Finder.
   app.on('second-instance', () => popover.open()).on('activate', () => popover.open())
   desk.setProblems('identity', registerForNotifications())
-  dot.draw(input(), false)
 
-  await desk.ready
-  const redraw = () => dot.draw(input(), true)
-  desk.on('snapshot', (snapshot) => dot.draw(input(snapshot), true))
-  desk.on('settings', redraw)
-  desk.on('snooze', redraw)
-  redraw()
+  await keepDrawn(dot, desk)
   console.log(isDemo ? words.demoStarted : words.started)
   if (!isDemo && claimWelcome(paths.data)) popover.open({ view: 'welcome' })
   await notifications.check()

@@ -19,6 +19,8 @@ interface System {
   run: Run
 }
 
+export const NOTIFICATION_DAEMON = 'org.freedesktop.Notifications'
+
 const THIS_SYSTEM: System = { platform: process.platform, env: process.env, run: runProgram }
 
 const usesSessionBus = ({ platform }: System) => platform !== 'darwin' && platform !== 'win32'
@@ -37,11 +39,11 @@ async function askBus({ run }: System, method: string): Promise<string | undefin
   )
 }
 
-async function isOnBus(system: System, name: string): Promise<Availability> {
+async function isOnBus(system: System, name: string, lists = ['ListNames']): Promise<Availability> {
   // With no address and no runtime folder, a client would start a new, empty bus and ask that.
   const { DBUS_SESSION_BUS_ADDRESS, XDG_RUNTIME_DIR } = system.env
   if (!usesSessionBus(system) || !(DBUS_SESSION_BUS_ADDRESS || XDG_RUNTIME_DIR)) return 'unknown'
-  for (const method of ['ListNames', 'ListActivatableNames']) {
+  for (const method of lists) {
     const names = await askBus(system, method)
     if (names === undefined) return 'unknown'
     if (names.split(/["']/).includes(name)) return 'yes'
@@ -52,8 +54,11 @@ async function isOnBus(system: System, name: string): Promise<Availability> {
 export const hasPanel = (system: System = THIS_SYSTEM): Promise<Availability> =>
   isOnBus(system, 'org.kde.StatusNotifierWatcher')
 
+/** Counts one that the bus would start on demand. */
 export const hasNotificationDaemon = (system: System = THIS_SYSTEM): Promise<Availability> =>
-  isOnBus(system, 'org.freedesktop.Notifications')
+  isOnBus(system, NOTIFICATION_DAEMON, ['ListNames', 'ListActivatableNames'])
+
+export const isNotificationDaemonUp = (): Promise<Availability> => isOnBus(THIS_SYSTEM, NOTIFICATION_DAEMON)
 
 /** Starts and downloads nothing. */
 export async function checkDesktop(system: System = THIS_SYSTEM): Promise<DesktopCheck> {

@@ -26,7 +26,7 @@ const en = {
   demoStarted: 'Watch the dot in the tray for about a minute. The session is scripted: no command is run.',
 }
 
-export type TrayWords = typeof en
+type TrayWords = typeof en
 
 const WORDS: Translated<TrayWords> = {
   en,

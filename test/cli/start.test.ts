@@ -78,6 +78,12 @@ describe.runIf(process.platform === 'linux')('with a display', () => {
     expect(await beckon([], { env })).toMatchObject({ code, stderr: 'oops\n' })
   })
 
+  it('keeps the app out of the terminal’s process group', async () => {
+    const { stdout } = await beckon([], { env: withElectron('echo $$; cut -d" " -f5 /proc/$$/stat') })
+    const [pid, group] = stdout.split('\n')
+    expect(group).toBe(pid)
+  })
+
   it.each(['INT', 'TERM', 'HUP'])('passes SIG%s on', async (signal) => {
     const { child, prints } = start(
       withElectron(`trap "exit 9" ${signal}; echo up; while :; do sleep 0.1; done`),

@@ -33,7 +33,7 @@ it('plays every state beside the real app, touches nothing of the user’s, and 
 })
 
 it('starts from the first-run view, and ends with the app', async () => {
-  const user = newUser({ firstRun: true })
+  const user = newUser({ firstRun: true, env: { TMPDIR: scratchFolder() } })
   const { app } = await driveBeckon(user)
   await (await app.firstWindow()).getByRole('button', { name: /demo/i }).click()
   await until(async () => (await trayItems(process.pid, user.env)).length === 2)

@@ -19,7 +19,9 @@ export interface Ending {
 export async function supervise(program: string, args: readonly string[]): Promise<Ending> {
   // Programs started by an Electron-based editor inherit this, and it would turn Electron into plain Node.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
-  const child = spawn(program, args, { env, stdio: ['ignore', 'inherit', 'pipe'] })
+  // In our process group, a closing terminal would kill Chromium's helpers first, and it would crash.
+  const detached = process.platform !== 'win32'
+  const child = spawn(program, args, { env, detached, stdio: ['ignore', 'inherit', 'pipe'] })
   const complaints: string[] = []
   const lines = createInterface({ input: child.stderr }).on('line', (line) => {
     if (complaints.push(line) > LINES_KEPT) complaints.shift()
