@@ -20,8 +20,7 @@ electronFuses:
   enableNodeCliInspectArguments: false
   enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true
-  # Without it, the popover's page cannot be read from inside app.asar.
-  grantFileProtocolExtraPrivileges: true
+  grantFileProtocolExtraPrivileges: false
   # Beckon has no cookies, and encrypting them would ask for the keychain at each start.
   enableCookieEncryption: false
 

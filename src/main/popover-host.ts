@@ -14,7 +14,7 @@ import type { Notifications } from './notifications.ts'
 import type { PopoverHost } from './popover/host.ts'
 import { systemLoginItem } from './start-at-login.ts'
 
-interface HostParts extends Pick<PopoverHost, 'trayBounds'> {
+interface HostParts extends Pick<PopoverHost, 'trayBounds' | 'phoneToken'> {
   desk: Desk
   paths: BeckonPaths
   notifications: Notifications
@@ -35,13 +35,13 @@ async function openInEditor(file: string): Promise<void> {
   if (failure) shell.showItemInFolder(file)
 }
 
-export function createHost({ desk, paths, notifications, isDemo, trayBounds }: HostParts): PopoverHost {
+export function createHost({ desk, paths, notifications, isDemo, ...given }: HostParts): PopoverHost {
   const language = () => languageOf(desk.settings())
   // The demo leaves the user's login items alone, and starts no further demo.
   const loginItem = isDemo ? undefined : systemLoginItem()
   const startDemo = isDemo ? undefined : demoStarter()
   return {
-    trayBounds,
+    ...given,
     dataFolder: paths.data,
     language,
     snapshot: () => desk.snapshot(),
@@ -68,6 +68,7 @@ export function createHost({ desk, paths, notifications, isDemo, trayBounds }: H
       const icon = process.platform === 'darwin' ? undefined : asset('notification/waiting.png')
       notifications.show('test', { ...trayWords(language()).test, icon }, () => {})
     },
+    testPhone: () => desk.testPhone(),
     startDemo: () => startDemo?.(),
     quit: () => app.quit(),
   }

@@ -8,6 +8,7 @@ import { writeTextFile } from '../store/json-file.ts'
 import type { BeckonPaths } from '../store/paths.ts'
 import { trayWords } from '../text/tray.ts'
 import { playDemo } from './demo/play.ts'
+import { keepAwake } from './keep-awake.ts'
 import { languageOf, systemLocale } from './language.ts'
 import { closeOnQuit, reportOwnErrors } from './lifecycle.ts'
 import { createNavigation } from './navigation.ts'
@@ -15,6 +16,7 @@ import { notificationContent } from './notification-content.ts'
 import { Notifications } from './notifications.ts'
 import { createPopover } from './popover/index.ts'
 import { createHost } from './popover-host.ts'
+import { openSecret } from './secrets.ts'
 import { registerForNotifications } from './system-identity.ts'
 import { createDot, type Dot } from './tray.ts'
 import { userPresence } from './user-presence.ts'
@@ -44,13 +46,15 @@ async function keepDrawn(dot: Dot, desk: Desk): Promise<void> {
 export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefined): Promise<void> {
   const isDemo = demoHome !== undefined
   const notifications = new Notifications((problems) => desk.setProblems('notifications', problems))
+  const phoneToken = openSecret(paths.data, 'phone-token')
   const desk = openDesk({
     paths,
     notifier: { show, withdraw: (id) => notifications.withdraw(id) },
     user: userPresence,
     systemLocale: systemLocale(),
+    phoneToken: phoneToken.read,
   })
-  const host = createHost({ desk, paths, notifications, isDemo, trayBounds: () => dot.bounds() })
+  const host = createHost({ desk, paths, notifications, isDemo, phoneToken, trayBounds: () => dot.bounds() })
   const popover = createPopover(host)
   const { followNotice, followMenu } = createNavigation(host, popover)
   const words = trayWords(host.language())
@@ -63,6 +67,7 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
   }
 
   reportOwnErrors(desk)
+  keepAwake(desk)
   closeOnQuit(() => {
     notifications.close()
     return desk.close()

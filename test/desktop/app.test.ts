@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { beckon, CLI } from '../support/cli.ts'
 import { dshLog } from '../support/dsh-log.ts'
-import { prompt } from '../support/dsh-rows.ts'
+import { prompt, turnFailed } from '../support/dsh-rows.ts'
 import { driveBeckon, newUser, startBeckon } from './support/app.ts'
 import { recordNotifications } from './support/notifications.ts'
 import { background } from './support/processes.ts'
@@ -62,6 +62,21 @@ it('quits from the menu, having printed no noise and written only to its own fol
   // The system's font and settings libraries keep caches for every program.
   expect(readdirSync(user.home).filter((name) => name !== '.cache')).toEqual(['.dsh', 'beckon'])
   expect(existsSync(join(user.beckonHome, 'settings.json'))).toBe(false)
+})
+
+it('keeps the machine awake only with the setting, and only while a session works', async () => {
+  const user = newUser()
+  const log = dshLog(user.dshHome)
+  log.write(prompt())
+  const { app } = await driveBeckon(user)
+  const blockers = () =>
+    app.evaluate(({ powerSaveBlocker }) => [0, 1, 2, 3].filter((id) => powerSaveBlocker.isStarted(id)))
+  expect(await blockers()).toEqual([])
+
+  writeFileSync(join(user.beckonHome, 'settings.json'), '{ "keepAwake": true }')
+  await eventually(async () => expect(await blockers()).toHaveLength(1))
+  log.write(turnFailed())
+  await eventually(async () => expect(await blockers()).toEqual([]))
 })
 
 it('resolves no host, not even its own', async () => {

@@ -1,0 +1,47 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { safeStorage } from 'electron'
+import { z } from 'zod'
+import { readJsonFile, writeJsonFile } from '../store/json-file.ts'
+import type { SecretSlot } from './popover/host.ts'
+
+const storedSchema = z.object({ encrypted: z.boolean(), base64: z.base64() })
+
+export interface Secret extends SecretSlot {
+  /** Throws if the system will not decrypt it. */
+  read(): string | undefined
+}
+
+/** Linux's `basic_text` encrypts with a password that everyone knows. Elsewhere a refusal is an error. */
+const lacksKeyring = (): boolean =>
+  process.platform === 'linux' &&
+  (safeStorage.getSelectedStorageBackend() === 'basic_text' || !safeStorage.isEncryptionAvailable())
+
+/**
+ * One secret in an owner-only file, encrypted with a key from the system's keyring. The keyring may
+ * prompt, so it is touched only to save a secret or to use a saved one.
+ */
+export function openSecret(dataFolder: string, name: string): Secret {
+  const file = join(dataFolder, 'secrets', `${name}.json`)
+  const stored = () => readJsonFile(file, storedSchema)
+  return {
+    state() {
+      const secret = stored()
+      if (!secret) return 'none'
+      return secret.encrypted ? 'protected' : 'unprotected'
+    },
+    set(secret) {
+      if (secret === undefined) return rmSync(file, { force: true })
+      const encrypted = !lacksKeyring()
+      const bytes = encrypted ? safeStorage.encryptString(secret) : Buffer.from(secret)
+      const problem = writeJsonFile(file, { encrypted, base64: bytes.toString('base64') })
+      if (problem) throw new Error(problem.detail)
+    },
+    read() {
+      const secret = stored()
+      if (!secret) return undefined
+      const bytes = Buffer.from(secret.base64, 'base64')
+      return secret.encrypted ? safeStorage.decryptString(bytes) : bytes.toString()
+    },
+  }
+}
