@@ -47,7 +47,8 @@ export class Outbox {
     for (const key of ['phone', 'onAlert'] as const) {
       if (previous && !isDeepStrictEqual(previous[key], settings[key])) this.options.report(key, undefined)
     }
-    void (settings.phone || settings.onAlert ? this.isSender() : this.sender.release())
+    const sends = settings.phone || settings.onAlert || settings.sidecar.mode === 'smart'
+    void (sends ? this.isSender() : this.sender.release())
   }
 
   async isSender(): Promise<boolean> {

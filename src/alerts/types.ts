@@ -34,7 +34,7 @@ export interface DeskOptions {
   roots?: AgentRoot[]
   /** Leaves the settings' `remotes` alone. */
   localOnly?: boolean
-  /** Leaves the phone and `onAlert` to other processes. */
+  /** Leaves the phone, `onAlert` and the sidecar to other processes. */
   passive?: boolean
   clock?: Clock
 }

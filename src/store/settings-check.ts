@@ -15,14 +15,17 @@ export interface BadSetting {
 const DROPPED = Symbol('dropped')
 
 const HOOKS_OFF = { pendingCommand: false, liveAlerts: false, turnSummary: false }
+const SIDECAR_OFF = { mode: 'free', asked: true }
 
 /** For when the user's wishes cannot be read at all. */
-export const cautiousSettings = (): Settings => settingsSchema.parse({ codexSocket: false, hooks: HOOKS_OFF })
+export const cautiousSettings = (): Settings =>
+  settingsSchema.parse({ codexSocket: false, hooks: HOOKS_OFF, sidecar: SIDECAR_OFF })
 
 /** What stands in for a bad value where the default might do what the user meant to forbid. */
 function cautiousValue(key: string, written: unknown): unknown {
   if (key === 'codexSocket' || key.startsWith('hooks.')) return false
   if (key === 'hooks') return HOOKS_OFF
+  if (key === 'sidecar') return SIDECAR_OFF
   if (key === 'mutedProjects' && typeof written === 'string') return [written]
   return undefined
 }
@@ -32,9 +35,12 @@ const isContainer = (value: unknown): value is Container => typeof value === 'ob
 export const valueAt = (root: unknown, path: Path): unknown =>
   path.reduce((value, part) => (isContainer(value) ? value[part] : undefined), root)
 
-/** A missing member, or one of a program's arguments, takes all that holds it along. */
+/**
+ * A missing member, or one of a program's arguments, takes all that holds it along. So does any
+ * mistake in `sidecar`, where a misspelt address must not leave the default endpoint in its place.
+ */
 function partToDrop(root: unknown, path: Path): Path {
-  if (path[0] === 'onAlert') return path.slice(0, 1)
+  if (path[0] === 'onAlert' || path[0] === 'sidecar') return path.slice(0, 1)
   return valueAt(root, path) === undefined ? path.slice(0, -1) : path
 }
 
@@ -59,7 +65,10 @@ function setAside(root: unknown, issue: z.core.$ZodIssue): BadSetting[] {
   return paths.map((path) => {
     const written = valueAt(root, path)
     const dropped = partToDrop(root, path)
-    const standIn = isUnknown ? undefined : cautiousValue(z.core.toDotPath(dropped), written)
+    const standIn =
+      isUnknown && dropped.length === path.length
+        ? undefined
+        : cautiousValue(z.core.toDotPath(dropped), written)
     replace(root, dropped, standIn)
     return {
       key: z.core.toDotPath(path),

@@ -11,6 +11,33 @@ const levels = (level: z.ZodNumber, warning: number, critical: number) =>
 
 const repeats = z.number().int().min(2, 'a repeat count must be 2 or more')
 const share = z.number().gt(0).max(1)
+const count = z.number().int().min(1)
+
+const address = z
+  .url({ protocol: /^https?$/, error: 'use an address that starts with https:// or http://' })
+  .refine((url) => !/[@?#]/.test(url), 'give the address alone, with no password or token in it')
+
+const sidecar = z.strictObject({
+  mode: z.enum(['free', 'smart']).default('free'),
+  /** The popover's offer has been answered. */
+  asked: z.boolean().default(false),
+  provider: z.enum(['deepseek', 'ollama', 'llama.cpp']).optional(),
+  baseUrl: address.optional(),
+  model: text.optional(),
+  keyVariable: z
+    .string()
+    .regex(/^[A-Z_][A-Z\d_]*$/, 'give the name of an environment variable, in capitals, and not the key')
+    .optional(),
+  apiKey: z.never('secrets do not belong in this file: name a variable in keyVariable').optional(),
+  extraBody: z.record(z.string(), z.unknown()).default({}),
+  intervalMs: z.number().int().min(0).default(25_000),
+  minNewEvents: count.default(3),
+  maxTokens: count.default(400),
+  timeoutMs: count.max(600_000).default(15_000),
+  maxInflight: count.default(1),
+  urgentFailStreak: count.default(2),
+  dailyTokens: count.default(1_000_000),
+})
 
 export const settingsSchema = z.strictObject({
   language: z.enum(['system', 'en', 'zh', 'fr']).default('system'),
@@ -58,9 +85,7 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   phone: z
     .strictObject({
-      server: z
-        .url({ protocol: /^https?$/, error: 'use an address that starts with https:// or http://' })
-        .refine((url) => !/[@?#]/.test(url), 'give the address alone, with no password or token in it'),
+      server: address,
       topic: z.string().regex(/^[-\w]{1,64}$/, 'use 1 to 64 letters, digits, - or _'),
       token: z.never('secrets do not belong in this file: set BECKON_NTFY_TOKEN').optional(),
       details: z.boolean().default(false),
@@ -80,8 +105,10 @@ export const settingsSchema = z.strictObject({
       turnSummary: z.boolean().default(false),
     })
     .prefault({}),
+  sidecar: sidecar.prefault({}),
 })
 
 export type Settings = z.output<typeof settingsSchema>
+export type SidecarSettings = Settings['sidecar']
 
 export const defaultSettings = (): Settings => settingsSchema.parse({})

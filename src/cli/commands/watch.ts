@@ -5,8 +5,10 @@ import { lostView } from '../../alerts/remotes/view.ts'
 import type { Desk, UserPresence } from '../../alerts/types.ts'
 import type { Change, Problem, SessionView, Snapshot } from '../../engine/snapshot.ts'
 import { lastTmuxActivity } from '../../os/tmux.ts'
+import { attachSidecar } from '../../sidecar/index.ts'
 import { ALERT_WORDS } from '../../text/alerts.ts'
 import { changeJson, changeLine } from '../change-line.ts'
+import { noteLine } from '../note-line.ts'
 import { warnOfProblems } from '../problem-warnings.ts'
 import { openTerminal, print, toJson, warn } from '../terminal.ts'
 
@@ -68,6 +70,12 @@ export async function run({ json = false }: { json?: boolean } = {}): Promise<vo
   })
   followChanges(desk, (change) => print(json ? toJson(changeJson(change)) : changeLine(change, language)))
   warnOfProblems(desk, language)
+  attachSidecar(desk, {
+    dataFolder: paths.data,
+    systemLocale: language,
+    // Each line of JSON is a change of state, and scripts count on that.
+    onNote: json ? undefined : (session, note) => print(noteLine(session, note, language)),
+  })
   if (mayBeFollowed) answerFollower(desk)
   await desk.ready
   if (!json && desk.snapshot().sessions.length === 0) warn(ALERT_WORDS[language].watching)

@@ -1,0 +1,39 @@
+import { agentOfFile } from '../../agents/identify.ts'
+import { isMuted } from '../../alerts/mute.ts'
+import { sessionKey } from '../../monitor/families.ts'
+import { endpointOf, modelToFollow } from '../../sidecar/endpoint.ts'
+import { Follower } from '../../sidecar/follower.ts'
+import { bodyOf, questionOf } from '../../sidecar/request.ts'
+import { notesFile, readNotes } from '../../store/notes.ts'
+import { SIDECAR_WORDS } from '../../text/sidecar/index.ts'
+import { visible } from '../../text/visible.ts'
+import { Refusal } from '../refusal.ts'
+import { filesOfArgument } from '../session-argument.ts'
+import { openTerminal, paint, print, problemLine, toJson, warn } from '../terminal.ts'
+
+export async function run(name: string): Promise<void> {
+  const { settings, language, paths, problems } = openTerminal()
+  const words = SIDECAR_WORDS[language].preview
+  const { sidecar } = settings
+  const [file = name] = await filesOfArgument(name, settings, language)
+  const agent = await agentOfFile(file)
+  const follower = agent && new Follower({ agent, file, settings, isLive: () => false })
+  await follower?.catchUp()
+  if (!agent || !follower || follower.trail.isEmpty) throw new Refusal(words.nothing(visible(name)))
+
+  const { id = '', cwd = '', model: used } = follower.trail.facts
+  const { notes } = readNotes(notesFile(paths.data, sessionKey(agent.id, id)))
+  const question = questionOf(follower.trail, notes.at(-1), language)
+  const endpoint = endpointOf(sidecar)
+  const followed = modelToFollow(agent.id, used)
+  const model = sidecar.model ?? followed ?? endpoint.defaultModel ?? ''
+  print(`POST ${visible(endpoint.baseUrl)}/chat/completions`, toJson(bodyOf(question, model, sidecar)))
+  for (const { role, content } of question.messages) {
+    print('', paint('bold', `[${role}]`), ...content.split('\n').map(visible))
+  }
+
+  for (const problem of problems) warn(problemLine(problem, language))
+  if (!sidecar.model && model !== endpoint.defaultModel) warn(words.modelUnsure)
+  if (isMuted({ cwd }, settings.mutedProjects)) warn(words.muted)
+  warn(words.notSent)
+}

@@ -1,0 +1,148 @@
+import { agentById } from '../agents/registry.ts'
+import { isMuted } from '../alerts/mute.ts'
+import type { Desk } from '../alerts/types.ts'
+import type { Note } from '../engine/notes.ts'
+import type { Problem, SessionView, Snapshot } from '../engine/snapshot.ts'
+import { MINUTE } from '../engine/time.ts'
+import { systemClock } from '../monitor/clock.ts'
+import type { Clock } from '../monitor/types.ts'
+import { messageOf } from '../store/json-file.ts'
+import { appendToNotes, notesFile, readNotes } from '../store/notes.ts'
+import { chooseLanguage, type Language } from '../text/language.ts'
+import { SIDECAR_WORDS } from '../text/sidecar/index.ts'
+import { Adviser, type AdviserOptions } from './adviser.ts'
+import { modelToFollow } from './endpoint.ts'
+import { Follower } from './follower.ts'
+import { questionOf } from './request.ts'
+import type { Trouble } from './trouble.ts'
+
+/** An event older than this is history, even if it has only now reached the log. */
+const LIVE_MS = MINUTE
+
+export interface SidecarOptions extends Pick<AdviserOptions, 'dataFolder' | 'storedKey'> {
+  systemLocale: string
+  clock?: Clock
+  onNote?(session: SessionView, note: Note): void
+}
+
+/** Takes notes on this machine's sessions from now on. It only listens to the monitor, so it cannot touch a verdict. */
+export class NoteTaker {
+  readonly #clock: Clock
+  readonly #startedAt: number
+  readonly #adviser: Adviser
+  readonly #followers = new Map<string, Follower>()
+  /** The sessions whose request is on its way. */
+  readonly #inFlight = new Set<string>()
+  readonly #unsubscribe: (() => void)[]
+  #sessions = new Map<string, SessionView>()
+
+  constructor(
+    private readonly desk: Desk,
+    private readonly options: SidecarOptions,
+  ) {
+    this.#clock = options.clock ?? systemClock
+    this.#startedAt = this.#clock.now()
+    this.#adviser = new Adviser({
+      ...options,
+      clock: this.#clock,
+      settings: desk.settings().sidecar,
+      onTrouble: (trouble) => this.#report('endpoint', trouble && this.#problemOf(trouble)),
+      onSaved: (problem) => this.#report('spending', problem),
+    })
+    const { monitor } = desk
+    this.#list(monitor.snapshot())
+    this.#unsubscribe = [
+      monitor.on('snapshot', (snapshot) => this.#list(snapshot)),
+      monitor.on('event', (key, { kind }) => kind !== 'heartbeat' && this.#wake(key)),
+      // A new log's first prompt is read before the log counts as watched, so only this tells of it.
+      monitor.on('change', ({ session }) => session.state === 'running' && this.#wake(session.key)),
+    ]
+  }
+
+  close(): void {
+    for (const stop of this.#unsubscribe) stop()
+    this.#sessions.clear()
+    this.#adviser.close()
+    for (const source of ['endpoint', 'spending', 'notes', 'internal']) this.#report(source, undefined)
+  }
+
+  get #language(): Language {
+    return chooseLanguage(this.desk.settings().language, this.options.systemLocale)
+  }
+
+  #list({ sessions }: Snapshot): void {
+    this.#sessions = new Map(sessions.map((session) => [session.key, session]))
+    for (const key of this.#followers.keys()) {
+      const reason = this.#sessions.get(key)?.reason ?? 'closed'
+      if (reason === 'closed' || reason === 'expired') this.#followers.delete(key)
+    }
+  }
+
+  /** After the monitor has judged and announced what it read, so that no alarm waits for the sidecar. */
+  #wake(key: string): void {
+    setImmediate(() =>
+      this.#look(key).catch((error) =>
+        this.#report('internal', { code: 'internal', detail: messageOf(error) }),
+      ),
+    )
+  }
+
+  async #look(key: string): Promise<void> {
+    const session = this.#sessions.get(key)
+    const follower = session && !this.#isMuted(key) && this.#followerOf(session)
+    if (!follower) return
+    await follower.catchUp()
+    if (!follower.scheduler.takeMoment(this.#clock.now())) return
+    const hasRoom = !this.#inFlight.has(key) && this.#inFlight.size < this.desk.settings().sidecar.maxInflight
+    if (!hasRoom || !this.#adviser.isAvailable) return
+    this.#inFlight.add(key)
+    try {
+      if ((await this.desk.isSender()) && !this.#isMuted(key)) await this.#takeNote(session, follower)
+    } finally {
+      this.#inFlight.delete(key)
+    }
+  }
+
+  /** The log may know of a change of folder before the snapshot does. A session that is gone counts as muted. */
+  #isMuted(key: string): boolean {
+    const listed = this.#sessions.get(key)?.cwd
+    if (listed === undefined) return true
+    const folders = [listed, this.#followers.get(key)?.trail.facts.cwd ?? listed]
+    return folders.some((cwd) => isMuted({ cwd }, this.desk.settings().mutedProjects))
+  }
+
+  #followerOf({ key, agent: agentId, files: [file] }: SessionView): Follower | undefined {
+    const agent = agentById(agentId)
+    if (agent && file && this.#followers.get(key)?.options.file !== file) {
+      const isLive = ({ at }: { at: number }) => at >= Math.max(this.#startedAt, this.#clock.now() - LIVE_MS)
+      this.#followers.set(key, new Follower({ agent, file, settings: this.desk.settings(), isLive }))
+    }
+    return this.#followers.get(key)
+  }
+
+  async #takeNote(session: SessionView, follower: Follower): Promise<void> {
+    const file = notesFile(this.options.dataFolder, session.key)
+    const { trail, scheduler } = follower
+    scheduler.asked(this.#clock.now())
+    const wager = follower.openWager((score) => this.#report('notes', appendToNotes(file, { score })))
+    const note = await this.#adviser.consult({
+      question: questionOf(trail, readNotes(file).notes.at(-1), this.#language),
+      followedModel: modelToFollow(session.agent, trail.facts.model),
+      isStillWanted: () => !this.#isMuted(session.key),
+    })
+    if (!note) return
+    this.#report('notes', appendToNotes(file, { note }))
+    if (note.predict) wager.predict(note.predict)
+    this.options.onNote?.(session, note)
+  }
+
+  #problemOf({ kind, detail }: Trouble): Problem {
+    const what = SIDECAR_WORDS[this.#language].trouble[kind]
+    const { host } = this.#adviser.endpoint
+    return { code: 'sidecar-stopped', host, detail: detail ? `${what} (${detail})` : what }
+  }
+
+  #report(source: string, problem: Problem | undefined): void {
+    this.desk.setProblems(`sidecar ${source}`, problem ? [problem] : [])
+  }
+}
