@@ -1,11 +1,14 @@
 #!/usr/bin/env node
 
+const args = process.argv.slice(2)
+
 // An agent waits for the hook after every tool call, so it skips even the argument parser.
-if (process.argv[2] === 'hook' && process.argv.length <= 4 && !process.argv[3]?.startsWith('-')) {
-  const name = 'hook'
-  await (await import(`./commands/${name}.ts`)).run(process.argv[3])
+if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
+  // An agent would show any complaint to its user, or take it for a refusal of the call.
+  await import('./commands/hook.ts').then(({ run }) => run(args[1])).catch(() => {})
+  process.exit(0)
 } else {
-  await (await import('./program.ts')).runProgram(process.argv.slice(2))
+  await (await import('./program.ts')).runProgram(args)
 }
 
 export {}

@@ -1,7 +1,8 @@
 // The hook loads this on every permission prompt, so it uses no schema library.
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Problem } from '../engine/snapshot.ts'
+import { pruneOldFiles } from './hook-files.ts'
 import { writeJsonFile } from './json-file.ts'
 
 /** A call that an agent is asking its user to approve. */
@@ -26,7 +27,6 @@ const FILE_CONTENT: ReadonlySet<string> = new Set([
   'old_string',
 ])
 const MAX_INPUT_CHARACTERS = 256_000
-const KEPT_MS = 24 * 3_600_000
 
 export const pendingRequestsFolder = (dataFolder: string): string => join(dataFolder, 'pending')
 
@@ -45,14 +45,6 @@ function trimmed(input: PendingRequest['input']): PendingRequest['input'] {
   return Object.fromEntries(kept)
 }
 
-function prune(folder: string, now: number): void {
-  for (const name of readdirSync(folder)) {
-    const file = join(folder, name)
-    const stats = statSync(file, { throwIfNoEntry: false })
-    if (stats?.isFile() && now - stats.mtimeMs > KEPT_MS) rmSync(file, { force: true })
-  }
-}
-
 /** Replaces the session's last request, and removes those of other sessions that are a day old. */
 export function writePendingRequest(dataFolder: string, request: PendingRequest): Problem | undefined {
   const folder = pendingRequestsFolder(dataFolder)
@@ -60,7 +52,7 @@ export function writePendingRequest(dataFolder: string, request: PendingRequest)
     return { code: 'cannot-save', path: folder, detail: request.sessionId }
   const { sessionId, tool, input, cwd, at } = request
   const problem = writeJsonFile(fileOf(dataFolder, sessionId), { tool, input: trimmed(input), cwd, at })
-  if (!problem) prune(folder, at)
+  if (!problem) pruneOldFiles(folder, at)
   return problem
 }
 

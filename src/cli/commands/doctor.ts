@@ -4,9 +4,11 @@ import { checkDesktop, type DesktopCheck } from '../../os/desktop-check.ts'
 import { settingsFile } from '../../store/settings.ts'
 import { cliWords } from '../../text/cli/index.ts'
 import { formatCount } from '../../text/format.ts'
+import { setupWords } from '../../text/setup.ts'
 import { describeSession } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { sessionJson } from '../change-line.ts'
+import { readRegistrations, registrationLine } from '../setup/registrations.ts'
 import { openTerminal, paint, print, problemJson, problemLine, type Terminal, toJson } from '../terminal.ts'
 
 type Section = [title: string, lines: string[]]
@@ -24,12 +26,15 @@ function sections(snapshot: Snapshot, desktop: DesktopCheck, { language, paths }
   const services = desktop.display
     ? [words.tray[desktop.tray], words.notifications[desktop.notifications]]
     : []
+  const setup = setupWords(language)
+  const registrations = readRegistrations(setup).map((found) => registrationLine(found, setup))
   const files = [`${words.settings} · ${settingsFile(paths.config)}`, `${words.data} · ${paths.data}`]
   return [
     [words.folders, folders],
     [words.sessions, sessions],
     [words.problems, snapshot.problems.map((problem) => problemLine(problem, language))],
     [words.desktop, [...display, ...services]],
+    [setup.title, registrations],
     [words.files, files.map(visible)],
   ]
 }
@@ -50,6 +55,7 @@ export async function run(options: { json?: boolean }): Promise<void> {
         sessions: snapshot.sessions.map(sessionJson),
         problems,
         desktop,
+        setup: readRegistrations(setupWords(language)),
         paths,
       }),
     )

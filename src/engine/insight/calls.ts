@@ -1,4 +1,4 @@
-import { findDestructive, type PowerShellParser } from '../destructive/index.ts'
+import type { PowerShellParser } from '../destructive/index.ts'
 import { type EventOf, type EventRef, refOf, type ToolCall } from '../events.ts'
 import type { Decisions } from './decisions.ts'
 import { ErrorWindow } from './errors.ts'
@@ -132,7 +132,7 @@ export class Calls {
 
   #ran({ call, ref }: OpenCall, last: EventRef, powershell?: PowerShellParser): void {
     for (const command of call.commands ?? []) {
-      const found = findDestructive(command, { workspace: this.context.cwd, powershell })
+      const found = this.ledger.checkCommand?.(command, { workspace: this.context.cwd, powershell })
       if (found) this.ledger.toVerify.note('destructive-ran', found.part, ref, last, this.reporter)
     }
   }

@@ -1,4 +1,4 @@
-import type { PowerShellParser } from '../destructive/index.ts'
+import { findDestructive, type PowerShellParser } from '../destructive/index.ts'
 import { type AgentEvent, isActivity, refOf, type SessionFacts } from '../events.ts'
 import { Actor } from './actor.ts'
 import { awaySummary } from './away.ts'
@@ -25,7 +25,7 @@ export class Insight {
   #lastEventAt = 0
 
   constructor(options: FindingOptions) {
-    this.#ledger = createLedger(options)
+    this.#ledger = createLedger(options, findDestructive)
     this.#own = new Actor(this.#ledger)
     this.#subagents = new Subagents(this.#ledger)
   }

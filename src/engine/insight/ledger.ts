@@ -1,3 +1,4 @@
+import type { findDestructive } from '../destructive/index.ts'
 import { ChangedFiles } from './changed-files.ts'
 import { FindingList } from './findings.ts'
 import { Spine } from './spine.ts'
@@ -7,11 +8,15 @@ import { Turns } from './turns.ts'
 import type { FindingOptions } from './types.ts'
 import { Workspace } from './workspace.ts'
 
-/** What a session's own agent and all its sub-agents write to together. */
-export function createLedger(options: FindingOptions) {
+/**
+ * What a session's own agent and all its sub-agents write to together. The destructive check is passed in,
+ * since its parsers take longer to load than a hook may.
+ */
+export function createLedger(options: FindingOptions, checkCommand?: typeof findDestructive) {
   const spine = new Spine()
   return {
     options,
+    checkCommand,
     spine,
     turns: new Turns(spine),
     tally: new Tally(),

@@ -3,7 +3,7 @@ import { excerpt, presentEvidence } from '../evidence.ts'
 
 const QUOTE_LENGTH = 200
 
-export const quote = (text: string, length = QUOTE_LENGTH): string => excerpt(text, length)
+export const quote = (text: string, length = QUOTE_LENGTH): string => text && excerpt(text, length)
 
 export const quoteError = (error: string): string => presentEvidence({ error }).error ?? ''
 

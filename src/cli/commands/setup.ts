@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs'
+import { createInterface } from 'node:readline'
+import type { SettingsFile } from '../../agents/setup.ts'
+import { type SetupWords, setupWords } from '../../text/setup.ts'
+import { visible } from '../../text/visible.ts'
+import { Refusal } from '../refusal.ts'
+import { diffLines } from '../setup/diff.ts'
+import { backupOf, replaceFile } from '../setup/disk.ts'
+import { type Change, planChange } from '../setup/plan.ts'
+import { describeFault } from '../setup/registrations.ts'
+import { ownLaunch, setupTargets, type Target } from '../setup/targets.ts'
+import { openTerminal, print, warn } from '../terminal.ts'
+
+interface Step extends Change {
+  target: Target
+  file: SettingsFile
+}
+
+function chooseTargets(agentId: string | undefined, remove: boolean, words: SetupWords): Target[] {
+  const all = setupTargets()
+  const chosen = all.filter(({ agent, home }) =>
+    agentId ? agent.id === agentId : remove || existsSync(home),
+  )
+  if (chosen.length > 0) return chosen
+  const ids = all.map(({ agent }) => agent.id).join(', ')
+  throw new Refusal(agentId ? words.noSuchAgent(visible(agentId), ids) : words.noAgents(ids))
+}
+
+/** The other files go on, and the exit code tells. */
+function leaveAlone({ path }: SettingsFile, why: string, words: SetupWords): void {
+  warn(words.leftAlone(visible(path), why))
+  process.exitCode = 1
+}
+
+function planSteps(target: Target, remove: boolean, words: SetupWords): Step[] {
+  return target.files.flatMap((file) => {
+    if (file.isUnsupported && !remove) print(words.noHooks(target.agent.name), '')
+    try {
+      const change = planChange(file, ownLaunch(), remove)
+      return change ? { target, file, ...change } : []
+    } catch (error) {
+      leaveAlone(file, describeFault(error, words), words)
+      return []
+    }
+  })
+}
+
+/** Input that ends without an answer is a no. */
+async function confirm(words: SetupWords): Promise<boolean> {
+  process.stdout.write(words.question)
+  const lines = createInterface({ input: process.stdin })
+  const { value: answer = '' } = await lines[Symbol.asyncIterator]().next()
+  lines.close()
+  // A pipe that stays open would keep the command from ending.
+  process.stdin.destroy()
+  if (!process.stdin.isTTY) print('')
+  return words.yes.includes(answer.trim().toLowerCase())
+}
+
+function apply({ file, before, after }: Step, words: SetupWords): boolean {
+  try {
+    if (replaceFile(file.path, before, after)) {
+      const path = visible(file.path)
+      print(before === undefined ? words.created(path) : words.changed(path, visible(backupOf(file.path))))
+      return true
+    }
+    leaveAlone(file, words.changedMeanwhile, words)
+  } catch (error) {
+    leaveAlone(file, describeFault(error, words), words)
+  }
+  return false
+}
+
+function tellWhatIsNext(done: readonly Step[], remove: boolean, words: SetupWords): void {
+  for (const target of new Set(done.map((step) => step.target))) {
+    print(words.restart(target.agent.name))
+    const changedHooks = done.some((step) => step.target === target && step.file.part === 'hooks')
+    if (changedHooks && target.asksToTrustHooks && !remove) print(words.trust(target.agent.name))
+  }
+}
+
+export async function run(
+  agentId: string | undefined,
+  options: { remove?: boolean; yes?: boolean },
+): Promise<void> {
+  const words = setupWords(openTerminal().language)
+  const remove = options.remove ?? false
+  const steps = chooseTargets(agentId, remove, words).flatMap((target) => planSteps(target, remove, words))
+  if (steps.length === 0)
+    return print(process.exitCode ? words.nothingChanged : words.nothingToDo[remove ? 'remove' : 'add'])
+  for (const step of steps) print(...diffLines(step.file.path, step), '')
+  if (!options.yes && !(await confirm(words))) return print(words.nothingChanged)
+  const done = steps.filter((step) => apply(step, words))
+  tellWhatIsNext(done, remove, words)
+}

@@ -1,0 +1,28 @@
+import { structuredPatch } from 'diff'
+import { maskSecrets } from '../../engine/secrets.ts'
+import { visible } from '../../text/visible.ts'
+import { paint } from '../terminal.ts'
+import type { Change } from './plan.ts'
+
+const NO_FILE = '/dev/null'
+const CONTEXT_LINES = 2
+
+function showLine(line: string): string {
+  const [, lead = '', rest = ''] = /^(.[ \t]*)\uFEFF?(.*)$/s.exec(line) ?? []
+  // The lines around a change often hold another server's key.
+  const shown = lead + visible(maskSecrets(rest))
+  return line.startsWith('+') ? paint('green', shown) : line.startsWith('-') ? paint('red', shown) : shown
+}
+
+/** A unified diff, safe for a terminal. */
+export function diffLines(path: string, { before, after }: Change): string[] {
+  const { hunks } = structuredPatch(path, path, before ?? '', after ?? '', '', '', { context: CONTEXT_LINES })
+  return [
+    paint('bold', `--- ${before === undefined ? NO_FILE : visible(path)}`),
+    paint('bold', `+++ ${after === undefined ? NO_FILE : visible(path)}`),
+    ...hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      paint('dim', `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`),
+      ...lines.map(showLine),
+    ]),
+  ]
+}

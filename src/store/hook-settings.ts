@@ -1,0 +1,64 @@
+import { readFileSync, type Stats, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { version } from '../../package.json'
+import type { BeckonPaths } from './paths.ts'
+import type { Settings } from './settings-schema.ts'
+
+export type HookSettings = Pick<Settings, 'hooks' | 'findings' | 'shellTools'>
+
+const DEFAULTS: HookSettings = {
+  hooks: { pendingCommand: true, liveAlerts: true, turnSummary: false },
+  findings: {
+    identicalCalls: { warning: 3, critical: 5 },
+    similarCalls: { warning: 4, critical: 6 },
+    cycleRounds: { warning: 2, critical: 3 },
+    sameError: { warning: 2, critical: 3 },
+    errorRate: { warning: 0.2, critical: 0.3 },
+    contextUsed: { warning: 0.8, critical: 0.95 },
+    window: 100,
+    cap: 50,
+  },
+  shellTools: [],
+}
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+function readJson(file: string): unknown {
+  try {
+    return statSync(file).isFile() ? JSON.parse(readFileSync(file, 'utf8')) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** Undefined for settings that take the schema to understand. */
+function plainSettings(written: unknown): HookSettings | undefined {
+  if (!isObject(written) || 'findings' in written || 'shellTools' in written) return undefined
+  const { hooks = {} } = written
+  const arePlain = isObject(hooks) && Object.values(hooks).every((value) => typeof value === 'boolean')
+  return arePlain ? { ...DEFAULTS, hooks: { ...DEFAULTS.hooks, ...hooks } } : undefined
+}
+
+/** The schema's answer is kept for as long as neither the file nor Beckon changes. */
+async function checkedSettings({ config, data }: BeckonPaths, stats: Stats): Promise<HookSettings> {
+  const copy = join(data, 'hook-settings.json')
+  const stamp = [version, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
+  const kept = readJson(copy)
+  if (isObject(kept) && kept.stamp === stamp) return kept.settings as HookSettings
+  const [{ loadSettings }, { writeJsonFile }] = await Promise.all([
+    import('./settings.ts'),
+    import('./json-file.ts'),
+  ])
+  const { hooks, findings, shellTools } = loadSettings(config).settings
+  const settings = { hooks, findings, shellTools }
+  writeJsonFile(copy, { stamp, settings })
+  return settings
+}
+
+/** What `loadSettings` would give, where possible without the schema library, which loads slower than a hook may. */
+export async function loadHookSettings(paths: BeckonPaths): Promise<HookSettings> {
+  const file = join(paths.config, 'settings.json')
+  const stats = statSync(file, { throwIfNoEntry: false })
+  return stats ? (plainSettings(readJson(file)) ?? checkedSettings(paths, stats)) : DEFAULTS
+}
