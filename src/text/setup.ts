@@ -11,6 +11,7 @@ const en = {
   nothingToDo: { add: 'Already set up. Nothing to change.', remove: 'Not set up. Nothing to change.' },
   created: (path: string) => `Created ${path}`,
   changed: (path: string, backup: string) => `Changed ${path} (backup: ${backup})`,
+  deleted: (path: string) => `Deleted ${path}, which held nothing else`,
   leftAlone: (path: string, why: string) => `left ${path} alone: ${why}`,
   changedMeanwhile: 'it changed after the diff was shown. Run the command again.',
   conflicts: {
@@ -46,6 +47,7 @@ const WORDS: Translated<SetupWords> = {
     nothingToDo: { add: '已设置，无需更改。', remove: '尚未设置，无需更改。' },
     created: (path) => `已创建 ${path}`,
     changed: (path, backup) => `已更改 ${path}（备份：${backup}）`,
+    deleted: (path) => `已删除 ${path}（其中没有其他内容）`,
     leftAlone: (path, why) => `未改动 ${path}：${why}`,
     changedMeanwhile: '显示差异后该文件又有变动。请重新运行此命令。',
     conflicts: {
@@ -75,6 +77,7 @@ const WORDS: Translated<SetupWords> = {
     nothingToDo: { add: 'Déjà configuré. Rien à modifier.', remove: 'Non configuré. Rien à modifier.' },
     created: (path) => `${path} créé`,
     changed: (path, backup) => `${path} modifié (sauvegarde : ${backup})`,
+    deleted: (path) => `${path} supprimé : il ne contenait rien d’autre`,
     leftAlone: (path, why) => `${path} laissé tel quel : ${why}`,
     changedMeanwhile: 'il a changé depuis l’affichage des différences. Relancez la commande.',
     conflicts: {

@@ -61,7 +61,9 @@ function apply({ file, before, after }: Step, words: SetupWords): boolean {
   try {
     if (replaceFile(file.path, before, after)) {
       const path = visible(file.path)
-      print(before === undefined ? words.created(path) : words.changed(path, visible(backupOf(file.path))))
+      if (before === undefined) print(words.created(path))
+      else if (after === undefined) print(words.deleted(path))
+      else print(words.changed(path, visible(backupOf(file.path))))
       return true
     }
     leaveAlone(file, words.changedMeanwhile, words)

@@ -14,6 +14,9 @@ function showLine(line: string): string {
   return line.startsWith('+') ? paint('green', shown) : line.startsWith('-') ? paint('red', shown) : shown
 }
 
+/** An empty range is named by the line before it. */
+const range = (start: number, lines: number): string => `${lines > 0 ? start : start - 1},${lines}`
+
 /** A unified diff, safe for a terminal. */
 export function diffLines(path: string, { before, after }: Change): string[] {
   const { hunks } = structuredPatch(path, path, before ?? '', after ?? '', '', '', { context: CONTEXT_LINES })
@@ -21,7 +24,7 @@ export function diffLines(path: string, { before, after }: Change): string[] {
     paint('bold', `--- ${before === undefined ? NO_FILE : visible(path)}`),
     paint('bold', `+++ ${after === undefined ? NO_FILE : visible(path)}`),
     ...hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-      paint('dim', `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`),
+      paint('dim', `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`),
       ...lines.map(showLine),
     ]),
   ]
