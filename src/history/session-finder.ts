@@ -1,4 +1,4 @@
-import type { AgentRoot } from '../agents/agent.ts'
+import type { Agent, AgentRoot } from '../agents/agent.ts'
 import { type FoundLog, listLogs } from '../agents/discovery.ts'
 import { identifyLog, type LogIdentity } from '../agents/identify.ts'
 import { HOUR } from '../engine/time.ts'
@@ -8,18 +8,71 @@ import { withSubagents } from './family.ts'
 /** A sub-agent writes while its session lasts. This much is allowed on each side, for clocks and stragglers. */
 const SLACK_MS = 24 * HOUR
 
-export type FoundSession = FoundLog & LogIdentity & { id: string }
+type IdentifiedLog = FoundLog & LogIdentity
+
+export type FoundSession = IdentifiedLog & { id: string }
+
+const hasId = (log: IdentifiedLog): log is FoundSession => log.id !== undefined
+
+export const keyOf = ({ agent, id }: FoundSession): string => `${agent.id}:${id}`
 
 /** Finds sessions among the logs that were under some roots when it was made, opening as few as it can. */
 export class SessionFinder {
-  readonly #identities = new Map<string, FoundLog & LogIdentity>()
+  readonly #identities = new Map<string, IdentifiedLog>()
   readonly #pace = createPace()
 
   /** Newest first. */
-  private constructor(private readonly logs: readonly FoundLog[]) {}
+  private constructor(readonly logs: readonly FoundLog[]) {}
 
-  static async over(roots: readonly AgentRoot[]): Promise<SessionFinder> {
-    return new SessionFinder((await listLogs(roots)).logs)
+  /** A log that `earlier` could read, and that has not changed since, is not opened again. */
+  static async over(roots: readonly AgentRoot[], earlier?: SessionFinder): Promise<SessionFinder> {
+    const finder = new SessionFinder((await listLogs(roots)).logs)
+    if (!earlier) return finder
+    for (const { file, size, modifiedAt } of finder.logs) {
+      const known = earlier.#identities.get(file)
+      const isReadable = known?.problems.every(({ code }) => code !== 'unreadable')
+      if (isReadable && known?.size === size && known.modifiedAt === modifiedAt)
+        finder.#identities.set(file, known)
+    }
+    return finder
+  }
+
+  /** Every session, newest first, without sub-agents. Of two copies of one, the newer. */
+  async all(): Promise<FoundSession[]> {
+    const sessions = new Map<string, FoundSession>()
+    for (const log of this.logs) {
+      const found = await this.identified(log)
+      if (found && found.parentId === undefined && !sessions.has(keyOf(found)))
+        sessions.set(keyOf(found), found)
+    }
+    return [...sessions.values()]
+  }
+
+  /** The session or sub-agent that wrote this log, if it says so. */
+  async identified(log: FoundLog): Promise<FoundSession | undefined> {
+    const identity = await this.#identify(log)
+    return hasId(identity) ? identity : undefined
+  }
+
+  /** This agent's session or sub-agent with exactly this id. */
+  async withId(agent: Agent, id: string): Promise<FoundSession | undefined> {
+    for (const log of this.#namedAfter(id)) {
+      const found = log.root.agent === agent ? await this.identified(log) : undefined
+      if (found?.id === id) return found
+    }
+    return undefined
+  }
+
+  /** The session that a sub-agent works for, through any others between them. A session is its own. */
+  async sessionOf(log: FoundSession): Promise<FoundSession | undefined> {
+    const visited = new Set<string>()
+    let current: FoundSession | undefined = log
+    while (current?.parentId !== undefined) {
+      if (visited.has(current.id)) return undefined
+      visited.add(current.id)
+      current = await this.withId(log.agent, current.parentId)
+    }
+    return current
   }
 
   /** The session with this id, else all whose id starts so. Of two copies of one, the newer. */
@@ -69,7 +122,7 @@ export class SessionFinder {
     return [...sessions.values()]
   }
 
-  async #identify(log: FoundLog): Promise<FoundLog & LogIdentity> {
+  async #identify(log: FoundLog): Promise<IdentifiedLog> {
     const identity = this.#identities.get(log.file) ?? {
       ...log,
       ...(await identifyLog(log.file, log.root.agent)),

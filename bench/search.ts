@@ -1,0 +1,84 @@
+import assert from 'node:assert/strict'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js'
+import { AGENTS } from '../src/agents/registry.ts'
+import { createServer } from '../src/mcp/server.ts'
+import { defaultSettings } from '../src/store/settings-schema.ts'
+import { chineseWord, word, writeWorkspace } from './search-workspace.ts'
+
+/** From words in most messages to words in a few, alone and together. */
+const QUERIES = [25, 60, 200, 1000, 8000].flatMap((rank) => [
+  word(rank),
+  `the ${word(rank + 1)} test in ${word(2 * rank)} ${word(3 * rank)}`,
+  chineseWord(rank) + chineseWord(rank + 1),
+])
+
+/** All in milliseconds of CPU, of every thread, which a busy machine disturbs less than the time that passes. */
+export interface SearchFigures {
+  /** To read, split and parse the same logs. */
+  baselineMs: number
+  firstSearchMs: number
+  /** The mean of those after it. */
+  laterSearchMs: number
+  slowestLaterSearchMs: number
+  /** How much of the logs is what the user and the agent said. */
+  proseShare: number
+}
+
+async function cpuMs(work: () => unknown): Promise<number> {
+  const before = process.cpuUsage()
+  await work()
+  const { user, system } = process.cpuUsage(before)
+  return (user + system) / 1000
+}
+
+function readAndParse(files: readonly string[]): void {
+  for (const file of files) {
+    // Split as bytes, which is faster than as text, and so the harder baseline.
+    const bytes = readFileSync(file)
+    for (
+      let start = 0, end = bytes.indexOf('\n');
+      end >= 0;
+      start = end + 1, end = bytes.indexOf('\n', start)
+    )
+      JSON.parse(bytes.toString('utf8', start, end))
+  }
+}
+
+async function connect(home: string): Promise<Client> {
+  const roots = AGENTS.map((agent) => ({ agent, path: join(home, agent.homeFolder), local: true }))
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair()
+  await createServer(defaultSettings(), roots).connect(serverEnd)
+  const client = new Client({ name: 'bench', version: '1' })
+  await client.connect(clientEnd)
+  return client
+}
+
+/** Times whole calls of `search_sessions`, from telling the caller to writing the reply. */
+export async function benchSearch(bytes = 200_000_000): Promise<SearchFigures> {
+  const home = mkdtempSync(join(tmpdir(), 'beckon-bench-'))
+  try {
+    const { files, caller, proseShare } = writeWorkspace(home, bytes)
+    const client = await connect(home)
+    const search = async (query: string) => {
+      const call = { name: 'search_sessions', arguments: { query }, _meta: { threadId: caller } }
+      const reply = JSON.stringify(await client.callTool(call))
+      assert.match(reply, /snippets/, `nothing was found for ${query}`)
+      assert.doesNotMatch(reply, /sessionsLeftOut|sessionsDamaged/)
+    }
+    // The first pass also pays for clearing away what writing the logs left in memory.
+    readAndParse(files)
+    const baselineMs = await cpuMs(() => readAndParse(files))
+    const firstSearchMs = await cpuMs(() => search(word(500)))
+    const later: number[] = []
+    for (const query of QUERIES) later.push(await cpuMs(() => search(query)))
+    await client.close()
+    const laterSearchMs = later.reduce((sum, ms) => sum + ms) / later.length
+    return { baselineMs, firstSearchMs, laterSearchMs, slowestLaterSearchMs: Math.max(...later), proseShare }
+  } finally {
+    rmSync(home, { recursive: true, force: true })
+  }
+}

@@ -1,0 +1,11 @@
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
+import { agentRoots } from '../../agents/roots.ts'
+import { createServer } from '../../mcp/server.ts'
+import { openTerminal, problemLine, warn } from '../terminal.ts'
+
+/** Only standard input keeps the process alive, so it ends once that has ended and the last call is answered. */
+export async function run(): Promise<void> {
+  const { settings, problems, language } = openTerminal()
+  for (const problem of problems) warn(problemLine(problem, language))
+  await createServer(settings, agentRoots(settings)).connect(new StdioServerTransport())
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod'
+import { maskSecrets } from '../engine/secrets.ts'
+import type { Reason, SessionView } from '../engine/snapshot.ts'
+import { type Heading, readHeading } from '../history/heading.ts'
+import { type FoundSession, keyOf } from '../history/session-finder.ts'
+import { readStatus } from '../monitor/status.ts'
+import type { Settings } from '../store/settings-schema.ts'
+import { isoTime } from './reply.ts'
+import { titlesBesideLogs } from './titles.ts'
+import { scopeOf, type Tool } from './tool.ts'
+
+const TURN_IS_OVER: ReadonlySet<Reason> = new Set(['handed-back', 'turn-failed', 'died'])
+
+function verdictOf(view: SessionView | undefined) {
+  // The monitor leaves out a session that has long been quiet and that no process has loaded.
+  if (!view) return { live: false, verdict: 'idle', reason: 'expired' }
+  const { owner, state, reason } = view
+  const live = owner === 'unknown' ? state !== 'idle' && !TURN_IS_OVER.has(reason) : owner === 'alive'
+  return { live, verdict: state, reason }
+}
+
+const input = z.object({
+  query: z
+    .string()
+    .max(500)
+    .optional()
+    .describe('Keeps those whose id, title or cwd contains this, in any case'),
+  limit: z.int().min(1).max(100).default(50).describe('How many sessions to return'),
+})
+
+export function listSessions(settings: Settings): Tool<typeof input> {
+  // The finder gives the same object for a session until its log changes.
+  const headings = new WeakMap<FoundSession, Heading>()
+
+  async function describe(sessions: readonly FoundSession[]) {
+    const titles = await titlesBesideLogs(sessions, settings)
+    const described = []
+    for (const session of sessions) {
+      const heading = headings.get(session) ?? (await readHeading(session))
+      headings.set(session, heading)
+      const { id, cwd = '' } = session
+      const { startedAt } = heading
+      const title = titles.get(id) ?? heading.title
+      if (startedAt !== undefined) described.push({ session, id, title, cwd: maskSecrets(cwd), startedAt })
+    }
+    return described
+  }
+
+  return {
+    name: 'list_sessions',
+    title: 'List sibling sessions',
+    description:
+      'The other Claude Code, Codex and DSH sessions of your workspace, most recently active first, each with whether it is live and its verdict. Pass an id to read_session.',
+    input,
+    async answer({ query = '', limit }, caller) {
+      const siblings = await scopeOf(caller)
+      const wanted = query.toLowerCase()
+      const matching = (await describe(siblings)).filter(({ id, title, cwd }) =>
+        [id, title, cwd].some((text) => text.toLowerCase().includes(wanted)),
+      )
+      const shown = matching.slice(0, limit)
+      // Without a data folder, the monitor keeps what it learns in memory.
+      const status = await readStatus({
+        settings,
+        roots: [...new Set(shown.map(({ session }) => session.root))],
+      })
+      const views = new Map(status.sessions.map((view) => [view.key, view]))
+      const sessions = shown.map(({ session, id, title, cwd, startedAt }) => ({
+        id,
+        agent: session.agent.id,
+        title,
+        cwd,
+        start: isoTime(startedAt),
+        ...verdictOf(views.get(keyOf(session))),
+      }))
+      return { sessions, total: matching.length }
+    },
+  }
+}

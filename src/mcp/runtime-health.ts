@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { RecentMap } from '../engine/insight/recent-map.ts'
+import type { Finding, FindingRule } from '../engine/insight/types.ts'
+import { type HistorySettings, SessionHistory } from '../history/session-history.ts'
+import { describeFinding } from '../text/insight/entries.ts'
+import type { Tool } from './tool.ts'
+
+const HISTORIES_KEPT = 8
+const MOST_REASONS = 10
+
+const NO_FINDING = 'Nothing suggests a loop or a run of errors. Carry on.'
+const RECOMMENDATIONS: Record<FindingRule, string> = {
+  'identical-calls': 'Stop repeating this call. Use the result you have, or take another approach.',
+  'similar-calls': 'Small variations are not helping. Work out the cause before the next attempt.',
+  cycle: 'These calls are going round in a circle. Change the approach, or tell the user what blocks you.',
+  'same-error': 'The same error keeps coming back. Read it and fix its cause before you try again.',
+  'error-rate': 'Many recent calls failed. Check your assumptions about the environment with one small step.',
+  'context-used': 'The context is nearly full. Note what matters, and keep further output short.',
+  'destructive-ran': 'Check that the destructive command did only what was meant, and tell the user.',
+  'outside-workspace': 'Check that the write outside the workspace was wanted, and tell the user.',
+  'unseen-url': 'Verify the URL that you cited, or say that it is unverified.',
+}
+
+function toReason(finding: Finding) {
+  const { title, detail } = describeFinding(finding, 'en')
+  return { rule: finding.rule, level: finding.level, summary: title, evidence: detail || undefined }
+}
+
+const input = z.object({})
+
+export function runtimeHealth(settings: HistorySettings): Tool<typeof input> {
+  const histories = new RecentMap<string, SessionHistory>(HISTORIES_KEPT)
+  return {
+    name: 'runtime_health',
+    title: 'Health of this session',
+    description:
+      'How your own session is going, judged from its log: calls, errors, latency, the risk that you are in a loop (0 to 1), the reasons, and one recommendation. Call it when attempts keep failing or you may be repeating yourself.',
+    input,
+    async answer(_input, { session, subagent, finder }) {
+      const own = subagent ?? session
+      const history = histories.get(own.file) ?? new SessionHistory(settings)
+      histories.set(own.file, history)
+      await history.catchUp(await finder.filesOf(own))
+      const health = history.health()
+      if (!health) throw new Error('The log of the calling session can no longer be read.')
+      const [worst] = health.reasons
+      return {
+        session: session.id,
+        subagent: subagent?.id,
+        agent: session.agent.id,
+        ...health,
+        errorRate: Math.round(health.errorRate * 1000) / 1000,
+        mostUsedTool: health.mostUsedTool ?? null,
+        reasons: health.reasons.slice(0, MOST_REASONS).map(toReason),
+        recommendation: worst ? RECOMMENDATIONS[worst.rule] : NO_FINDING,
+        damaged: Boolean(history.report()?.problems.length) || undefined,
+      }
+    },
+  }
+}
