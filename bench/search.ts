@@ -20,6 +20,8 @@ const QUERIES = [25, 60, 200, 1000, 8000].flatMap((rank) => [
 export interface SearchFigures {
   /** To read, split and parse the same logs. */
   baselineMs: number
+  /** The same, split before it is decoded, which is faster for text that is not all ASCII. */
+  bytewiseBaselineMs: number
   firstSearchMs: number
   /** The mean of those after it. */
   laterSearchMs: number
@@ -35,16 +37,16 @@ async function cpuMs(work: () => unknown): Promise<number> {
   return (user + system) / 1000
 }
 
-function readAndParse(files: readonly string[]): void {
-  for (const file of files) {
-    // Split as bytes, which is faster than as text, and so the harder baseline.
-    const bytes = readFileSync(file)
-    for (
-      let start = 0, end = bytes.indexOf('\n');
-      end >= 0;
-      start = end + 1, end = bytes.indexOf('\n', start)
-    )
-      JSON.parse(bytes.toString('utf8', start, end))
+function readAndParse(file: string): void {
+  for (const line of readFileSync(file, 'utf8').split('\n')) if (line) JSON.parse(line)
+}
+
+function parseBytewise(file: string): void {
+  const bytes = readFileSync(file)
+  for (let start = 0; start < bytes.length; ) {
+    const end = bytes.indexOf('\n', start)
+    JSON.parse(bytes.toString('utf8', start, end))
+    start = end + 1
   }
 }
 
@@ -70,14 +72,22 @@ export async function benchSearch(bytes = 200_000_000): Promise<SearchFigures> {
       assert.doesNotMatch(reply, /sessionsLeftOut|sessionsDamaged/)
     }
     // The first pass also pays for clearing away what writing the logs left in memory.
-    readAndParse(files)
-    const baselineMs = await cpuMs(() => readAndParse(files))
+    files.forEach(parseBytewise)
+    const bytewiseBaselineMs = await cpuMs(() => files.forEach(parseBytewise))
+    const baselineMs = await cpuMs(() => files.forEach(readAndParse))
     const firstSearchMs = await cpuMs(() => search(word(500)))
     const later: number[] = []
     for (const query of QUERIES) later.push(await cpuMs(() => search(query)))
     await client.close()
     const laterSearchMs = later.reduce((sum, ms) => sum + ms) / later.length
-    return { baselineMs, firstSearchMs, laterSearchMs, slowestLaterSearchMs: Math.max(...later), proseShare }
+    return {
+      baselineMs,
+      bytewiseBaselineMs,
+      firstSearchMs,
+      laterSearchMs,
+      slowestLaterSearchMs: Math.max(...later),
+      proseShare,
+    }
   } finally {
     rmSync(home, { recursive: true, force: true })
   }

@@ -62,11 +62,13 @@ export function wordsOf(query: string): Word[] {
   }))
 }
 
-const isLetter = (character: string): boolean => character > ' ' && IS_LETTER.test(character)
+const isLetter = (character: string): boolean =>
+  character >= '0' && ((character >= 'a' && character <= 'z') || IS_LETTER.test(character))
 
 /** At the start of a word, or of a part of one, as in `refreshToken`. */
-const startsWord = ({ text }: Searchable, position: number): boolean =>
-  !isLetter(text.charAt(position - 1)) || /^\p{Ll}\p{Lu}/u.test(text.slice(position - 1, position + 1))
+const startsWord = ({ text, folded }: Searchable, position: number): boolean =>
+  !isLetter(folded.charAt(position - 1)) ||
+  (text[position] !== folded[position] && /^\p{Ll}\p{Lu}/u.test(text.slice(position - 1, position + 1)))
 
 function termAt(word: Word, searched: Searchable, position: number, end: number): string | undefined {
   if (word.isUnspaced) return word.text
