@@ -8,6 +8,8 @@ import { fileURLToPath } from 'node:url'
 /**
  * @typedef {object} Terminal The drivers' handle on the agent.
  * @property {string} HOME
+ * @property {string} RESULT The folder of the scripted model's records.
+ * @property {(pattern: RegExp) => Promise<void>} see Waits until the screen shows it.
  * @property {(...args: string[]) => Promise<void>} start
  * @property {(text: string) => Promise<void>} say Types a prompt, and waits until the model has it.
  * @property {(text: string) => Promise<void>} type
@@ -19,8 +21,8 @@ import { fileURLToPath } from 'node:url'
  */
 
 /**
- * The agent is started with `args` before `run`. Other members, such as the model's script, go to the drivers.
- * @typedef {{ args?: string[], run(terminal: Terminal, beckon: Observer): Promise<void>, [member: string]: unknown }} Scenario
+ * The agent is started with `args`, between `before` and `run`. Other members, such as the model's script, go to the drivers.
+ * @typedef {{ args?: string[], before?(terminal: Terminal): unknown, run(terminal: Terminal, beckon: Observer): Promise<void>, [member: string]: unknown }} Scenario
  */
 
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url))
@@ -117,6 +119,7 @@ export function observeAll(scenarios) {
     /** @param {Terminal} terminal */
     async run(terminal) {
       const beckon = new Observer(terminal)
+      scenario.before?.(terminal)
       await terminal.start(...(scenario.args ?? []))
       await scenario.run(terminal, beckon)
     },

@@ -3,7 +3,7 @@ import { agentOfFile } from '../agents/identify.ts'
 import { LogReader, type LogReaderOptions } from '../agents/log-reader.ts'
 import { loadPowerShell, needsPowerShell } from '../agents/parsers.ts'
 import type { PowerShellParser } from '../engine/destructive/index.ts'
-import type { AgentEvent } from '../engine/events.ts'
+import type { AgentEvent, ToolCall } from '../engine/events.ts'
 import { Insight } from '../engine/insight/index.ts'
 import type {
   AwaySummary,
@@ -16,6 +16,8 @@ import { createPace } from '../tail/pace.ts'
 
 export interface HistorySettings extends Pick<DecoderOptions, 'shellTools'> {
   findings: FindingOptions
+  /** Calls to leave out, with their results. */
+  isIgnored?(call: ToolCall): boolean
 }
 
 /** One pass over a session's logs. It is thrown away when one of them is rewritten. */
@@ -23,6 +25,7 @@ class Reading {
   readonly insight: Insight
   readonly readers = new Map<string, LogReader>()
   isStale = false
+  readonly #ignoredCalls = new Set<string>()
   #unfolded: AgentEvent[] = []
   #powershell: PowerShellParser | undefined
 
@@ -60,6 +63,7 @@ class Reading {
       shellTools: this.settings.shellTools,
       skipTo: this.skipTo,
       onEvent: (event) => {
+        if (this.#isIgnored(event)) return
         if (isSubagent) {
           if (event.kind === 'facts') subagentId ??= event.facts.id
           event.subagentId ??= subagentId ?? file
@@ -72,6 +76,13 @@ class Reading {
     })
     this.readers.set(file, reader)
     return reader
+  }
+
+  #isIgnored(event: AgentEvent): boolean {
+    if (event.kind === 'result') return this.#ignoredCalls.delete(event.callId)
+    if (event.kind !== 'call' || !this.settings.isIgnored?.(event.call)) return false
+    this.#ignoredCalls.add(event.call.id)
+    return true
   }
 
   async #fold(pace: ReturnType<typeof createPace>): Promise<void> {

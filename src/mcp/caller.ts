@@ -19,6 +19,8 @@ export interface Caller {
   session: FoundSession
   /** The one that made the call, where that is known. */
   subagent?: FoundSession
+  /** The session is certain. But its sub-agents are at work, and no log shows yet which of them called, if any. */
+  mayBeSubagent: boolean
   /** The logs as they were at the call. */
   finder: SessionFinder
 }
@@ -38,6 +40,13 @@ async function logsWithTheCall({ agent, isTheCall }: CallerClues, finder: Sessio
   return found
 }
 
+async function hasBusySubagent(session: FoundSession, finder: SessionFinder): Promise<boolean> {
+  const [, ...subagents] = await finder.filesOf(session)
+  return finder.logs.some(
+    ({ file, modifiedAt }) => modifiedAt >= Date.now() - FRESH_MS && subagents.includes(file),
+  )
+}
+
 /** The caller, or why there is none. */
 async function follow(clues: CallerClues, finder: SessionFinder): Promise<Caller | string> {
   const logs = await logsWithTheCall(clues, finder)
@@ -48,7 +57,10 @@ async function follow(clues: CallerClues, finder: SessionFinder): Promise<Caller
   const [session] = sessions
   if (!session) return UNKNOWN
   const [only] = logs.length === 1 ? logs : []
-  return { session, subagent: only?.parentId === undefined ? undefined : only, finder }
+  const subagent = only?.parentId === undefined ? undefined : only
+  const isUnlogged = Boolean(named && clues.isTheCall)
+  const mayBeSubagent = !only || (isUnlogged && (await hasBusySubagent(session, finder)))
+  return { session, subagent, mayBeSubagent, finder }
 }
 
 /** Tells anew at each call which session made it: one server can outlive a session, or serve many. */
@@ -61,7 +73,7 @@ export class Callers {
   async identify(call: IncomingCall): Promise<Caller> {
     let caller = await this.#look(call)
     for (const delay of RETRY_DELAYS_MS) {
-      if (typeof caller !== 'string') break
+      if (typeof caller !== 'string' && !caller.mayBeSubagent) break
       await sleep(delay)
       caller = await this.#look(call)
     }

@@ -1,13 +1,17 @@
 import { z } from 'zod'
+import type { ToolCall } from '../engine/events.ts'
 import { RecentMap } from '../engine/insight/recent-map.ts'
 import type { Finding, FindingRule } from '../engine/insight/types.ts'
 import { type HistorySettings, SessionHistory } from '../history/session-history.ts'
 import { describeFinding } from '../text/insight/entries.ts'
 import type { Tool } from './tool.ts'
 
+const NAME = 'runtime_health'
 const HISTORIES_KEPT = 8
 const MOST_REASONS = 10
 
+const FOR_MAIN_AGENT =
+  'This is the health of the main agent. If you are a sub-agent, it is not yours: call again.'
 const NO_FINDING = 'Nothing suggests a loop or a run of errors. Carry on.'
 const RECOMMENDATIONS: Record<FindingRule, string> = {
   'identical-calls': 'Stop repeating this call. Use the result you have, or take another approach.',
@@ -26,19 +30,23 @@ function toReason(finding: Finding) {
   return { rule: finding.rule, level: finding.level, summary: title, evidence: detail || undefined }
 }
 
+/** Asking would otherwise end the very run of calls that it asks about. A script names its tool as its subject. */
+const isIgnored = ({ role, tool, subject }: ToolCall): boolean =>
+  role === 'other' && (tool.endsWith(NAME) || (subject.endsWith(`__${NAME}`) && !/\s/.test(subject)))
+
 const input = z.object({})
 
 export function runtimeHealth(settings: HistorySettings): Tool<typeof input> {
   const histories = new RecentMap<string, SessionHistory>(HISTORIES_KEPT)
   return {
-    name: 'runtime_health',
+    name: NAME,
     title: 'Health of this session',
     description:
       'How your own session is going, judged from its log: calls, errors, latency, the risk that you are in a loop (0 to 1), the reasons, and one recommendation. Call it when attempts keep failing or you may be repeating yourself.',
     input,
-    async answer(_input, { session, subagent, finder }) {
+    async answer(_input, { session, subagent, mayBeSubagent, finder }) {
       const own = subagent ?? session
-      const history = histories.get(own.file) ?? new SessionHistory(settings)
+      const history = histories.get(own.file) ?? new SessionHistory({ ...settings, isIgnored })
       histories.set(own.file, history)
       await history.catchUp(await finder.filesOf(own))
       const health = history.health()
@@ -53,6 +61,7 @@ export function runtimeHealth(settings: HistorySettings): Tool<typeof input> {
         mostUsedTool: health.mostUsedTool ?? null,
         reasons: health.reasons.slice(0, MOST_REASONS).map(toReason),
         recommendation: worst ? RECOMMENDATIONS[worst.rule] : NO_FINDING,
+        caveat: mayBeSubagent ? FOR_MAIN_AGENT : undefined,
         damaged: Boolean(history.report()?.problems.length) || undefined,
       }
     },

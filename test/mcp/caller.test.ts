@@ -84,6 +84,8 @@ describe('Claude Code', () => {
     const server = await connect(here, { meta: { 'claudecode/toolUseId': 'toolu_1' } })
     expect(await server.ask('runtime_health')).toMatchObject({ session: 'parent', subagent: 'a1', calls: 1 })
     expect(await server.ids('list_sessions')).toEqual(['sibling'])
+    const unlogged = await server.ask('runtime_health', {}, { 'claudecode/toolUseId': 'toolu_2' })
+    expect(unlogged).toMatchObject({ session: 'parent', caveat: expect.stringContaining('main agent') })
   })
 })
 

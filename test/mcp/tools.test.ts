@@ -16,7 +16,7 @@ describe('runtime_health', () => {
       session: 'me',
       agent: 'dsh',
       status: 'healthy',
-      calls: 3,
+      calls: 2,
       errors: 0,
       errorRate: 0,
       meanLatencyMs: expect.any(Number),
@@ -32,7 +32,7 @@ describe('runtime_health', () => {
       asks('h2'),
     )
     const health = await ask('runtime_health')
-    expect(health).toMatchObject({ status: 'critical', calls: 12, errors: 8 })
+    expect(health).toMatchObject({ status: 'critical', calls: 10, errors: 8 })
     expect(health.loopRisk).toBeGreaterThan(0.9)
     expect(health.reasons.map(({ rule }) => rule)).toEqual(
       expect.arrayContaining(['identical-calls', 'same-error']),
@@ -40,6 +40,18 @@ describe('runtime_health', () => {
     expect(health.recommendation).not.toContain('Carry on')
     expect(JSON.stringify(health)).not.toContain(SECRET_BODY)
   })
+})
+
+test('asking for health from a script does not end the loop that it asks about', async () => {
+  const here = machine()
+  const attempt = (i) => [
+    rollout.call('exec_command', { cmd: 'make' }, `c${i}`),
+    rollout.output(rollout.exited(0), `c${i}`),
+  ]
+  const asks = [rollout.script('text(await tools.mcp__b__runtime_health({}))'), rollout.output('{}')]
+  here.codex('me', [rollout.ask('Build'), times(6, attempt), asks])
+  const health = await (await connect(here)).ask('runtime_health', {}, { threadId: 'me' })
+  expect(health).toMatchObject({ calls: 6, loopRisk: 0.5, reasons: [{ rule: 'identical-calls' }] })
 })
 
 describe('list_sessions', () => {
@@ -90,6 +102,13 @@ describe('read_session', () => {
     expect(withTools).toMatchObject({ totalMessages: 3, omittedMessages: 1 })
   })
 
+  test("leaves out the reminders that Claude Code adds to a tool's result", async () => {
+    const here = machine()
+    here.claude('s', (log) => log.run('ls', 'cart.js\n\n<system-reminder>\nBe careful\n</system-reminder>\n'))
+    const { ask } = await connectAsMe(here)
+    expect(said(await ask('read_session', { id: 's', includeToolResults: true }))).toEqual(['Bash: cart.js'])
+  })
+
   test('gives the newest 50, past a damaged line', async () => {
     const here = machine()
     const file = here.claude('s', (log) =>
@@ -101,11 +120,11 @@ describe('read_session', () => {
     expect([said(read)[0], said(read)[49]]).toEqual(['user: Q5', 'assistant: A29'])
   })
 
-  test.each([8001, 50_000])(
+  test.each([8001, 50_001])(
     'cuts a message of %i characters to its ends, between characters',
     async (length) => {
       const here = machine()
-      const long = `head.${'🙂'.repeat(length).slice(0, (length - 9) & ~1)}`.padEnd(length - 4, '.') + 'tail'
+      const long = `head.${'🙂'.repeat((length - 9) / 2)}tail`
       here.claude('s', chat('x'.repeat(8000), long))
       const [whole, cut] = (await (await connectAsMe(here)).ask('read_session', { id: 's' })).messages
       expect(whole.text).toHaveLength(8000)

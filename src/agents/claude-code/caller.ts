@@ -5,6 +5,7 @@ import type { ReadClues } from '../callers.ts'
 import { asText } from '../fields.ts'
 import { claudeCode } from './index.ts'
 import { Owners } from './owners.ts'
+import { createPidDomainTest } from './pid-domain.ts'
 import { type Status, StatusFiles } from './status-files.ts'
 
 /** A shell, `npx` or a `.cmd` shim stays between the agent and the server, with the server's command as its own. */
@@ -17,9 +18,10 @@ function statusesUnder(roots: readonly AgentRoot[]): Status[] {
 
 /** A killed process leaves its file behind, and its pid may have passed to another. */
 async function sessionOfProcess(pid: number | undefined, statuses: Status[]): Promise<string | undefined> {
-  const named = statuses.filter((status) => status.process.pid === pid)
+  const isOwnDomain = createPidDomainTest()
+  const named = statuses.filter((status) => status.process.pid === pid && isOwnDomain(status.pidDomain))
   const claims = await new Owners().check(named, Date.now())
-  const ids = claims.filter(({ owner }) => owner === 'alive').map(({ status }) => status.sessionId)
+  const ids = claims.filter(({ owner }) => owner !== 'gone').map(({ status }) => status.sessionId)
   return ids.length === 1 ? ids[0] : undefined
 }
 

@@ -5,8 +5,6 @@ import type { Word } from './words.ts'
 /** BM25 gives next to nothing for more. */
 const MESSAGES_COUNTED = 8
 const OCCURRENCES_COUNTED = 4
-/** Words that stand in one message say more than the same words spread over a session. */
-const BEST_MESSAGE_BOOST = 3
 
 export interface Candidate {
   matches: MatchedMessage[]
@@ -58,17 +56,21 @@ export function rank<Session extends Candidate>(
 ): Session[] {
   sortMatches(sessions)
   const index = new MiniSearch({
-    fields: ['best', 'others'],
+    fields: ['terms'],
     tokenize: (terms) => terms.split(' '),
     processTerm: (term) => term,
   })
   sessions.forEach(({ matches }, id) => {
-    index.add({ id, best: termsOf(matches.slice(0, 1)), others: termsOf(matches.slice(1, MESSAGES_COUNTED)) })
+    index.add({ id, terms: termsOf(matches.slice(0, MESSAGES_COUNTED)) })
   })
+  const wordsTogether = sessions.map(
+    ({ matches: [best] }) => new Set(best?.occurrences.map(({ word }) => word)).size,
+  )
   const results = index.search(words.map(({ text }) => text).join(' '), {
     prefix: true,
-    boost: { best: BEST_MESSAGE_BOOST },
-    // A field holds only what matched, so its length must not count against it.
+    // Words that stand in one message say more than the same words spread over a session.
+    boostDocument: (id: number) => wordsTogether[id] ?? 1,
+    // A document holds only what matched, so its length must not count against it.
     bm25: { k: 1.2, b: 0, d: 0.5 },
   })
   return results.sort((a, b) => b.score - a.score || a.id - b.id).flatMap(({ id }) => sessions[id] ?? [])
