@@ -7,7 +7,10 @@ import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js'
 import { AGENTS } from '../src/agents/registry.ts'
 import { createServer } from '../src/mcp/server.ts'
 import { defaultSettings } from '../src/store/settings-schema.ts'
+import { type Figure, ms, percent, times } from './figure.ts'
 import { chineseWord, word, writeWorkspace } from './search-workspace.ts'
+
+const WORKSPACE_BYTES = 200_000_000
 
 /** From words in most messages to words in a few, alone and together. */
 const QUERIES = [25, 60, 200, 1000, 8000].flatMap((rank) => [
@@ -17,7 +20,7 @@ const QUERIES = [25, 60, 200, 1000, 8000].flatMap((rank) => [
 ])
 
 /** All in milliseconds of CPU, of every thread, which a busy machine disturbs less than the time that passes. */
-export interface SearchFigures {
+interface Costs {
   /** To read, split and parse the same logs. */
   baselineMs: number
   /** The same, split before it is decoded, which is faster for text that is not all ASCII. */
@@ -60,12 +63,12 @@ async function connect(home: string): Promise<Client> {
 }
 
 /** Times whole calls of `search_sessions`, from telling the caller to writing the reply. */
-export async function benchSearch(bytes = 200_000_000): Promise<SearchFigures> {
+async function measure(): Promise<Costs> {
   const home = mkdtempSync(join(tmpdir(), 'beckon-bench-'))
   try {
-    const { files, caller, proseShare } = writeWorkspace(home, bytes)
+    const { files, caller, proseShare } = writeWorkspace(home, WORKSPACE_BYTES)
     const client = await connect(home)
-    const search = async (query: string) => {
+    const find = async (query: string) => {
       const call = { name: 'search_sessions', arguments: { query }, _meta: { threadId: caller } }
       const reply = JSON.stringify(await client.callTool(call))
       assert.match(reply, /snippets/, `nothing was found for ${query}`)
@@ -75,9 +78,9 @@ export async function benchSearch(bytes = 200_000_000): Promise<SearchFigures> {
     files.forEach(parseBytewise)
     const bytewiseBaselineMs = await cpuMs(() => files.forEach(parseBytewise))
     const baselineMs = await cpuMs(() => files.forEach(readAndParse))
-    const firstSearchMs = await cpuMs(() => search(word(500)))
+    const firstSearchMs = await cpuMs(() => find(word(500)))
     const later: number[] = []
-    for (const query of QUERIES) later.push(await cpuMs(() => search(query)))
+    for (const query of QUERIES) later.push(await cpuMs(() => find(query)))
     await client.close()
     const laterSearchMs = later.reduce((sum, ms) => sum + ms) / later.length
     return {
@@ -91,4 +94,26 @@ export async function benchSearch(bytes = 200_000_000): Promise<SearchFigures> {
   } finally {
     rmSync(home, { recursive: true, force: true })
   }
+}
+
+export async function search(): Promise<Figure[]> {
+  const costs = await measure()
+  const { baselineMs, firstSearchMs, laterSearchMs } = costs
+  const baseline = `${ms(baselineMs)} to read, split and parse (${ms(costs.bytewiseBaselineMs)} split as bytes)`
+  return [
+    {
+      name: `CPU of the first search, 200 MB with ${percent(costs.proseShare)} prose`,
+      beckon: `${ms(firstSearchMs)} (${times(firstSearchMs / baselineMs)})`,
+      baseline,
+      target: 'at most 3×',
+      holds: firstSearchMs <= 3 * baselineMs,
+    },
+    {
+      name: `CPU of a later search, mean of ${QUERIES.length}`,
+      beckon: `${ms(laterSearchMs)} (${times(laterSearchMs / baselineMs)}), slowest ${ms(costs.slowestLaterSearchMs)}`,
+      baseline,
+      target: 'under 0.05×',
+      holds: laterSearchMs < baselineMs / 20,
+    },
+  ]
 }
