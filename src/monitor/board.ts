@@ -23,13 +23,28 @@ export class Board {
     return family && this.#sessions.get(family.key)
   }
 
-  /** Judges every session. Presence must have been read since the logs were. */
-  async judgeAll(states: readonly RootState[], now: number): Promise<Change[]> {
+  /** When the next verdict may change by time alone. */
+  get dueAt(): number {
+    let earliest = Infinity
+    for (const key of this.#families.keys())
+      earliest = Math.min(earliest, this.#sessions.get(key)?.dueAt ?? Infinity)
+    return earliest
+  }
+
+  /** Judges the sessions under the roots whose presence has just been read, and any other that is due. */
+  async judgeAll(
+    states: readonly RootState[],
+    refreshed: ReadonlySet<RootState>,
+    now: number,
+  ): Promise<Change[]> {
     if (this.needsRegrouping) this.#regroup(states, now)
     const changes: Change[] = []
     for (const family of this.#families.values()) {
-      if (!hasBegun(family.session)) continue
-      const session = this.#sessions.get(family.key) ?? new WatchedSession(family.key, this.court)
+      const known = this.#sessions.get(family.key)
+      if (known && !hasBegun(family.session)) known.dueAt = Infinity
+      if (!hasBegun(family.session) || (!refreshed.has(family.state) && now < (known?.dueAt ?? Infinity)))
+        continue
+      const session = known ?? new WatchedSession(family.key, this.court)
       this.#sessions.set(family.key, session)
       session.observe(family, now)
       const change = await this.judge(family, session, now)
@@ -39,13 +54,13 @@ export class Board {
   }
 
   async judge(family: Family, session: WatchedSession, now: number): Promise<Change | undefined> {
-    let verdict = session.judge(family, now)
+    let judgement = session.judge(family, now)
     if (this.court.check.isMissingParser) {
       await this.court.check.load()
-      verdict = session.judge(family, now)
+      judgement = session.judge(family, now)
     }
-    const { changed, notify } = session.accept(verdict, family, now)
-    return changed ? { at: now, notify, session: session.view(family, verdict, now) } : undefined
+    const { changed, notify } = session.accept(judgement, family, now)
+    return changed ? { at: now, notify, session: session.view(family, judgement.verdict, now) } : undefined
   }
 
   summary(now: number): Pick<Snapshot, 'at' | 'state' | 'sessions'> {

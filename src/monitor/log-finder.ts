@@ -5,12 +5,14 @@ import { MINUTE } from '../engine/time.ts'
 import { type Folder, type LogFile, LogTree, pathOf, statOf } from './log-tree.ts'
 import { Sweep } from './sweep.ts'
 
-/** Polls come once a second, and a resumed old session must be noticed within a minute. */
-const POLLS_PER_SWEEP = 50
-/** Each of the two sweeps of old logs covers 5,000 in that time. */
-const OLD_LOGS_PER_POLL = 100
-const SHARED_FOLDERS_PER_POLL = 100
-const EMPTY_FOLDERS_PER_POLL = 20
+/** Polls come once a second. A new session in a folder with no live one is noticed within three. */
+const SHARED_FOLDERS = { turns: 3, least: 20, most: 100 }
+const NEW_FOLDERS = { turns: 1, most: 20 }
+/** A batch of `stat` calls costs less than the same calls spread out, so history is swept at every third poll. */
+const POLLS_PER_SWEEP_TURN = 3
+/** Each of the two sweeps of old logs covers 5,000 in under a minute. */
+const OLD_LOGS = { turns: 18, least: 20, most: 280 }
+const EMPTY_FOLDERS = { turns: 18, least: 20, most: 50 }
 const JUST_MADE = 10 * MINUTE
 
 export interface FinderListener {
@@ -25,14 +27,15 @@ export interface FinderListener {
  */
 export class LogFinder {
   readonly #tree: LogTree
-  readonly #shared = new Sweep<Folder>(1, SHARED_FOLDERS_PER_POLL)
-  readonly #justMade = new Sweep<Folder>(1, EMPTY_FOLDERS_PER_POLL)
-  readonly #empty = new Sweep<Folder>(POLLS_PER_SWEEP, EMPTY_FOLDERS_PER_POLL)
+  readonly #shared = new Sweep<Folder>(SHARED_FOLDERS)
+  readonly #justMade = new Sweep<Folder>(NEW_FOLDERS)
+  readonly #empty = new Sweep<Folder>(EMPTY_FOLDERS)
   /** The logs most likely to be resumed have a sweep of their own, which a long history does not slow. */
-  readonly #newer = new Sweep<LogFile>(POLLS_PER_SWEEP, OLD_LOGS_PER_POLL)
-  readonly #older = new Sweep<LogFile>(POLLS_PER_SWEEP, OLD_LOGS_PER_POLL)
+  readonly #newer = new Sweep<LogFile>(OLD_LOGS)
+  readonly #older = new Sweep<LogFile>(OLD_LOGS)
   readonly #followed = new Map<string, LogFile>()
   #recentSince = -Infinity
+  #polls = 0
 
   constructor(
     private readonly root: AgentRoot,
@@ -62,9 +65,9 @@ export class LogFinder {
     this.#recentSince = recentSince
     await this.#tree.read(this.#tree.top)
     const times = Float64Array.from(this.#older.members, ({ modifiedAt }) => modifiedAt).sort()
-    const threshold = times.at(-POLLS_PER_SWEEP * OLD_LOGS_PER_POLL) ?? -Infinity
+    const threshold = times.at(-OLD_LOGS.turns * OLD_LOGS.most) ?? -Infinity
     for (const log of this.#older.members) {
-      if (this.#newer.members.size === POLLS_PER_SWEEP * OLD_LOGS_PER_POLL) break
+      if (this.#newer.members.size === OLD_LOGS.turns * OLD_LOGS.most) break
       if (log.modifiedAt >= threshold && this.#older.members.delete(log)) this.#newer.members.add(log)
     }
   }
@@ -72,28 +75,23 @@ export class LogFinder {
   /** `liveFiles`: a sub-agent's log or a newer generation may appear beside these at any moment. */
   async poll(liveFiles: readonly string[], recentSince: number): Promise<void> {
     this.#recentSince = recentSince
-    const folders = new Set([this.#tree.top, ...this.#shared.nextTurn(), ...this.#empty.nextTurn()])
+    const folders = new Set([this.#tree.top, ...this.#shared.nextTurn()])
     for (const file of liveFiles) this.#addFoldersBeside(file, folders)
     for (const folder of this.#justMade.nextTurn()) {
       folders.add(folder)
       if (folder.logs.length > 0 || Date.now() - folder.changedAt > JUST_MADE)
         this.#justMade.members.delete(folder)
     }
-    for (const log of [...this.#newer.nextTurn(), ...this.#older.nextTurn()]) {
-      const stats = statOf(pathOf(log))
-      // The size, since on Windows a log that is held open keeps its old time.
-      if (stats && stats.size !== log.size) this.#follow(log)
-      if (!stats || this.root.agent.layout.isOutdated?.(log.name)) folders.add(log.folder)
-    }
-    for (const folder of folders) if (this.#tree.hasChanged(folder)) await this.#tree.read(folder)
+    if (this.#polls++ % POLLS_PER_SWEEP_TURN === 0) this.#sweepHistory(folders)
+    await this.#readChanged(folders)
   }
 
-  /** Follows the old logs whose path holds one of these, at once. */
+  /** An agent has loaded these sessions: finds their logs at once, old or new, by a part of their path. */
   async recall(pathParts: readonly string[]): Promise<void> {
     const matches = (text: string) => pathParts.some((part) => text.includes(part))
     const named = [...this.#newer.members, ...this.#older.members].filter((log) => matches(pathOf(log)))
     for (const log of named) this.#follow(log)
-    for (const { folder } of named) if (this.#tree.hasChanged(folder)) await this.#tree.read(folder)
+    await this.#readChanged(new Set([...named.map(({ folder }) => folder), ...this.#shared.members]))
   }
 
   /** A followed log could not be opened, so its folder has changed. */
@@ -109,6 +107,21 @@ export class LogFinder {
     this.#followed.delete(file)
     log.size = statOf(file)?.size ?? 0
     this.#newer.members.add(log)
+  }
+
+  async #readChanged(folders: Set<Folder>): Promise<void> {
+    for (const folder of folders) if (this.#tree.hasChanged(folder)) await this.#tree.read(folder)
+  }
+
+  /** Adds the folders that need a look of their own. */
+  #sweepHistory(folders: Set<Folder>): void {
+    for (const folder of this.#empty.nextTurn()) folders.add(folder)
+    for (const log of [...this.#newer.nextTurn(), ...this.#older.nextTurn()]) {
+      const stats = statOf(pathOf(log))
+      // The size, since on Windows a log that is held open keeps its old time.
+      if (stats && stats.size !== log.size) this.#follow(log)
+      if (!stats || this.root.agent.layout.isOutdated?.(log.name)) folders.add(log.folder)
+    }
   }
 
   #addFolder(folder: Folder): void {

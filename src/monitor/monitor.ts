@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import { isDeepStrictEqual } from 'node:util'
 import { DestructiveCheck } from '../agents/parsers.ts'
 import { agentRoots, rootSettingProblems } from '../agents/roots.ts'
 import type { Change, Problem, Snapshot } from '../engine/snapshot.ts'
@@ -8,6 +9,7 @@ import type { Settings } from '../store/settings-schema.ts'
 import { Board } from './board.ts'
 import { systemClock } from './clock.ts'
 import type { LogContext } from './followed-log.ts'
+import type { RootState } from './root-state.ts'
 import { RootWatch } from './root-watch.ts'
 import { Timekeeper } from './timekeeper.ts'
 import type { Clock, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
@@ -15,6 +17,8 @@ import { Waker } from './waker.ts'
 import { WorkQueue } from './work-queue.ts'
 
 const POLL_INTERVAL = SECOND
+
+type Surroundings = Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'>
 
 const monitorSettings = ({ roots, shellTools, codexSocket }: Settings) =>
   JSON.stringify([roots, shellTools, codexSocket])
@@ -32,7 +36,7 @@ class LiveMonitor implements Monitor {
   #roots: RootWatch[] = []
   #failure?: Problem
   /** What the last snapshot said besides its sessions. Undefined before the first. */
-  #published?: string
+  #published?: Surroundings
   /** Sessions have changed in ways that can wait for the next poll, such as their bands. */
   #isStale = false
   #cancelPoll?: () => void
@@ -65,7 +69,7 @@ class LiveMonitor implements Monitor {
   }
 
   refresh(): Promise<void> {
-    return this.#queue.add('poll', () => this.#poll())
+    return this.#queue.add('refresh', () => this.#poll(false))
   }
 
   markSeen(episodes: readonly string[]): void {
@@ -82,7 +86,7 @@ class LiveMonitor implements Monitor {
     if (isSame) return Promise.resolve()
     return this.#queue.add('settings', () => {
       this.#openRoots()
-      return this.#poll()
+      return this.#poll(false)
     })
   }
 
@@ -90,7 +94,7 @@ class LiveMonitor implements Monitor {
     await this.#queue.close()
     this.#cancelPoll?.()
     for (const { state } of this.#roots) state.presence.close?.()
-    await this.#waker.watchOnly(new Set())
+    await this.#waker.watchOnly([])
   }
 
   #openRoots(): void {
@@ -120,27 +124,36 @@ class LiveMonitor implements Monitor {
     context.onRegroup()
   }
 
-  async #poll(): Promise<void> {
-    this.#cancelPoll?.()
-    this.#cancelPoll = this.#clock.after(POLL_INTERVAL, () => void this.refresh())
+  async #poll(isRoutine: boolean): Promise<void> {
     const now = this.#time.now()
+    this.#pollIn(POLL_INTERVAL)
     if (this.#marks.reload(now)) this.#isStale = true
     for (const root of this.#roots) await root.search(now)
-    await this.#read()
+    await this.#read(isRoutine)
     this.#failure = undefined
     for (const root of this.#roots) root.tidy(this.#board, now)
-    await this.#waker.watchOnly(new Set(this.#roots.flatMap((root) => root.watchPaths())))
-    if (this.#isStale || JSON.stringify(this.#surroundings()) !== this.#published) this.#publish([])
+    await this.#waker.watchOnly(this.#roots.flatMap((root) => root.toWatch()))
+    if (this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)) this.#publish([])
+    const untilDue = this.#board.dueAt - this.#time.now()
+    if (untilDue > 0 && untilDue < POLL_INTERVAL) this.#pollIn(untilDue)
+  }
+
+  #pollIn(ms: number): void {
+    this.#cancelPoll?.()
+    this.#cancelPoll = this.#clock.after(ms, () => void this.#queue.add('poll', () => this.#poll(true)))
   }
 
   /** The clock is read first, so that whatever it finds overdue has had its log read since. */
-  async #read(): Promise<void> {
+  async #read(isRoutine = false): Promise<void> {
     const now = this.#time.now()
-    for (const root of this.#roots) if (await root.read(now)) this.#isStale = true
-    const changes = await this.#board.judgeAll(
-      this.#roots.map(({ state }) => state),
-      now,
-    )
+    const refreshed = new Set<RootState>()
+    for (const root of this.#roots) {
+      const found = await root.read(now, isRoutine && !this.#waker.problem)
+      if (found === 'logs') this.#isStale = true
+      if (found !== 'nothing') refreshed.add(root.state)
+    }
+    const states = this.#roots.map(({ state }) => state)
+    const changes = await this.#board.judgeAll(states, refreshed, now)
     if (changes.length > 0) this.#publish(changes)
   }
 
@@ -149,7 +162,6 @@ class LiveMonitor implements Monitor {
       const root = this.#roots.find(({ state }) => state.logs.has(path))
       const log = root?.state.logs.get(path)
       if (!root || !log) return this.#read()
-      if (!log.hasChanged()) return
       const now = this.#time.now()
       await root.readLog(log, now)
       this.#isStale = true
@@ -166,12 +178,11 @@ class LiveMonitor implements Monitor {
     if (this.#marks.add(kind, episodes, this.#time.now())) this.#publish([])
   }
 
-  #surroundings(): Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'> {
+  #surroundings(): Surroundings {
     const problems = [
       ...rootSettingProblems(this.#settings),
       ...this.#roots.flatMap((root) => root.problems()),
-      ...this.#waker.problems(),
-      ...[this.#marks.problem ?? [], this.#failure ?? []].flat(),
+      ...[this.#waker.problem ?? [], this.#marks.problem ?? [], this.#failure ?? []].flat(),
     ]
     return { problems, folders: this.#roots.map((root) => root.describe()), wokeAt: this.#time.wokeAt }
   }
@@ -180,7 +191,7 @@ class LiveMonitor implements Monitor {
   #publish(changes: readonly Change[]): void {
     const isFirst = this.#published === undefined
     const surroundings = this.#surroundings()
-    this.#published = JSON.stringify(surroundings)
+    this.#published = surroundings
     this.#isStale = false
     this.#events.emit('snapshot', { ...this.#board.summary(this.#time.now()), ...surroundings })
     for (const change of changes) if (!isFirst || change.notify) this.#events.emit('change', change)
@@ -188,7 +199,7 @@ class LiveMonitor implements Monitor {
 
   #fail(error: unknown): void {
     this.#failure = { code: 'internal', detail: String(error) }
-    if (JSON.stringify(this.#surroundings()) !== this.#published) this.#publish([])
+    if (!isDeepStrictEqual(this.#surroundings(), this.#published)) this.#publish([])
   }
 }
 

@@ -2,18 +2,20 @@ import { existsSync } from 'node:fs'
 import type { AgentRoot, PresenceOptions } from '../agents/agent.ts'
 import type { Problem, WatchedFolder } from '../engine/snapshot.ts'
 import { lastAt } from '../engine/thread.ts'
-import { MINUTE } from '../engine/time.ts'
+import { MINUTE, SECOND } from '../engine/time.ts'
 import { createPace } from '../tail/pace.ts'
 import type { Board } from './board.ts'
 import type { FollowedLog, LogContext } from './followed-log.ts'
 import { LogFinder } from './log-finder.ts'
 import { RECENT, RootState, recentSince } from './root-state.ts'
 import { Sweep } from './sweep.ts'
+import type { Watched } from './waker.ts'
 
 /** A log stays live this long after its last event, whatever its verdict. */
 const LIVE_FOR = 30 * MINUTE
-const POLLS_PER_QUIET_SWEEP = 5
-const QUIET_LOGS_PER_POLL = 100
+const QUIET_LOGS = { turns: 5, least: 5, most: 100 }
+/** While no session works, an owner that leaves raises no alarm, and all else that matters wakes a watcher. */
+const PRESENCE_AT_REST = 5 * SECOND
 const MAX_WATCHED_LOGS = 100
 
 /** Keeps one root's state current: finds its logs, reads them as they grow, and lets the old ones go. */
@@ -22,7 +24,7 @@ export class RootWatch {
   /** Polled every second, and watched. */
   #live: FollowedLog[] = []
   /** Recent but at rest, and polled every few seconds. */
-  readonly #quiet = new Sweep<FollowedLog>(POLLS_PER_QUIET_SWEEP, QUIET_LOGS_PER_POLL)
+  readonly #quiet = new Sweep<FollowedLog>(QUIET_LOGS)
   readonly #unread = new Set<FollowedLog>()
   /** When a log was last seen to change, for one whose own times say nothing. */
   readonly #changedAt = new WeakMap<FollowedLog, number>()
@@ -30,6 +32,9 @@ export class RootWatch {
   readonly #pace = createPace()
   #loaded = new Set<string>()
   #hasCrawled = false
+  #isAtRest = false
+  #presenceReadAt = -Infinity
+  #watchedFolders: string[] = []
 
   constructor(
     root: AgentRoot,
@@ -56,9 +61,12 @@ export class RootWatch {
     for (const log of this.#quiet.nextTurn()) if (log.hasChanged()) this.#unread.add(log)
   }
 
-  /** Reads logs, then presence. Tells whether any log had changed. */
-  async read(now: number): Promise<boolean> {
+  /** Reads logs, then presence. `isRoutine`: nothing suggests a change, so presence may be left as it is. */
+  async read(now: number, isRoutine: boolean): Promise<'logs' | 'presence' | 'nothing'> {
     const hadChanged = await this.#readLogs(now)
+    const canRest = isRoutine && this.#isAtRest && this.#watchedFolders.length > 0 && !hadChanged
+    if (canRest && Math.abs(now - this.#presenceReadAt) < PRESENCE_AT_REST) return 'nothing'
+    this.#presenceReadAt = now
     const before = this.state.report.sessions
     await this.state.readPresence(now)
     const { sessions, loaded = [] } = this.state.report
@@ -69,21 +77,23 @@ export class RootWatch {
     const hasOwnerLeft = [...sessions].some(
       ([id, { owner }]) => owner === 'gone' && before.get(id)?.owner !== 'gone',
     )
-    if (this.#unread.size === 0 && !hasOwnerLeft) return hadChanged
+    if (this.#unread.size === 0 && !hasOwnerLeft) return hadChanged ? 'logs' : 'presence'
     await this.#readLogs(now)
     await this.state.readPresence(now)
-    return true
+    return 'logs'
   }
 
   async readLog(log: FollowedLog, now: number): Promise<void> {
     await log.read(this.#pace)
     this.#changedAt.set(log, now)
+    this.#isAtRest = false
     if (log.isMissing) await this.#finder.recheck(log.file)
   }
 
   /** Sorts the logs into live, quiet and old, by their sessions' verdicts. */
   tidy(board: Board, now: number): void {
     this.#live = []
+    this.#isAtRest = true
     for (const log of this.state.logs.values()) {
       const family = board.familyOf(log)
       const session = board.sessionOf(family)
@@ -91,6 +101,7 @@ export class RootWatch {
       const quietFor = now - (own.last ? lastAt(own) : (this.#changedAt.get(log) ?? now))
       const isHeld =
         session !== undefined && (session.owner === 'alive' || session.episodes.verdict?.state !== 'idle')
+      if (session?.isUnderWay) this.#isAtRest = false
       const isMain = family?.session.main === own
       if (quietFor < LIVE_FOR || (isHeld && (isMain || !own.turn?.end))) {
         this.#live.push(log)
@@ -105,13 +116,17 @@ export class RootWatch {
   }
 
   /** A root from another machine is often a mount, where a watch hears nothing. */
-  watchPaths(): string[] {
+  toWatch(): Watched[] {
     if (!this.state.root.local) return []
-    const latestFirst = this.#live.toSorted((a, b) => lastAt(b.threads.own) - lastAt(a.threads.own))
-    const files = latestFirst.filter((log) => !log.isIllegible).map(({ file }) => file)
+    this.#watchedFolders = (this.state.presence.watchFolders ?? []).filter(existsSync)
+    const readable = this.#live.filter((log) => !log.isIllegible)
+    if (readable.length > MAX_WATCHED_LOGS)
+      readable.sort((a, b) => lastAt(b.threads.own) - lastAt(a.threads.own))
     return [
-      ...files.slice(0, MAX_WATCHED_LOGS),
-      ...(this.state.presence.watchFolders ?? []).filter(existsSync),
+      ...readable
+        .slice(0, MAX_WATCHED_LOGS)
+        .map(({ file, threads }): Watched => ({ path: file, kind: 'log', identity: threads })),
+      ...this.#watchedFolders.map((path): Watched => ({ path, kind: 'folder' })),
     ]
   }
 

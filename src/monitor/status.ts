@@ -65,7 +65,7 @@ export async function readStatus({
     knowsOwners: isLive,
     watchedSince: () => undefined,
   })
-  await board.judgeAll(states, now)
+  await board.judgeAll(states, new Set(states), now)
   return {
     ...board.summary(now),
     problems: [...rootSettingProblems(settings), ...problems, ...states.flatMap((state) => state.problems())],

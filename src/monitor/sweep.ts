@@ -1,16 +1,22 @@
+export interface SweepPace {
+  /** A round takes this many turns, or more where `most` would be passed. */
+  turns: number
+  /** Members per turn. */
+  least?: number
+  most: number
+}
+
 /** Goes round a changing set a few members at a time, at a bounded cost per turn. */
 export class Sweep<Member> {
   readonly members = new Set<Member>()
   #round = this.members.values()
 
-  constructor(
-    /** A round takes this many turns, or more where `maxPerTurn` would be passed. */
-    private readonly turnsPerRound: number,
-    private readonly maxPerTurn: number,
-  ) {}
+  constructor(private readonly pace: SweepPace) {}
 
   nextTurn(): Member[] {
-    const count = Math.min(Math.ceil(this.members.size / this.turnsPerRound), this.maxPerTurn)
+    const { turns, least = 0, most } = this.pace
+    const { size } = this.members
+    const count = Math.min(Math.max(Math.ceil(size / turns), least), most, size)
     const due: Member[] = []
     while (due.length < count) {
       const next = this.#round.next()

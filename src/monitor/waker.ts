@@ -1,44 +1,89 @@
+import { watch as watchFile } from 'node:fs'
 import { resolve } from 'node:path'
-import { type FSWatcher, watch } from 'chokidar'
+import { watch as watchFolder } from 'chokidar'
+import { isAbsence } from '../agents/discovery.ts'
 import { systemMessage } from '../agents/unreadable.ts'
 import type { Problem } from '../engine/snapshot.ts'
+
+export interface Watched {
+  path: string
+  kind: 'log' | 'folder'
+  /** Another value means another file under the same name, which needs a new watch. */
+  identity?: unknown
+}
+
+/** After a wake, further ones are gathered for this long: a batch costs far less than its members alone. */
+const GATHER_MS = 30
+
+interface Watcher {
+  close(): unknown
+}
 
 /**
  * Says at once that a path may have changed. It only saves time: events get lost, and whatever it
  * misses the next poll finds.
  */
 export class Waker {
-  readonly #watchers = new Map<string, FSWatcher>()
-  readonly #failures = new Map<string, Problem>()
+  /** One is enough: when watches run out, they do for every path. */
+  problem?: Problem
+  readonly #watches = new Map<string, Watched & { watcher?: Watcher }>()
+  readonly #gathered = new Set<string>()
+  #gathering?: NodeJS.Timeout
 
   constructor(private readonly onWake: (path: string) => void) {}
 
-  /** One is enough: when watches run out, they do for every path. */
-  problems(): Problem[] {
-    return [...this.#failures.values()].slice(0, 1)
+  async watchOnly(wanted: readonly Watched[]): Promise<void> {
+    const byPath = new Map(wanted.map((watched) => [watched.path, watched]))
+    for (const { path, identity, watcher } of this.#watches.values()) {
+      // One that failed is tried again.
+      if (watcher && byPath.has(path) && byPath.get(path)?.identity === identity) continue
+      this.#watches.delete(path)
+      if (this.problem?.path === path) this.problem = undefined
+      await watcher?.close()
+    }
+    for (const watched of wanted) if (!this.#watches.has(watched.path)) this.#open(watched)
   }
 
-  /** Each path has a watcher of its own, since a shared one remembers every path that it ever had. */
-  async watchOnly(paths: ReadonlySet<string>): Promise<void> {
-    for (const path of paths) if (!this.#watchers.has(path)) this.#watchers.set(path, this.#open(path))
-    for (const [path, watcher] of this.#watchers) {
-      if (paths.has(path)) continue
-      this.#watchers.delete(path)
-      this.#failures.delete(path)
-      await watcher.close()
+  #release(): void {
+    const paths = [...this.#gathered]
+    this.#gathered.clear()
+    this.#gathering = paths.length > 0 ? setTimeout(() => this.#release(), GATHER_MS).unref() : undefined
+    for (const path of paths) this.onWake(path)
+  }
+
+  #open(watched: Watched): void {
+    const { path, kind } = watched
+    const entry: Watched & { watcher?: Watcher } = { ...watched }
+    const wake = () => {
+      this.#gathered.add(path)
+      if (!this.#gathering) this.#release()
+    }
+    const fail = (error: unknown) => {
+      if (!isAbsence(error)) this.problem ??= { code: 'watch-failed', path, detail: systemMessage(error) }
+    }
+    this.#watches.set(path, entry)
+    try {
+      entry.watcher = kind === 'log' ? openLogWatch(path, wake, fail) : openFolderWatch(path, wake, fail)
+    } catch (error) {
+      fail(error)
     }
   }
-
-  #open(path: string): FSWatcher {
-    const options = { backend: 'native', depth: 0, ignoreInitial: true, atomic: false } as const
-    // Raw events come before chokidar's own, which are throttled. Ignoring a folder's entries keeps it from them.
-    return watch(path, {
-      ...options,
-      ignored: (entry, stats) => stats !== undefined && resolve(entry) !== path,
-    })
-      .on('raw', () => this.onWake(path))
-      .on('error', (error) =>
-        this.#failures.set(path, { code: 'watch-failed', path, detail: systemMessage(error) }),
-      )
-  }
 }
+
+/**
+ * Not through chokidar, which watches a file by way of its folder. On macOS that hears nothing of appends
+ * through an open descriptor, and everywhere its bookkeeping costs more per event than all of Beckon's.
+ */
+const openLogWatch = (path: string, wake: () => void, fail: (error: unknown) => void): Watcher =>
+  watchFile(path, wake).on('error', fail)
+
+/** Raw events come before chokidar's own, which are throttled. Its entries are ignored, so that it opens none. */
+const openFolderWatch = (path: string, wake: () => void, fail: (error: unknown) => void): Watcher =>
+  watchFolder(path, {
+    backend: 'native',
+    depth: 0,
+    ignoreInitial: true,
+    ignored: (entry) => resolve(entry) !== path,
+  })
+    .on('raw', wake)
+    .on('error', fail)

@@ -1,6 +1,7 @@
 import type { DestructiveCheck } from '../agents/parsers.ts'
+import { isSettledBySeeing } from '../engine/dot.ts'
 import { Episodes, type Step } from '../engine/episodes.ts'
-import { judge } from '../engine/judge.ts'
+import { type Judgement, judge } from '../engine/judge.ts'
 import { type OwnerHistory, observeOwner, UNKNOWN_OWNER } from '../engine/owner.ts'
 import type { Owner, Presence } from '../engine/presence.ts'
 import type { SessionView } from '../engine/snapshot.ts'
@@ -26,6 +27,8 @@ export class WatchedSession {
   readonly episodes: Episodes
   /** When it last had a log. */
   judgedAt = 0
+  /** When its verdict may change with no new event or presence. */
+  dueAt = 0
   #owner?: OwnerHistory
   /** The last event at the time that the agent reported a request, for as long as nothing else is known. */
   #askingAfter?: number
@@ -43,6 +46,12 @@ export class WatchedSession {
 
   get owner(): Owner {
     return this.#owner?.owner ?? 'unknown'
+  }
+
+  /** The agent is at work or asking, so its owner's word can change the verdict at any moment. */
+  get isUnderWay(): boolean {
+    const { verdict } = this.episodes
+    return verdict !== undefined && verdict.state !== 'idle' && !isSettledBySeeing(verdict.reason)
   }
 
   /** Call this only with presence that was read after the family's logs were first known. */
@@ -63,7 +72,7 @@ export class WatchedSession {
     if (this.#owner.owner === 'gone' && this.#askingAfter === last) this.#owner.deliberateExit = true
   }
 
-  judge(family: Family, now: number): Verdict {
+  judge(family: Family, now: number): Judgement {
     const { sleeps, check } = this.court
     const { episode } = this.episodes
     return judge(family.session, {
@@ -74,10 +83,10 @@ export class WatchedSession {
       activityOf: (thread) => presenceOf(family, thread)?.activity,
       isIllegible: (thread) => family.logOf.get(thread)?.isIllegible ?? false,
       destructivePart: check.partOf,
-    }).verdict
+    })
   }
 
-  accept(verdict: Verdict, family: Family, now: number): Step {
+  accept({ verdict, validUntil }: Judgement, family: Family, now: number): Step {
     const { main } = family.session
     if (this.#main?.deref() !== main) {
       this.#main = new WeakRef(main)
@@ -89,7 +98,9 @@ export class WatchedSession {
     const isHistory = verdict.enteredAt < watchedSince || this.#lastEventAt < this.#repeatsUpTo
     if (verdict.reason === 'died')
       this.court.marks.add('died', [this.#deathMark(this.#lastEventAt)], verdict.since)
-    return this.episodes.update(verdict, now, isHistory)
+    const step = this.episodes.update(verdict, now, isHistory)
+    this.dueAt = Math.min(validUntil, this.episodes.releaseAt)
+    return step
   }
 
   view(family: Family, verdict: Verdict, now: number): SessionView {

@@ -202,14 +202,14 @@ describe('old logs', () => {
     expect([verdicts(), monitor.snapshot().folders[0].logs]).toEqual([[], 1])
     session.write(prompt(), asksToRun('a', 'git push -f'))
     age()
-    await pass(1000)
+    await pass(MINUTE)
     expect(notified()).toEqual(['dangerous/destructive'])
   })
 
   test('one that is resumed into a newer format is noticed', async () => {
     const { home, clock, pass, notified } = await besideOldLog({ version: 0 })
     dshLog(home, { now: clock.now }).write(prompt(), turnFailed())
-    await pass(1000)
+    await pass(MINUTE)
     expect(notified()).toEqual(['erroring/turn-failed'])
   })
 
@@ -226,7 +226,7 @@ describe('old logs', () => {
     await pass(2000)
     expect(verdicts()).toEqual([])
     session.write(prompt())
-    await pass(2000)
+    await pass(MINUTE)
     expect(verdicts()).toEqual(['running/working'])
   })
 })

@@ -1,9 +1,13 @@
-import { type BigIntStats, statSync } from 'node:fs'
-import { readdir, readFile, readlink, stat } from 'node:fs/promises'
+import { type BigIntStats, closeSync, openSync, read, statSync } from 'node:fs'
+import { readdir, readlink, stat } from 'node:fs/promises'
+import { promisify } from 'node:util'
 import { FREE, type Lock, type LockWatch, UNKNOWN } from './watch.ts'
 
 /** A line of /proc/locks. Those who only wait have an arrow after the number, and do not match. */
 const FLOCK = /^\d+: FLOCK +\S+ +WRITE +(\d+) ([\da-f]+):([\da-f]+):(\d+) /gm
+
+const PAGE_BYTES = 4096
+const readPage = promisify(read)
 
 interface Flock {
   key: string
@@ -23,7 +27,7 @@ export function linuxLocks(proc = '/proc'): LockWatch {
   let lastRead: { at: number; flocks: Flock[] | undefined; usedBy: string } | undefined
 
   async function readTable(): Promise<Flock[] | undefined> {
-    const text = await readFile(`${proc}/locks`, 'latin1').catch(() => undefined)
+    const text = await readLockTable(`${proc}/locks`).catch(() => undefined)
     return text === undefined ? undefined : [...text.matchAll(FLOCK)].map(toFlock)
   }
 
@@ -81,6 +85,22 @@ export function linuxLocks(proc = '/proc'): LockWatch {
       const found = await Promise.all(((await currentFlocks(now, 'heldFiles')) ?? []).map(filesUnder))
       return [...new Set(found.flatMap((files) => files ?? []).map(({ path }) => path))]
     },
+  }
+}
+
+/** The kernel can keep a reader waiting, so the reads go to the thread pool. Only they do: each trip costs CPU. */
+async function readLockTable(file: string): Promise<string> {
+  const descriptor = openSync(file, 'r')
+  const page = Buffer.allocUnsafe(PAGE_BYTES)
+  let text = ''
+  try {
+    for (;;) {
+      const { bytesRead } = await readPage(descriptor, page, 0, PAGE_BYTES, null)
+      if (bytesRead === 0) return text
+      text += page.toString('latin1', 0, bytesRead)
+    }
+  } finally {
+    closeSync(descriptor)
   }
 }
 
