@@ -7,6 +7,8 @@ import { AGENTS } from './registry.ts'
 
 /** A file whose start shows nothing is not searched to its end. */
 const MAX_SLICES = 8
+/** Most logs say whose they are in their first lines, and there can be thousands to ask. */
+const FIRST_LOOK_BYTES = 16 * 1024
 
 export interface LogIdentity {
   file: string
@@ -50,6 +52,7 @@ export async function identifyLog(file: string, agent: Agent): Promise<LogIdenti
     },
   })
   const isKnown = () => identity.id !== undefined && identity.cwd !== undefined
-  for (let slices = 1; (await reader.readSlice()) && !isKnown() && slices < MAX_SLICES; ) slices++
+  let more = await reader.readSlice(FIRST_LOOK_BYTES)
+  for (let slices = 0; more && !isKnown() && slices < MAX_SLICES; slices++) more = await reader.readSlice()
   return { ...identity, problems: reader.problems() }
 }

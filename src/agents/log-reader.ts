@@ -86,9 +86,9 @@ export class LogReader {
   }
 
   /** Hands over a few milliseconds' worth of events, and tells whether there may be more. */
-  async readSlice(): Promise<boolean> {
+  async readSlice(bytes?: number): Promise<boolean> {
     try {
-      const more = await this.#tail.readSlice()
+      const more = await this.#tail.readSlice(bytes)
       this.#readFailure = undefined
       this.isMissing = false
       return more

@@ -108,7 +108,11 @@ function maskValue(_match: string, lead: string, value: string): string {
 const maskProviderKey = (_match: string, ...groups: unknown[]): string =>
   `${groups.find((group) => typeof group === 'string')}${MASK}`
 
+/** Replacing through a function is slow even where nothing matches, as in most text. */
+const replaced = (text: string, pattern: RegExp, mask: (...groups: string[]) => string): string =>
+  text.search(pattern) < 0 ? text : text.replace(pattern, mask)
+
 export function maskSecrets(text: string): string {
-  const withoutKeys = text.replace(PRIVATE_KEY, `$1${MASK}`).replace(PROVIDER_KEY, maskProviderKey)
-  return INTRODUCED.reduce((masked, pattern) => masked.replace(pattern, maskValue), withoutKeys)
+  const withoutKeys = replaced(text.replace(PRIVATE_KEY, `$1${MASK}`), PROVIDER_KEY, maskProviderKey)
+  return INTRODUCED.reduce((masked, pattern) => replaced(masked, pattern, maskValue), withoutKeys)
 }

@@ -68,7 +68,7 @@ export class Tail {
   }
 
   /** Hands over a few milliseconds' worth of rows, and tells whether there may be more. */
-  async readSlice(): Promise<boolean> {
+  async readSlice(bytes = SLICE_BYTES): Promise<boolean> {
     this.#readToEndAt = undefined
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
     const descriptor = openSync(this.file, constants.O_RDONLY | constants.O_NONBLOCK)
@@ -77,7 +77,7 @@ export class Tail {
       if (!stats.isFile()) throw new Error('not a regular file')
       this.#restartIfRewritten(descriptor, stats)
       const framing = this.#position.framing ?? (await this.#chooseFraming(descriptor, stats.size))
-      const more = framing !== undefined && this.#advance(descriptor, stats.size, framing)
+      const more = framing !== undefined && this.#advance(descriptor, stats.size, framing, bytes)
       if (!more) this.#readToEndAt = stats
       return more
     } finally {
@@ -105,10 +105,10 @@ export class Tail {
     return this.#position.framing
   }
 
-  #advance(descriptor: number, size: number, framing: Framing): boolean {
+  #advance(descriptor: number, size: number, framing: Framing, sliceBytes: number): boolean {
     this.#skipAhead(descriptor)
     const { offset, lostTrack: wasLost } = this.#position
-    for (let length = SLICE_BYTES; ; length = Math.min(length * 4, MAX_UNIT_BYTES + 1)) {
+    for (let length = sliceBytes; ; length = Math.min(length * 4, MAX_UNIT_BYTES + 1)) {
       const bytes = readAt(descriptor, offset, Math.max(0, Math.min(length, size - offset)), sliceMemory)
       const reachesEnd = offset + length >= size
       const taken = wasLost ? framing.seek(bytes) : framing.take(bytes, offset, reachesEnd, this.sink)
