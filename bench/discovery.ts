@@ -1,7 +1,6 @@
 import { appendFileSync, rmSync } from 'node:fs'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { AGENTS } from '../src/agents/registry.ts'
 import { startMonitor } from '../src/monitor/monitor.ts'
 import { defaultSettings } from '../src/store/settings-schema.ts'
 import { alternate, type Benchmark, ms, timed } from './figure.ts'
@@ -54,17 +53,10 @@ export const resume: Benchmark = async (world) => {
 export const stall: Benchmark = async (world) => {
   const logs = Array.from({ length: 10 }, (_, i) => world().newLog(agentOf(i), Date.now() - 43_200_000))
   for (const log of logs) log.growTo(15e6, Date.now() - 43_200_000)
-  const roots = AGENT_IDS.flatMap((id) =>
-    AGENTS.filter((agent) => agent.id === id).map((agent) => ({
-      agent,
-      path: world().homeOf(id),
-      local: true,
-    })),
-  )
   const delays = monitorEventLoopDelay({ resolution: 1 })
   delays.enable()
   await sleep(10)
-  const monitor = startMonitor({ settings: defaultSettings(), roots })
+  const monitor = startMonitor({ settings: defaultSettings(), roots: world().roots() })
   await monitor.ready
   await sleep(10)
   delays.disable()

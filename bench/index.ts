@@ -1,6 +1,7 @@
 import { resume, stall, status } from './discovery.ts'
 import type { Benchmark } from './figure.ts'
 import { replay } from './replay.ts'
+import { soak } from './soak.ts'
 import { busy, idle } from './tray-cost.ts'
 import { alarm, launch, popover } from './tray-speed.ts'
 import { World } from './world.ts'
@@ -15,6 +16,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   stall,
   resume,
   replay,
+  soak,
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)

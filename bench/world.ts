@@ -1,6 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import type { AgentRoot } from '../src/agents/agent.ts'
+import { AGENTS } from '../src/agents/registry.ts'
 import { AGENT_IDS, type AgentId, GeneratedLog, WORKSPACE } from './logs.ts'
 import { type Env, Running, startTicksOf } from './programs.ts'
 
@@ -41,6 +43,10 @@ export class World {
 
   homeOf(agent: AgentId): string {
     return join(this.folder, agent)
+  }
+
+  roots(): AgentRoot[] {
+    return AGENTS.map((agent) => ({ agent, path: join(this.folder, agent.id), local: true }))
   }
 
   newLog(agent: AgentId, at = Date.now()): GeneratedLog {

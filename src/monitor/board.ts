@@ -6,6 +6,9 @@ import type { FollowedLog } from './followed-log.ts'
 import { RECENT, type RootState } from './root-state.ts'
 import { type Court, WatchedSession } from './watched-session.ts'
 
+/** On a machine that nobody looks at, unseen alarms would otherwise keep their sessions for ever. */
+const UNSEEN_ALARMS_KEPT = 50
+
 /** Every session under the watched roots, with its latest verdict. */
 export class Board {
   needsRegrouping = true
@@ -83,5 +86,9 @@ export class Board {
     for (const [key, { judgedAt }] of this.#sessions) {
       if (!families.has(key) && now - judgedAt > RECENT) this.#sessions.delete(key)
     }
+    const sinceOf = ({ episodes }: WatchedSession) => episodes.verdict?.since ?? 0
+    const unseen = [...this.#sessions.values()].filter(({ hasUnseenAlarm }) => hasUnseenAlarm)
+    for (const session of unseen.sort((a, b) => sinceOf(b) - sinceOf(a)).slice(UNSEEN_ALARMS_KEPT))
+      session.crowdOut()
   }
 }

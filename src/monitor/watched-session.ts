@@ -33,6 +33,7 @@ export class WatchedSession {
   /** The last event at the time that the agent reported a request, for as long as nothing else is known. */
   #askingAfter?: number
   #main?: WeakRef<Thread>
+  #crowdedOut?: string
   #lastEventAt = 0
   /** Its log was read anew after it had got this far, so anything earlier is a repeat. */
   #repeatsUpTo = 0
@@ -52,6 +53,18 @@ export class WatchedSession {
   get isUnderWay(): boolean {
     const { verdict } = this.episodes
     return verdict !== undefined && verdict.state !== 'idle' && !isSettledBySeeing(verdict.reason)
+  }
+
+  /** Such an alarm keeps its session from expiring. */
+  get hasUnseenAlarm(): boolean {
+    const { episode } = this.episodes
+    const isUnseen = episode?.fresh === true && !this.#isMarked('seen') && !this.#isMarked('dismissed')
+    return isUnseen && episode.id !== this.#crowdedOut
+  }
+
+  /** Lets its present alarm expire, seen or not. */
+  crowdOut(): void {
+    this.#crowdedOut = this.episodes.episode?.id
   }
 
   /** Call this only with presence that was read after the family's logs were first known. */
@@ -74,12 +87,11 @@ export class WatchedSession {
 
   judge(family: Family, now: number): Judgement {
     const { sleeps, check } = this.court
-    const { episode } = this.episodes
     return judge(family.session, {
       now,
       sleeps,
       record: this.#owner ?? UNKNOWN_OWNER,
-      hasUnseenAlarm: episode?.fresh === true && !this.#isMarked('seen') && !this.#isMarked('dismissed'),
+      hasUnseenAlarm: this.hasUnseenAlarm,
       activityOf: (thread) => presenceOf(family, thread)?.activity,
       isIllegible: (thread) => family.logOf.get(thread)?.isIllegible ?? false,
       destructivePart: check.partOf,
