@@ -1,6 +1,8 @@
 import { resume, stall, status } from './discovery.ts'
 import type { Benchmark } from './figure.ts'
+import { hook } from './hook.ts'
 import { replay } from './replay.ts'
+import { search } from './search.ts'
 import { soak } from './soak.ts'
 import { busy, idle } from './tray-cost.ts'
 import { alarm, launch, popover } from './tray-speed.ts'
@@ -16,6 +18,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   stall,
   resume,
   replay,
+  hook,
+  search,
   soak,
 }
 

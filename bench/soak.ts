@@ -9,12 +9,12 @@ import { agentOf, World, withWorld } from './world.ts'
 const DAY = 86_400_000
 /** Short of what the monitor takes for sleep. */
 const TICK = 40_000
-const TICKS_PER_SESSION = 20
+const STEPS_PER_TICK = 6
 
 export interface SoakSize {
   days: number
   sessions: number
-  stepsPerSession: number
+  ticksPerSession: number
 }
 
 export interface SoakResult {
@@ -37,7 +37,7 @@ function heapAfterCollection(): number {
 const drivenClock = (now: () => number): Clock => ({ now, after: () => () => {} })
 
 /** Days of use on a fast clock, through the whole desk, with a user who never looks. */
-export const runSoak = ({ days, sessions, stepsPerSession }: SoakSize): Promise<SoakResult> =>
+export const runSoak = ({ days, sessions, ticksPerSession }: SoakSize): Promise<SoakResult> =>
   withWorld(new World(0, 0), async (world) => {
     const start = Date.now()
     let now = start
@@ -57,7 +57,7 @@ export const runSoak = ({ days, sessions, stepsPerSession }: SoakSize): Promise<
 
     const ticksLeft = new Map<GeneratedLog, number>()
     function work(log: GeneratedLog, left: number): void {
-      const rows = Array.from({ length: stepsPerSession / TICKS_PER_SESSION }, () => log.nextStep(now)).flat()
+      const rows = Array.from({ length: STEPS_PER_TICK }, () => log.nextStep(now)).flat()
       log.append(rows)
       result.rows += rows.length
       ticksLeft.set(log, left - 1)
@@ -66,12 +66,16 @@ export const runSoak = ({ days, sessions, stepsPerSession }: SoakSize): Promise<
       log.close()
       ticksLeft.delete(log)
     }
-    const lastStart = days * DAY - 2 * TICKS_PER_SESSION * TICK
+    const lastStart = days * DAY - 2 * ticksPerSession * TICK
     for (let begun = 0; result.heapBytes.length < days; now += TICK) {
       const isDue = begun < sessions && (now - start) / lastStart >= begun / sessions
-      if (isDue) ticksLeft.set(world.newLog(agentOf(begun++), now), TICKS_PER_SESSION)
+      if (isDue) ticksLeft.set(world.newLog(agentOf(begun++), now), ticksPerSession)
       for (const [log, left] of ticksLeft) work(log, left)
       await desk.monitor.refresh()
+      // With nothing to do for a while, the machine sleeps.
+      const nextStart = start + (begun / sessions) * lastStart
+      if (ticksLeft.size === 0 && desk.snapshot().sessions.every(({ state }) => state !== 'running'))
+        now = Math.max(now, nextStart - TICK)
       if (now - start < (result.heapBytes.length + 1) * DAY) continue
       result.heapBytes.push(heapAfterCollection())
       result.listedSessions.push(desk.snapshot().sessions.length)
@@ -82,7 +86,7 @@ export const runSoak = ({ days, sessions, stepsPerSession }: SoakSize): Promise<
   })
 
 export const soak: Benchmark = async () => {
-  const { rows, heapBytes, notified } = await runSoak({ days: 7, sessions: 2000, stepsPerSession: 120 })
+  const { rows, heapBytes, notified } = await runSoak({ days: 7, sessions: 2000, ticksPerSession: 20 })
   const [firstDay = 0, lastDay = 0] = [heapBytes[0], heapBytes.at(-1)]
   const heap = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`
   const isQuiet = JSON.stringify(notified) === '{"handed-back":2000}'

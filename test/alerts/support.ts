@@ -80,9 +80,10 @@ export async function deskOn({ paths }, { clock = fakeClock(), ...options } = {}
   }
 }
 
-/** A command that keeps running, with what it has printed so far. */
-export function running(args, env) {
-  const child = spawn(process.execPath, [CLI, ...args], { env: { ...process.env, ...env } })
+/** A command that keeps running, with what it has printed so far. `through` is a program that starts it. */
+export function running(args, env, through = []) {
+  const [program, ...rest] = [...through, process.execPath, CLI, ...args]
+  const child = spawn(program, rest, { env: { ...process.env, ...env } })
   const printed = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr'])
     child[name].setEncoding('utf8').on('data', (text) => (printed[name] += text))
