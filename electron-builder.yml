@@ -8,7 +8,9 @@ directories:
 files:
   - dist
   - assets
+  - LICENSE
   - '!node_modules'
+afterPack: scripts/pack-command.mjs
 npmRebuild: false
 publish: null
 extraMetadata:
@@ -46,6 +48,11 @@ linux:
   target: [AppImage, deb]
   icon: assets/icon.png
   category: Development
+  # `beckon` is the command's name.
   executableName: beckon-tray
   syncDesktopName: true
-  maintainer: Beckon contributors
+  # A deb also needs a homepage. It is taken from a GitHub `origin`, or from -c.extraMetadata.homepage.
+  maintainer: The Beckon authors
+appImage:
+  # The default turns Chromium's sandbox off for everyone.
+  executableArgs: []

@@ -1,9 +1,9 @@
 // Bundles everything into dist/, so that an installed Beckon needs no package but Electron.
 
-import { existsSync } from 'node:fs'
-import { copyFile, rm } from 'node:fs/promises'
+import { copyFile, rm, writeFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { build } from 'esbuild'
+import { licensesOf } from './licenses.mjs'
 
 const WASM_FILES = [
   'node_modules/@bokuweb/zstd-wasm/dist/common/zstd.wasm',
@@ -15,24 +15,21 @@ const WASM_FILES = [
 const COMMON_JS_GLOBALS = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`
 
-/** @param {Record<string, string>} entries */
-const present = (entries) =>
-  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)))
-
 /** @type {import('esbuild').BuildOptions} */
 const common = {
   bundle: true,
   outdir: 'dist',
+  metafile: true,
   logLevel: 'warning',
   minifySyntax: true,
   minifyWhitespace: true,
 }
 
 await rm('dist', { recursive: true, force: true })
-await Promise.all([
+const bundles = await Promise.all([
   build({
     ...common,
-    entryPoints: present({ cli: 'src/cli/index.ts', main: 'src/main/index.ts' }),
+    entryPoints: { cli: 'src/cli/index.ts', main: 'src/main/index.ts' },
     platform: 'node',
     target: 'node20.18',
     format: 'esm',
@@ -44,19 +41,20 @@ await Promise.all([
   // A sandboxed preload script cannot be an ES module.
   build({
     ...common,
-    entryPoints: present({ preload: 'src/main/popover/preload.ts' }),
+    entryPoints: { preload: 'src/main/popover/preload.ts' },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     external: ['electron'],
   }),
   build({
     ...common,
-    entryPoints: present({ popover: 'src/renderer/index.tsx' }),
+    entryPoints: { popover: 'src/renderer/index.tsx' },
     target: 'chrome130',
   }),
 ])
-await Promise.all(
-  [...WASM_FILES, 'src/renderer/popover.html']
-    .filter((file) => existsSync(file))
-    .map((file) => copyFile(file, `dist/${basename(file)}`)),
-)
+
+const bundled = bundles.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}))
+await Promise.all([
+  ...[...WASM_FILES, 'src/renderer/popover.html'].map((file) => copyFile(file, `dist/${basename(file)}`)),
+  writeFile('dist/third-party-licenses.txt', await licensesOf([...bundled, ...WASM_FILES])),
+])
