@@ -3,13 +3,25 @@ import { join } from 'node:path'
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/
 const LEGAL_FILE = /^(licen[cs]e|copying|notice)/i
+const LICENSE_HEADING = /^(#+ )?licen[cs]e\b/im
+
+/** @type {(...parts: string[]) => Promise<string>} */
+const read = async (...parts) => (await readFile(join(...parts), 'utf8')).trim()
+
+/** @param {string} folder */
+async function termsOf(folder) {
+  const files = (await readdir(folder)).filter((file) => LEGAL_FILE.test(file))
+  if (files.length > 0) return Promise.all(files.map((file) => read(folder, file)))
+  const readme = await read(folder, 'README.md')
+  const start = readme.search(LICENSE_HEADING)
+  if (start < 0) throw new Error(`${folder} is bundled, but has no licence text`)
+  return [readme.slice(start)]
+}
 
 /** @param {string} folder */
 async function noticeOf(folder) {
-  const { name, version, license } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'))
-  const files = (await readdir(folder)).filter((file) => LEGAL_FILE.test(file))
-  const texts = await Promise.all(files.map((file) => readFile(join(folder, file), 'utf8')))
-  return [`${name} ${version} (${license})`, ...texts.map((text) => text.trim())].join('\n\n')
+  const { name, version, license } = JSON.parse(await read(folder, 'package.json'))
+  return [`${name} ${version} (${license})`, ...(await termsOf(folder))].join('\n\n')
 }
 
 /**
@@ -19,5 +31,7 @@ async function noticeOf(folder) {
 export async function licensesOf(files) {
   const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file) ?? []))
   const notices = (await Promise.all([...folders].map(noticeOf))).sort()
-  return `${['Beckon includes these libraries.', ...notices].join(`\n\n${'='.repeat(80)}\n`)}\n`
+  // The package that compiles Zstandard leaves its licence out.
+  const zstd = await read(import.meta.dirname, 'zstd-license.txt')
+  return `${['Beckon includes these libraries.', ...notices, zstd].join(`\n\n${'='.repeat(80)}\n`)}\n`
 }
