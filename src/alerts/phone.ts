@@ -48,7 +48,7 @@ export class Phone implements Channel {
     const phone = this.setting()
     if (!phone) return { code: 'phone-failed', key: 'phone' }
     try {
-      const token = (await this.storedToken?.()) || process.env.BECKON_NTFY_TOKEN
+      const token = (await this.storedToken?.(new URL(phone.server).origin)) || process.env.BECKON_NTFY_TOKEN
       return await publish(
         { server: phone.server, topic: phone.topic, token: token?.trim() },
         message,

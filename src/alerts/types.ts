@@ -26,8 +26,8 @@ export interface DeskOptions {
   user(): UserPresence | Promise<UserPresence>
   /** For the phone's messages, when the language setting is `system`. */
   systemLocale: string
-  /** Asked before each message to the phone. `BECKON_NTFY_TOKEN` serves where this gives none. */
-  phoneToken?(): string | undefined | Promise<string | undefined>
+  /** The token that was saved for this server, asked for before each message. `BECKON_NTFY_TOKEN` serves where this gives none. */
+  phoneToken?(origin: string): string | undefined | Promise<string | undefined>
   /** Whether the session's terminal has the focus, or undefined where that cannot be known. */
   hasFocus?(session: SessionView): Promise<boolean | undefined>
   /** Instead of the agents' own homes and the settings' `roots`. */

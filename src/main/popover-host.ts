@@ -14,7 +14,7 @@ import type { Notifications } from './notifications.ts'
 import type { PopoverHost } from './popover/host.ts'
 import { systemLoginItem } from './start-at-login.ts'
 
-interface HostParts extends Pick<PopoverHost, 'trayBounds' | 'phoneToken'> {
+interface HostParts extends Pick<PopoverHost, 'trayBounds' | 'phoneToken' | 'sidecarKey'> {
   desk: Desk
   paths: BeckonPaths
   notifications: Notifications

@@ -1,7 +1,8 @@
+import { createHash } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { safeStorage } from 'electron'
-import { z } from 'zod'
+import * as z from 'zod'
 import { readJsonFile, writeJsonFile } from '../store/json-file.ts'
 import type { SecretSlot } from './popover/host.ts'
 
@@ -19,10 +20,12 @@ const lacksKeyring = (): boolean =>
 
 /**
  * One secret in an owner-only file, encrypted with a key from the system's keyring. The keyring may
- * prompt, so it is touched only to save a secret or to use a saved one.
+ * prompt, so it is touched only to save a secret or to use a saved one. Each origin has its own,
+ * so that no edit of the settings can send a secret to a server that it was not given for.
  */
-export function openSecret(dataFolder: string, name: string): Secret {
-  const file = join(dataFolder, 'secrets', `${name}.json`)
+export function openSecret(dataFolder: string, purpose: 'phone' | 'sidecar', origin: string): Secret {
+  const digest = createHash('sha256').update(origin).digest('hex').slice(0, 32)
+  const file = join(dataFolder, 'secrets', `${purpose}-${digest}.json`)
   const stored = () => readJsonFile(file, storedSchema)
   return {
     state() {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { app } from 'electron'
 import { openDesk } from '../alerts/desk.ts'
 import type { Desk } from '../alerts/types.ts'
@@ -17,6 +18,7 @@ import { Notifications } from './notifications.ts'
 import { createPopover } from './popover/index.ts'
 import { createHost } from './popover-host.ts'
 import { openSecret } from './secrets.ts'
+import { startSidecar } from './sidecar.ts'
 import { registerForNotifications } from './system-identity.ts'
 import { createDot, type Dot } from './tray.ts'
 import { userPresence } from './user-presence.ts'
@@ -38,23 +40,29 @@ async function keepDrawn(dot: Dot, desk: Desk): Promise<void> {
   })
   dot.draw(input(), false)
   // A change of the settings or the snooze is followed by a snapshot too.
-  desk.on('snapshot', (snapshot) => dot.draw(input(snapshot), true))
+  desk.on('snapshot', (snapshot) => {
+    // The notification that this snapshot may raise goes out before the icon and menu are rebuilt.
+    setImmediate(() => dot.draw(input(snapshot), true))
+  })
   await desk.ready
+  await nextTurn()
 }
 
 /** Joins the desk to the dot, the notifications and the popover. With `demoHome` it plays the demo there. */
 export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefined): Promise<void> {
   const isDemo = demoHome !== undefined
   const notifications = new Notifications((problems) => desk.setProblems('notifications', problems))
-  const phoneToken = openSecret(paths.data, 'phone-token')
+  const phoneToken = (origin: string) => openSecret(paths.data, 'phone', origin)
   const desk = openDesk({
     paths,
     notifier: { show, withdraw: (id) => notifications.withdraw(id) },
     user: userPresence,
     systemLocale: systemLocale(),
-    phoneToken: phoneToken.read,
+    phoneToken: (origin) => phoneToken(origin).read(),
   })
-  const host = createHost({ desk, paths, notifications, isDemo, phoneToken, trayBounds: () => dot.bounds() })
+  const sidecar = startSidecar(desk, paths.data)
+  const secrets = { phoneToken, sidecarKey: sidecar.keyFor }
+  const host = createHost({ desk, paths, notifications, isDemo, ...secrets, trayBounds: () => dot.bounds() })
   const popover = createPopover(host)
   const { followNotice, followMenu } = createNavigation(host, popover)
   const words = trayWords(host.language())
@@ -70,6 +78,7 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
   keepAwake(desk)
   closeOnQuit(() => {
     notifications.close()
+    sidecar.close()
     return desk.close()
   })
   // macOS sends `activate` instead of starting a second instance from the Finder.

@@ -8,6 +8,7 @@ import { SessionsPage } from './sessions/page.tsx'
 import { SettingsPage } from './settings/page.tsx'
 import { PhonePage } from './settings/phone.tsx'
 import { FoldersPage, RemotesPage } from './settings/places.tsx'
+import { SidecarPage } from './settings/sidecar.tsx'
 import { WelcomePage } from './welcome.tsx'
 
 export function App({ state, requested }: { state: PopoverState; requested: Destination }) {
@@ -37,6 +38,7 @@ function CurrentPage({ route, previous }: { route: Route; previous?: Route }) {
   if (route.view === 'folders') return <FoldersPage />
   if (route.view === 'remotes') return <RemotesPage />
   if (route.view === 'phone') return <PhonePage />
+  if (route.view === 'sidecar') return <SidecarPage />
   if (route.view === 'session') {
     const session = snapshot.sessions.find(({ key }) => key === route.key)
     if (session) {

@@ -2,6 +2,7 @@
 
 import type { EventRef } from '../engine/events.ts'
 import type { AwaySummary, EventLine, SessionReport } from '../engine/insight/types.ts'
+import type { HitRate, Note } from '../engine/notes.ts'
 import type { AlarmState, Problem, Snapshot } from '../engine/snapshot.ts'
 import type { Language } from '../text/language.ts'
 
@@ -13,6 +14,10 @@ export type SnoozeChoice = (typeof SNOOZE_CHOICES)[number]
 export const LANGUAGE_CHOICES = ['system', 'en', 'zh', 'fr'] as const
 export type LanguageChoice = (typeof LANGUAGE_CHOICES)[number]
 
+/** `own` is the address in the settings file. */
+export const ENDPOINT_CHOICES = ['deepseek', 'ollama', 'llama.cpp', 'own'] as const
+export type EndpointChoice = (typeof ENDPOINT_CHOICES)[number]
+
 export const ALARM_STATES = ['dangerous', 'erroring', 'stuck', 'waiting'] as const satisfies AlarmState[]
 
 /** The agent that can hand over a pending command through a hook, and how to install that hook. */
@@ -22,7 +27,7 @@ export const HOOK_OFFER = { agent: 'claude-code', command: 'beckon setup claude-
 export type SecretState = 'none' | 'protected' | 'unprotected'
 
 export type Destination =
-  | { view: 'sessions' | 'welcome' | 'settings' | 'folders' | 'remotes' | 'phone' }
+  | { view: 'sessions' | 'welcome' | 'settings' | 'folders' | 'remotes' | 'phone' | 'sidecar' }
   /** `unreachable`: going to it failed, so its resume command is shown. */
   | { view: 'session'; key: string; unreachable?: boolean }
 
@@ -34,6 +39,9 @@ export interface PopoverState {
   home: string
   snoozedUntil?: number
   mutedKeys: string[]
+  sidecar: SidecarState
+  /** What the sidecar says each running session is doing, by its key. */
+  currentNotes: Record<string, Note>
   settings: {
     language: LanguageChoice
     notify: Record<AlarmState, boolean>
@@ -43,6 +51,17 @@ export interface PopoverState {
     remotes: string[]
     phone?: Phone
   }
+}
+
+export interface SidecarState {
+  on: boolean
+  asked: boolean
+  model?: string
+  dailyTokens: number
+  spent: number
+  chosen: EndpointChoice
+  /** `dollars` is what the daily budget comes to, where the prices are known. */
+  endpoints: { choice: EndpointChoice; host: string; dollars?: { flash: number; pro: number } }[]
 }
 
 interface Root {
@@ -58,11 +77,14 @@ interface Phone {
 }
 
 /** What the user types. A request from a form answers with the one that it refuses, if any. */
-export type Field = 'path' | 'host' | 'server' | 'topic' | 'token'
+export type Field = 'path' | 'host' | 'server' | 'topic' | 'token' | 'model' | 'apiKey'
 
 export interface SessionDetails {
   report: Pick<SessionReport, 'counts' | 'findings' | 'spine' | 'model'>
   away?: AwaySummary
+  /** Oldest first. */
+  notes: Note[]
+  hitRate?: HitRate
 }
 
 /** One event, or a moment. */
@@ -100,6 +122,12 @@ export interface Requests {
   phoneTokenState(): SecretState
   forgetPhoneToken(): void
   testPhone(): Problem | undefined
+  answerSidecarOffer(): void
+  /** An empty model leaves the choice to Beckon, and an empty key keeps that endpoint's saved one. */
+  turnSidecarOn(endpoint: EndpointChoice, model: string, key: string): Field | undefined
+  turnSidecarOff(): void
+  sidecarKeyState(endpoint: EndpointChoice): SecretState
+  forgetSidecarKey(endpoint: EndpointChoice): void
   startsAtLogin(): boolean
   /** Answers with what the system then reports, since it may refuse silently. */
   setStartAtLogin(on: boolean): boolean

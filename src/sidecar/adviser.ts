@@ -2,12 +2,13 @@ import type { Note } from '../engine/notes.ts'
 import type { Problem } from '../engine/snapshot.ts'
 import { HOUR, MINUTE } from '../engine/time.ts'
 import type { Clock } from '../monitor/types.ts'
+import { messageOf } from '../store/json-file.ts'
 import type { SidecarSettings } from '../store/settings-schema.ts'
 import { dayOf, spendTokens, tokensSpent } from '../store/spending.ts'
 import { readAnswer } from './answer.ts'
 import type { Client } from './client.ts'
 import { estimateTokens } from './cost.ts'
-import { chooseModel, type Endpoint, endpointOf } from './endpoint.ts'
+import { chooseModel, type Endpoint, endpointOf, isSendableKey } from './endpoint.ts'
 import { bodyOf, type Question } from './request.ts'
 import { Breaker, Trouble } from './trouble.ts'
 
@@ -94,13 +95,20 @@ export class Adviser {
     return { at: askedAt, model, ...answer }
   }
 
+  async #findKey(): Promise<string | undefined> {
+    const { origin, keyVariable } = this.endpoint
+    try {
+      return ((await this.options.storedKey?.(origin)) || (keyVariable && process.env[keyVariable]))?.trim()
+    } catch (error) {
+      throw new Trouble('noKey', messageOf(error))
+    }
+  }
+
   async #connect(): Promise<Client> {
-    const { settings, clock, storedKey } = this.options
-    const { baseUrl, origin, keyVariable, isDeepSeek } = this.endpoint
-    const key = ((await storedKey?.(origin)) || (keyVariable && process.env[keyVariable]))?.trim()
-    if (!key && (isDeepSeek || keyVariable)) throw new Trouble('noKey', keyVariable)
-    // fetch would refuse it too, but quote it in the error.
-    if (key && !/^[!-~]+$/.test(key)) throw new Trouble('noKey', keyVariable)
+    const { settings, clock } = this.options
+    const { baseUrl, keyVariable } = this.endpoint
+    const key = await this.#findKey()
+    if (key ? !isSendableKey(key) : keyVariable) throw new Trouble('noKey', keyVariable)
     const { Client } = await import('./client.ts')
     return new Client({ baseUrl, key, clock, timeoutMs: settings.timeoutMs, signal: this.#closing.signal })
   }

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { excerpt } from '../engine/evidence.ts'
 import type { Note } from '../engine/notes.ts'
 import type { Question } from './request.ts'

@@ -1,6 +1,6 @@
 /** The only module that loads the `openai` library, and the only one of the sidecar that reaches the network. */
 import OpenAI, { APIConnectionError, APIError } from 'openai'
-import { z } from 'zod'
+import * as z from 'zod'
 import { excerpt } from '../engine/evidence.ts'
 import { HOUR, SECOND } from '../engine/time.ts'
 import type { Clock } from '../monitor/types.ts'

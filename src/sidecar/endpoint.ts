@@ -46,6 +46,9 @@ export function endpointOf(
   return { ...preset, provider, baseUrl, origin, host, isDeepSeek, keyVariable }
 }
 
+/** It goes into a header. fetch would refuse another too, but quote it in the error. */
+export const isSendableKey = (key: string): boolean => /^[!-~]+$/.test(key)
+
 /** Only DSH's model is followed. The other agents' are among the dearest there are. */
 export const modelToFollow = (agent: string, model: string | undefined): string | undefined =>
   agent === 'dsh' ? model : undefined

@@ -42,7 +42,7 @@ const WRITES_FILE =
 function withoutContent(command: string): string {
   const start = command.slice(0, SEARCHED_LENGTH)
   const marker = BEFORE_CONTENT.exec(start)
-  const quotesMayBeContent = command.trim().includes('\n') || WRITES_FILE.test(command)
+  const quotesMayBeContent = start !== command || start.trim().includes('\n') || WRITES_FILE.test(start)
   const quote = quotesMayBeContent ? start.search(/["']/) : -1
   const end = Math.min(marker ? marker.index + marker[0].length : Infinity, quote < 0 ? Infinity : quote)
   return end === Infinity ? start : `${start.slice(0, end).trimEnd()} …`

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, unwatchFile, watchFile, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
-import type { z } from 'zod'
+import type * as z from 'zod'
 import type { Problem } from '../engine/snapshot.ts'
 
 const WATCH_INTERVAL_MS = 500

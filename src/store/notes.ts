@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { Note, Score } from '../engine/notes.ts'
 import type { Problem } from '../engine/snapshot.ts'
 import { messageOf } from './json-file.ts'

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { Problem } from '../engine/snapshot.ts'
 import { codeOf, messageOf, readJsonFile, writeJsonFile } from './json-file.ts'
 

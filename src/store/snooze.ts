@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { Problem } from '../engine/snapshot.ts'
 import { readJsonFile, watchSmallFile, writeJsonFile } from './json-file.ts'
 

@@ -81,6 +81,21 @@ test('the phone gets a test with its token, which no file or page shows and no o
   await eventually(() => expect(saved(beckon.user, 'settings.json')).toEqual({}))
 })
 
+test('a saved token does not follow an edit of the server in the settings file', async () => {
+  const [first, second] = [await ownServer(), await ownServer()]
+  const beckon = await runningApp()
+  const page = await openForm(beckon, 'Phone')
+  await submit(page, { Server: first.url, Topic: 'beckon', 'Access token': TOKEN })
+  await button(page, 'Forget').waitFor()
+  const phone = { server: second.url, topic: 'beckon' }
+  writeFileSync(join(beckon.user.beckonHome, 'settings.json'), JSON.stringify({ phone }))
+  await eventually(async () => {
+    await page.evaluate(() => window.beckon.ask('testPhone'))
+    expect(second.requests).not.toEqual([])
+  })
+  expect(second.requests[0].authorization).toBeUndefined()
+})
+
 test('a half-filled form outlasts a visit to another window', async () => {
   const beckon = await runningApp()
   const page = await openForm(beckon, 'Phone')

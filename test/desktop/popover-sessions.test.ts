@@ -13,7 +13,7 @@ import {
 import { eventually, until } from './support/until.ts'
 
 test('with no session it says which folders it watches, and then shows the first one live', async () => {
-  const beckon = await runningApp()
+  const beckon = await runningApp({ settings: { sidecar: { asked: true } } })
   const page = await beckon.openPopover()
   await shows(page.locator('main'), 'No sessions yet', '~/.dsh', '~/.claude', '~/.codex')
 

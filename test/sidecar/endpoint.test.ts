@@ -124,6 +124,12 @@ describe('a key goes only where it was given for', () => {
     },
   )
 
+  test('a stored key that the system will not decrypt is said to be unusable', async () => {
+    const storedKey = () => Promise.reject(new Error('The keyring is locked'))
+    const { server, said } = await afterFirstRequest({ options: { storedKey } })
+    expect([server.requests, said()]).toEqual([[], [expect.stringMatching(/No usable key.*locked/)]])
+  })
+
   test.each([302, 307])('a %i redirect is not followed', async (status) => {
     const elsewhere = await modelServer()
     const reply = fails(status, '', { location: `${elsewhere.baseUrl}/chat/completions` })

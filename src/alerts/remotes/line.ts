@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { maskSecrets } from '../../engine/secrets.ts'
 import { type Evidence, type Reason, STATE_OF_REASON } from '../../engine/snapshot.ts'
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { RaisedAlarm } from '../../engine/insight/types.ts'
 import type { Change } from '../../engine/snapshot.ts'
 import { readJsonFile, writeJsonFile } from '../../store/json-file.ts'

@@ -21,6 +21,10 @@ export function createEdits(host: PopoverHost, visit: Visit) {
   const rootsBut = (agent: string, path: string) =>
     settings().roots.filter((root) => root.agent !== agent || root.path !== path)
   const remotesBut = (remote: string) => settings().remotes.filter((other) => other !== remote)
+  function phoneToken() {
+    const { phone } = settings()
+    return phone && host.phoneToken(new URL(phone.server).origin)
+  }
 
   return {
     setLanguage: (language) => save('language', language),
@@ -48,16 +52,17 @@ export function createEdits(host: PopoverHost, visit: Visit) {
       const [issue] = phoneSchema.safeParse(phone).error?.issues ?? []
       if (issue) return issue.path[0] === 'topic' ? 'topic' : 'server'
       if (!TOKEN.test(token)) return 'token'
-      // One server's token must never be sent to another, not even between these steps.
-      if (token || phone.server !== settings().phone?.server) await host.phoneToken.set(undefined)
+      // The last server's token would be out of reach of the Forget button.
+      if (phone.server !== settings().phone?.server) await phoneToken()?.set(undefined)
       await save('phone', phone)
-      if (token) await host.phoneToken.set(token)
+      if (token) await phoneToken()?.set(token)
       return undefined
     },
     async removePhone() {
+      await phoneToken()?.set(undefined)
       await save('phone', null)
-      await host.phoneToken.set(undefined)
     },
-    forgetPhoneToken: () => host.phoneToken.set(undefined),
+    phoneTokenState: () => phoneToken()?.state() ?? 'none',
+    forgetPhoneToken: () => phoneToken()?.set(undefined),
   } satisfies Partial<Handlers>
 }

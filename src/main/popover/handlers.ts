@@ -5,6 +5,7 @@ import { createEdits } from './edits.ts'
 import type { PopoverHost } from './host.ts'
 import type { Reader } from './reader.ts'
 import type { Handlers } from './requests.ts'
+import { createSidecarEdits } from './sidecar.ts'
 import type { Visit } from './visit.ts'
 
 interface Parts {
@@ -22,6 +23,7 @@ export function createHandlers({
 }: Parts): Omit<Handlers, 'start' | 'fit' | 'stayOpen'> {
   return {
     ...createEdits(host, visit),
+    ...createSidecarEdits(host),
     close,
     dismiss: (episode) => host.dismiss(episode),
     async goToSession(key) {
@@ -32,10 +34,12 @@ export function createHandlers({
     resumeCommand: (key) => resumeLine(visit.session(key)),
     copyResumeCommand: (key) => clipboard.writeText(resumeLine(visit.session(key)) ?? ''),
     copyHookCommand: () => clipboard.writeText(HOOK_OFFER.command),
-    details: (key) => reader.details(visit.session(key)),
+    async details(key) {
+      const details = await reader.details(visit.session(key))
+      return details && { ...details, ...visit.notes.of(key) }
+    },
     eventsAround: (key, point) => reader.eventsAround(visit.session(key), point),
     snooze: (choice) => host.snooze(choice),
-    phoneTokenState: () => host.phoneToken.state(),
     testPhone: () => host.testPhone(),
     startsAtLogin: () => host.startsAtLogin(),
     async setStartAtLogin(on) {

@@ -38,9 +38,10 @@ export interface PopoverHost {
   startsAtLogin(): boolean | Promise<boolean>
   setStartAtLogin(on: boolean): void | Promise<void>
   testNotification(): void
-  phoneToken: SecretSlot
+  phoneToken(origin: string): SecretSlot
   /** Resolves to why the message was not delivered, if it was not. */
   testPhone(): Promise<Problem | undefined>
+  sidecarKey(origin: string): SecretSlot
   startDemo(): void
   quit(): void
 }

@@ -17,7 +17,12 @@ export class Reader {
     this.#settings = settings
   }
 
-  async details({ key, host, files, startedAt }: SessionView): Promise<SessionDetails | undefined> {
+  async details({
+    key,
+    host,
+    files,
+    startedAt,
+  }: SessionView): Promise<Pick<SessionDetails, 'report' | 'away'> | undefined> {
     if (host) return undefined
     const { SessionHistory } = await import('../../history/session-history.ts')
     if (this.#open?.key !== key) this.#open = { key, history: new SessionHistory(this.#settings()) }

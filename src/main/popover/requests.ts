@@ -1,7 +1,8 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import {
   ALARM_STATES,
   type Answer,
+  ENDPOINT_CHOICES,
   LANGUAGE_CHOICES,
   type RequestName,
   type Requests,
@@ -14,6 +15,7 @@ export type Handlers = {
 
 const none = z.tuple([])
 const text = z.string().max(4096)
+const endpoint = z.enum(ENDPOINT_CHOICES)
 const position = z.number().int().min(0)
 const point = z.union([
   z.object({ at: z.number(), file: text, offset: position, index: position }),
@@ -47,6 +49,11 @@ const ARGUMENTS: { [Name in RequestName]: { parse(args: unknown): Parameters<Req
   phoneTokenState: none,
   forgetPhoneToken: none,
   testPhone: none,
+  answerSidecarOffer: none,
+  turnSidecarOn: z.tuple([endpoint, text, text]),
+  turnSidecarOff: none,
+  sidecarKeyState: z.tuple([endpoint]),
+  forgetSidecarKey: z.tuple([endpoint]),
   startsAtLogin: none,
   setStartAtLogin: z.tuple([z.boolean()]),
   openSettingsFile: none,

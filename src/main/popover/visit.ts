@@ -4,14 +4,18 @@ import { mostPressingFirst } from '../../engine/dot.ts'
 import type { SessionView } from '../../engine/snapshot.ts'
 import type { PopoverState } from '../../renderer/contract.ts'
 import type { PopoverHost } from './host.ts'
+import { NoteShelf } from './notes.ts'
+import { sidecarState } from './sidecar.ts'
 
 /** One stay of the popover on the screen, and what the user has been shown during it. */
 export class Visit {
+  readonly notes: NoteShelf
   readonly #host: PopoverHost
   readonly #news = new Set<string>()
 
   constructor(host: PopoverHost) {
     this.#host = host
+    this.notes = new NoteShelf(host.dataFolder)
   }
 
   /** What was unseen stays so on the page, or a hand-back would fold away just as the user came to read it. */
@@ -23,6 +27,7 @@ export class Visit {
       session.episode && this.#news.has(session.episode) ? { ...session, seen: false } : session,
     )
     const { language, notify, mutedProjects, keepAwake, roots, remotes, phone } = host.settings()
+    const sidecar = sidecarState(host)
     return {
       snapshot: { ...snapshot, sessions: mostPressingFirst(sessions) },
       language: host.language(),
@@ -30,6 +35,8 @@ export class Visit {
       home: homedir(),
       snoozedUntil: host.snoozedUntil(),
       mutedKeys: sessions.filter((session) => isMuted(session, mutedProjects)).map(({ key }) => key),
+      sidecar,
+      currentNotes: sidecar.on ? this.notes.current(sessions) : {},
       settings: { language, notify, mutedProjects, keepAwake, roots, remotes, phone },
     }
   }

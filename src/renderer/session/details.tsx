@@ -8,12 +8,15 @@ import { usePage } from '../context.ts'
 import type { SessionDetails } from '../contract.ts'
 import { Section } from '../frame.tsx'
 import { useLoaded } from '../hooks.ts'
+import { HitRateLine } from '../notes/parts.tsx'
+import { withNotes } from '../notes/spine.ts'
 import { Entries, type Entry } from './entries.tsx'
 
 /** What the log tells. Each part shows only if it has something to say. */
 export function Details({ session: { key, host, lastEventAt, episode } }: { session: SessionView }) {
-  const { words } = usePage()
-  const { status, value } = useLoaded(() => ask('details', key), `${lastEventAt} ${episode}`)
+  const { words, currentNotes } = usePage()
+  const version = `${lastEventAt} ${episode} ${currentNotes[key]?.at}`
+  const { status, value } = useLoaded(() => ask('details', key), version)
   if (!value) {
     const note = status === 'loading' ? words.loading : words.session.unreadable
     return <p class="section secondary">{host ? words.session.remote(visible(host)) : note}</p>
@@ -23,7 +26,7 @@ export function Details({ session: { key, host, lastEventAt, episode } }: { sess
     <>
       {away && <Away away={away} />}
       {report.findings.length > 0 && <Findings sessionKey={key} findings={report.findings} />}
-      {report.spine.length > 0 && <Spine sessionKey={key} spine={report.spine} />}
+      {report.spine.length > 0 && <Spine sessionKey={key} details={value} />}
       <Report report={report} />
     </>
   )
@@ -48,17 +51,20 @@ function toneOf(point: SpinePoint): Entry['tone'] {
   return point.kind === 'prompt' ? 'user' : 'plain'
 }
 
-function Spine({ sessionKey, spine }: { sessionKey: string; spine: SpinePoint[] }) {
-  const insight = insightWords(usePage().language)
-  const entries = spine.map((point) => ({
+function Spine({ sessionKey, details }: { sessionKey: string; details: SessionDetails }) {
+  const { language } = usePage()
+  const insight = insightWords(language)
+  const entries = details.report.spine.map((point) => ({
     ...insight.spinePoint(point),
     id: [point.kind, point.ref.file, point.ref.offset, point.ref.index].join(),
-    point: point.ref,
+    at: point.ref.at,
+    points: [point.ref],
     tone: toneOf(point),
   }))
   return (
     <Section heading={insight.headings.spine}>
-      <Entries kind="spine" sessionKey={sessionKey} entries={entries} />
+      <Entries kind="spine" sessionKey={sessionKey} entries={withNotes(entries, details.notes, language)} />
+      {details.hitRate && <HitRateLine rate={details.hitRate} />}
     </Section>
   )
 }
@@ -68,7 +74,8 @@ function Findings({ sessionKey, findings }: { sessionKey: string; findings: Find
   const entries = findings.map((finding) => ({
     ...insight.finding(finding),
     id: finding.id,
-    point: finding.last,
+    at: finding.last.at,
+    points: [finding.last],
     tone: finding.level,
     tag: finding.level === 'critical' ? insight.level(finding.level) : undefined,
   }))

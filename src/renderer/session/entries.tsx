@@ -2,19 +2,25 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { EventRef } from '../../engine/events.ts'
 import { formatClock } from '../../text/format.ts'
 import { usePage } from '../context.ts'
-import { EventsAround } from './events.tsx'
+import { Anchors } from '../notes/parts.tsx'
 
 const SHOWN_AT_FIRST = 5
 
-/** Something that happened at one place in the log, and opens to show the events around it. Its text must already be `visible`. */
+/** Something that happened in the log, and opens to show the events around it. Its text must already be `visible`. */
 export interface Entry {
   id: string
-  point: EventRef
+  at: number
+  /** Only a note has more than one. */
+  points: EventRef[]
   title: string
   detail?: string
   /** `user`: the user's own doing. The two levels are trouble. */
-  tone: 'plain' | 'user' | 'warning' | 'critical'
+  tone: 'plain' | 'user' | 'warning' | 'critical' | 'note' | 'fork'
+  /** Before the title. */
+  badge?: string
+  /** After it. */
   tag?: string
+  doubtful?: boolean
 }
 
 export function Entries({
@@ -35,14 +41,14 @@ export function Entries({
     <>
       <ol class={`entries ${kind}`}>
         {entries.slice(0, shown).map((entry, index) => (
-          <li key={entry.id} data-tone={entry.tone}>
+          <li key={entry.id} data-tone={entry.tone} data-doubtful={entry.doubtful}>
             <EntryButton
               entry={entry}
               open={entry.id === openId}
               takesFocus={showAll && index === SHOWN_AT_FIRST}
               onClick={() => setOpenId(entry.id === openId ? undefined : entry.id)}
             />
-            {entry.id === openId && <EventsAround sessionKey={sessionKey} point={entry.point} />}
+            {entry.id === openId && <Anchors sessionKey={sessionKey} points={entry.points} />}
           </li>
         ))}
       </ol>
@@ -72,9 +78,10 @@ function EntryButton({ entry, open, takesFocus, onClick }: EntryButtonProps) {
   return (
     <button type="button" class="entry" ref={button} aria-expanded={open} onClick={onClick}>
       <span class="what">
-        {entry.title} {entry.tag && <span class="tag">{entry.tag}</span>}
+        {entry.badge && <span class="badge">{entry.badge}</span>} {entry.title}{' '}
+        {entry.tag && <span class="tag">{entry.tag}</span>}
       </span>{' '}
-      <time>{formatClock(entry.point.at, language, { now })}</time>{' '}
+      <time>{formatClock(entry.at, language, { now })}</time>{' '}
       {entry.detail && <span class="detail">{entry.detail}</span>}
     </button>
   )

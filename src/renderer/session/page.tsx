@@ -9,6 +9,7 @@ import { CommandToCopy } from '../controls.tsx'
 import { BackButton, Frame } from '../frame.tsx'
 import { useLoaded } from '../hooks.ts'
 import { Icon, StateMark } from '../icons.tsx'
+import { NowLine } from '../notes/parts.tsx'
 import { Actions, Status, Why } from '../verdict.tsx'
 import { Details } from './details.tsx'
 import { EventsAround } from './events.tsx'
@@ -40,6 +41,7 @@ export function SessionPage({ session, unreachable, bucket }: SessionPageProps) 
           <Status session={session} text={text} />
         </p>
         <Why session={session} text={text} />
+        <NowLine sessionKey={session.key} />
         <Actions session={session} />
         <div role="status">{unreachable && <Resume session={session} />}</div>
         {!session.host && <Activity session={session} first={bucket} />}

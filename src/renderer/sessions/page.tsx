@@ -7,6 +7,7 @@ import { Folders } from '../folders.tsx'
 import { Frame } from '../frame.tsx'
 import { useWindowEvent } from '../hooks.ts'
 import { Icon, StateMark } from '../icons.tsx'
+import { SidecarOffer } from '../notes/offer.tsx'
 import { Problems } from '../problems.tsx'
 import { Footer } from './footer.tsx'
 import { SessionRow } from './row.tsx'
@@ -21,6 +22,7 @@ export function SessionsPage({ cameFrom }: { cameFrom?: Route }) {
   const lastOpened = cameFrom?.view === 'session' ? cameFrom.key : undefined
   const [unfolded, setUnfolded] = useState(earlier.some(({ key }) => key === lastOpened))
   const pressing = current.find(needsUser)
+  const isCalm = current.length > 0 && !pressing && snapshot.problems.length === 0
   useWindowEvent('keydown', moveBetweenRows)
 
   const rows = (sessions: SessionView[], over: boolean) => (
@@ -53,6 +55,7 @@ export function SessionsPage({ cameFrom }: { cameFrom?: Route }) {
           {unfolded && rows(earlier, true)}
         </div>
       )}
+      {isCalm && <SidecarOffer />}
     </Frame>
   )
 }

@@ -5,6 +5,7 @@ import { visible } from '../../text/visible.ts'
 import { BandGlance } from '../band.tsx'
 import { usePage } from '../context.ts'
 import { Icon, StateMark } from '../icons.tsx'
+import { NowLine } from '../notes/parts.tsx'
 import { Actions, Status, Why } from '../verdict.tsx'
 
 interface RowProps {
@@ -51,6 +52,7 @@ export function SessionRow({ session, over, focusFirst }: RowProps) {
               <Actions session={session} />
             </>
           )}
+          <NowLine sessionKey={key} />
           {session.band.buckets.length > 0 && (
             <BandGlance band={session.band} onPick={(bucket) => go({ view: 'session', key, bucket })} />
           )}

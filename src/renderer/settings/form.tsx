@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact'
 import { useLayoutEffect, useState } from 'preact/hooks'
 import { ask } from '../bridge.ts'
 import { usePage } from '../context.ts'
-import type { Field } from '../contract.ts'
+import type { Field, SecretState } from '../contract.ts'
 import { BackButton, Frame } from '../frame.tsx'
 
 export function FormPage(props: { heading: string; intro: string; children: ComponentChildren }) {
@@ -59,7 +59,9 @@ export function TextField({ name, refused, placeholder, initial }: TextFieldProp
       <input
         id={name}
         name={name}
-        {...(name === 'token' ? ({ type: 'password' } as const) : ({ type: 'text' } as const))}
+        {...(name === 'token' || name === 'apiKey'
+          ? ({ type: 'password' } as const)
+          : ({ type: 'text' } as const))}
         defaultValue={initial}
         placeholder={placeholder}
         maxLength={1024}
@@ -73,6 +75,19 @@ export function TextField({ name, refused, placeholder, initial }: TextFieldProp
         </p>
       )}
     </div>
+  )
+}
+
+export function SavedSecret({ state, onForget }: { state: SecretState; onForget(): void }) {
+  const words = usePage().words.phone
+  if (state === 'none') return null
+  return (
+    <p class="setting">
+      <span class={state === 'protected' ? 'secondary' : 'refusal'}>{words.token[state]}</span>
+      <button type="button" class="link end" onClick={onForget}>
+        {words.forget}
+      </button>
+    </p>
   )
 }
 

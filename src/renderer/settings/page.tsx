@@ -1,4 +1,5 @@
 import { LANGUAGE_NAMES } from '../../text/popover/index.ts'
+import { SIDECAR_WORDS } from '../../text/sidecar/index.ts'
 import { stateLabel } from '../../text/verdicts/index.ts'
 import { ask } from '../bridge.ts'
 import { shortPath, usePage } from '../context.ts'
@@ -89,11 +90,12 @@ function Notifications() {
 }
 
 function MorePages() {
-  const { words, settings, snapshot, go } = usePage()
+  const { words, settings, snapshot, sidecar, language, go } = usePage()
   const pages = [
     ['folders', words.roots.heading, snapshot.folders.length],
     ['remotes', words.remotes.heading, settings.remotes.length || words.settings.off],
     ['phone', words.phone.heading, settings.phone ? words.settings.on : words.settings.off],
+    ['sidecar', SIDECAR_WORDS[language].settings.heading, words.settings[sidecar.on ? 'on' : 'off']],
   ] as const
   return (
     <div class="section">

@@ -4,7 +4,7 @@ import { describeProblem } from '../../text/problems.ts'
 import { ask } from '../bridge.ts'
 import { usePage } from '../context.ts'
 import { useLoaded } from '../hooks.ts'
-import { Checkbox, FormPage, TextField, useForm } from './form.tsx'
+import { Checkbox, FormPage, SavedSecret, TextField, useForm } from './form.tsx'
 
 type Outcome = 'saved' | 'sending' | 'sent' | 'off' | 'forgotten' | Problem
 
@@ -38,18 +38,7 @@ export function PhonePage() {
         />
         <TextField name="topic" refused={refused} initial={phone?.topic ?? ''} />
         <TextField name="token" refused={refused} placeholder={token === 'none' ? undefined : '••••••••'} />
-        {token !== 'none' && (
-          <p class="setting">
-            <span class={token === 'protected' ? 'secondary' : 'refusal'}>{words.token[token]}</span>
-            <button
-              type="button"
-              class="link end"
-              onClick={() => ask('forgetPhoneToken').then(() => report('forgotten'))}
-            >
-              {words.forget}
-            </button>
-          </p>
-        )}
+        <SavedSecret state={token} onForget={() => ask('forgetPhoneToken').then(() => report('forgotten'))} />
         <Checkbox name="details" initial={phone?.details}>
           {words.details}
         </Checkbox>

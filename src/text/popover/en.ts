@@ -98,6 +98,8 @@ export const en = {
     },
   },
   fields: {
+    model: { label: 'Model (optional)', help: 'Give the name that the provider uses.' },
+    apiKey: { label: 'API key', help: 'Paste the key alone, with no spaces.' },
     path: { label: 'Folder', help: 'Give the folder’s full path.' },
     host: { label: 'Host', help: 'Give the host as you would to ssh, with no options.' },
     server: { label: 'Server', help: 'Give an https:// or http:// address, with no password in it.' },

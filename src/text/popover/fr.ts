@@ -87,8 +87,8 @@ export const fr: PopoverWords = {
     turnOff: 'Désactiver',
     forget: 'Oublier',
     token: {
-      protected: 'Enregistré, et chiffré par le système.',
-      unprotected: 'Enregistré, mais non chiffré : ce système n’a pas de trousseau.',
+      protected: 'Secret enregistré, et chiffré par le système.',
+      unprotected: 'Secret enregistré, mais non chiffré : ce système n’a pas de trousseau.',
     },
     outcomes: {
       saved: 'Enregistré.',
@@ -99,6 +99,8 @@ export const fr: PopoverWords = {
     },
   },
   fields: {
+    model: { label: 'Modèle (facultatif)', help: 'Indiquez le nom qu’emploie le fournisseur.' },
+    apiKey: { label: 'Clé d’API', help: 'Collez la clé seule, sans espace.' },
     path: { label: 'Dossier', help: 'Indiquez le chemin complet du dossier.' },
     host: { label: 'Hôte', help: 'Indiquez l’hôte comme pour ssh, sans option.' },
     server: { label: 'Serveur', help: 'Indiquez une adresse en https:// ou http://, sans mot de passe.' },

@@ -94,6 +94,8 @@ export const zh: PopoverWords = {
     },
   },
   fields: {
+    model: { label: '模型（可选）', help: '请填写提供方使用的模型名称。' },
+    apiKey: { label: 'API 密钥', help: '请只粘贴密钥本身，不要带空格。' },
     path: { label: '文件夹', help: '请填写文件夹的完整路径。' },
     host: { label: '主机', help: '请按 ssh 的写法填写主机，不要带选项。' },
     server: { label: '服务器', help: '请填写以 https:// 或 http:// 开头的地址，不要包含密码。' },

@@ -21,26 +21,27 @@ export const en: SidecarWords = {
     because: (reason) => `Why: ${reason}`,
     chose: (chosen, alternative) => `Chose: ${chosen}. Not: ${alternative}`,
     next: (call, intent) => `Next: ${call}${intent && ` (${intent})`}`,
-    anchor: (position, count) => `Evidence ${position} of ${count}`,
+    anchor: (position) => `Evidence ${position}`,
     hitRate: (hit, baseline, count) =>
       `The model’s last ${count === 1 ? 'prediction' : `${count} predictions`} scored ${hit}. Always guessing the previous call scored ${baseline}.`,
   },
   offer: {
     question: 'Add notes from a second model?',
-    sends: (host) =>
-      `Sends the goal, recent commands and paths, and some reasoning to ${host}, with secrets masked. No files or tool output.`,
+    sends: (host) => `Sends your prompt, recent commands and some reasoning to ${host}, keys masked.`,
     costAtDeepSeek: (tokens, flash, pro) =>
-      `Up to ${tokens} tokens a day on your key: about ${flash}, or ${pro} with the Pro model.`,
+      `Up to about ${flash} a day (${pro} with Pro), for ${tokens} tokens.`,
     costElsewhere: (tokens) => `Up to ${tokens} tokens a day, at that server’s price, if it has one.`,
     accept: 'Set up…',
     decline: 'No thanks',
   },
   settings: {
-    heading: 'Notes from a second model',
-    on: 'Take notes',
+    heading: 'Sidecar model',
+    intro:
+      'A second model notes what each session is doing, why, and what comes next. It never changes a verdict.',
     provider: 'Provider',
-    key: 'API key',
-    spent: (tokens) => `${tokens} used today.`,
+    turnOn: 'Turn on',
+    isOn: (tokens) => `On. Tokens used today: ${tokens}.`,
+    isOff: 'Off. Nothing is sent.',
   },
   preview: {
     nothing: (name) => `${name} has no prompt or call that could be sent.`,

@@ -20,26 +20,28 @@ export const fr: SidecarWords = {
     because: (reason) => `Pourquoi\u00a0: ${reason}`,
     chose: (chosen, alternative) => `Choisi\u00a0: ${chosen}. Écarté\u00a0: ${alternative}`,
     next: (call, intent) => `Ensuite\u00a0: ${call}${intent && ` (${intent})`}`,
-    anchor: (position, count) => `Indice ${position} sur ${count}`,
+    anchor: (position) => `Indice ${position}`,
     hitRate: (hit, baseline, count) =>
       `Le modèle obtient ${hit} sur ${count === 1 ? 'sa dernière prédiction' : `ses ${count} dernières prédictions`}. Toujours parier sur l’appel précédent donne ${baseline}.`,
   },
   offer: {
     question: 'Ajouter les notes d’un second modèle\u00a0?',
     sends: (host) =>
-      `Envoie à ${host} l’objectif, les commandes et chemins récents et un extrait du raisonnement, secrets masqués. Ni fichiers ni sorties d’outils.`,
+      `Envoie à ${host} votre demande, les commandes récentes et un extrait du raisonnement, clés masquées.`,
     costAtDeepSeek: (tokens, flash, pro) =>
-      `Jusqu’à ${tokens} de jetons par jour sur votre clé\u00a0: environ ${flash}, ou ${pro} avec le modèle Pro.`,
-    costElsewhere: (tokens) => `Jusqu’à ${tokens} de jetons par jour, au tarif de ce serveur s’il en a un.`,
+      `Jusqu’à ${flash} environ par jour (${pro} avec Pro), pour ${tokens} jetons.`,
+    costElsewhere: (tokens) => `Jusqu’à ${tokens} jetons par jour, au tarif de ce serveur s’il en a un.`,
     accept: 'Configurer…',
     decline: 'Non merci',
   },
   settings: {
-    heading: 'Notes d’un second modèle',
-    on: 'Prendre des notes',
+    heading: 'Modèle auxiliaire',
+    intro:
+      'Un second modèle note ce que fait chaque session, pourquoi, et ce qui va suivre. Il ne change jamais un verdict.',
     provider: 'Fournisseur',
-    key: 'Clé d’API',
-    spent: (tokens) => `Utilisés aujourd’hui\u00a0: ${tokens}.`,
+    turnOn: 'Activer',
+    isOn: (tokens) => `Activé. Jetons utilisés aujourd’hui\u00a0: ${tokens}.`,
+    isOff: 'Désactivé. Rien n’est envoyé.',
   },
   preview: {
     nothing: (name) => `${name} ne contient ni demande ni appel à envoyer.`,

@@ -14,12 +14,31 @@ export function describeNote(note: Note, language: Language): { title: string; d
   const words = SIDECAR_WORDS[language].note
   const { now, because, fork, predict } = note
   const details = [
-    because && words.because(visible(because)),
     fork && words.chose(visible(fork.chosen), visible(fork.alternative)),
+    because && words.because(visible(because)),
     predict && words.next(visible(`${predict.tool} ${predict.target}`), visible(predict.intent)),
     isDoubtful(note) && words.unsure,
   ]
   return { title: visible(now), details: details.flatMap((detail) => detail || []) }
+}
+
+interface Terms {
+  host: string
+  dailyTokens: number
+  /** What the daily budget comes to, where the prices are known. */
+  dollars?: { flash: number; pro: number }
+}
+
+export function termsText({ host, dailyTokens, dollars }: Terms, language: Language): string {
+  const words = SIDECAR_WORDS[language].offer
+  // Written without Intl, which the popover's first paint would wait for.
+  const tokens = String(dailyTokens).replace(/\B(?=(\d{3})+$)/g, language === 'fr' ? '\u202f' : ',')
+  const price = (amount: number) =>
+    language === 'fr' ? `${amount.toFixed(2).replace('.', ',')}\u00a0$` : `$${amount.toFixed(2)}`
+  const cost = dollars
+    ? words.costAtDeepSeek(tokens, price(dollars.flash), price(dollars.pro))
+    : words.costElsewhere(tokens)
+  return [words.sends(visible(host)), cost].join(language === 'zh' ? '' : ' ')
 }
 
 interface Estimate {

@@ -18,7 +18,7 @@ export interface SidecarWords {
     because(reason: string): string
     chose(chosen: string, alternative: string): string
     next(call: string, intent: string): string
-    anchor(position: number, count: number): string
+    anchor(position: number): string
     hitRate(hit: string, baseline: string, count: number): string
   }
   offer: {
@@ -31,10 +31,11 @@ export interface SidecarWords {
   }
   settings: {
     heading: string
-    on: string
+    intro: string
     provider: string
-    key: string
-    spent(tokens: string): string
+    turnOn: string
+    isOn(tokens: string): string
+    isOff: string
   }
   preview: { nothing(name: string): string; modelUnsure: string; muted: string; notSent: string }
   estimate: {

@@ -19,26 +19,25 @@ export const zh: SidecarWords = {
     because: (reason) => `原因：${reason}`,
     chose: (chosen, alternative) => `选择：${chosen}；放弃：${alternative}`,
     next: (call, intent) => `下一步：${call}${intent && `（${intent}）`}`,
-    anchor: (position, count) => `依据 ${position}/${count}`,
+    anchor: (position) => `依据 ${position}`,
     hitRate: (hit, baseline, count) =>
       `模型最近 ${count} 次预测的命中率为 ${hit}；总是猜上一次调用则为 ${baseline}。`,
   },
   offer: {
     question: '让另一个模型来记笔记？',
-    sends: (host) =>
-      `会把目标、最近的命令和路径以及部分推理发送到 ${host}，密钥已遮盖。不发送文件或工具输出。`,
-    costAtDeepSeek: (tokens, flash, pro) =>
-      `使用你的密钥，每天最多 ${tokens} 词元：约 ${flash}，Pro 模型约 ${pro}。`,
+    sends: (host) => `会把你的提示、最近的命令和部分推理发送到 ${host}，密钥已遮盖。`,
+    costAtDeepSeek: (tokens, flash, pro) => `每天最多 ${tokens} 词元，约 ${flash}（Pro 模型约 ${pro}）。`,
     costElsewhere: (tokens) => `每天最多 ${tokens} 词元，是否收费取决于该服务器。`,
     accept: '去设置…',
     decline: '不用了',
   },
   settings: {
-    heading: '由另一个模型记笔记',
-    on: '记笔记',
+    heading: '旁路模型',
+    intro: '由另一个模型记下每个会话在做什么、为什么、下一步是什么。它不会改变任何状态判断。',
     provider: '提供方',
-    key: 'API 密钥',
-    spent: (tokens) => `今天已用 ${tokens}。`,
+    turnOn: '开启',
+    isOn: (tokens) => `已开启。今天已用 ${tokens} 词元。`,
+    isOff: '已关闭，不发送任何内容。',
   },
   preview: {
     nothing: (name) => `${name} 中没有可发送的提示或调用。`,

@@ -1,4 +1,5 @@
 import { belongsTo, callBus, readProperty, stringsIn } from './bus.ts'
+import { eventually } from './until.ts'
 
 const WATCHER = 'org.kde.StatusNotifierWatcher'
 const ITEM = 'org.kde.StatusNotifierItem'
@@ -70,7 +71,7 @@ export function trayOf(pid, env) {
     tooltip: async () => stringsIn(await property('ToolTip')).join(''),
     menu: async () => (await entries()).map(({ label }) => label),
     async choose(pattern) {
-      const entry = (await entries()).find(({ label }) => label.match(pattern))
+      const entry = (await eventually(entries)).find(({ label }) => label.match(pattern))
       if (!entry) throw new Error(`The menu has no ${pattern}`)
       await callMenu('Event', `int32:${entry.id}`, 'string:clicked', 'variant:int32:0', 'uint32:0')
     },

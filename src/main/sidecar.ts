@@ -1,0 +1,30 @@
+import type { Desk } from '../alerts/types.ts'
+import { attachSidecar } from '../sidecar/index.ts'
+import { systemLocale } from './language.ts'
+import type { SecretSlot } from './popover/host.ts'
+import { openSecret } from './secrets.ts'
+
+export interface TraySidecar {
+  /** A change of key takes effect at once. */
+  keyFor(origin: string): SecretSlot
+  close(): void
+}
+
+export function startSidecar(desk: Desk, dataFolder: string): TraySidecar {
+  const secretOf = (origin: string) => openSecret(dataFolder, 'sidecar', origin)
+  const { restart, close } = attachSidecar(desk, {
+    dataFolder,
+    systemLocale: systemLocale(),
+    storedKey: (origin) => secretOf(origin).read(),
+  })
+  return {
+    close,
+    keyFor: (origin) => ({
+      state: secretOf(origin).state,
+      async set(key) {
+        await secretOf(origin).set(key)
+        restart()
+      },
+    }),
+  }
+}
