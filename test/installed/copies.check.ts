@@ -78,7 +78,7 @@ describe.each(Object.entries(COPIES))('Beckon %s', (_name, { app, command, bundl
     const { payload } = JSON.parse(readFileSync(HOOK_EVENT, 'utf8'))
     writeFileSync(join(user.home, 'payload'), JSON.stringify(payload))
     const [hook] = saved('.claude/settings.json').hooks.PermissionRequest[0].hooks
-    await output(...atHome('sh', '-c', `${hook.command} < payload`), user.env)
+    await output(...atHome('sh', '-c', `< payload ${hook.command}`), user.env)
     expect(readPendingRequest(user.beckonHome, payload.session_id)).toMatchObject({ tool: 'Bash' })
 
     const client = new Client({ name: 'test', version })
