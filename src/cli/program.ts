@@ -5,10 +5,11 @@ import { cliWords } from '../text/cli/index.ts'
 import { Refusal } from './refusal.ts'
 import { openTerminal, warn } from './terminal.ts'
 
+/** A command's code is loaded only when it is the one that runs. */
 const lazy =
-  (name: string) =>
-  async (...args: unknown[]) =>
-    (await import(`./commands/${name}.ts`)).run(...args)
+  <Args extends unknown[]>(load: () => Promise<{ run(...args: Args): unknown }>) =>
+  async (...args: Args) =>
+    void (await (await load()).run(...args))
 
 function createProgram(help: CliWords['help']): Command {
   const titles: Record<string, string> = help.titles
@@ -23,29 +24,36 @@ function createProgram(help: CliWords['help']): Command {
   const withJson = (usage: string, description: string, parent = program) =>
     command(usage, description, parent).option('--json', help.json)
 
-  program.command('start', { hidden: true }).action(lazy('start'))
-  withJson('watch', help.watch).action(lazy('watch'))
+  program.command('start', { hidden: true }).action(lazy(() => import('./commands/start.ts')))
+  withJson('watch', help.watch).action(lazy(() => import('./commands/watch.ts')))
   withJson('status', help.status)
     .option('--line', help.line)
     .option('--at <time>', help.at)
-    .action(lazy('status'))
+    .action(lazy(() => import('./commands/status.ts')))
   withJson('wait', help.wait)
     .option('--new', help.new)
     .option('--timeout <seconds>', help.timeout)
-    .action(lazy('wait'))
-  withJson('replay <paths...>', help.replay).option('--until <time>', help.until).action(lazy('replay'))
-  withJson('report [session]', help.report).action(lazy('report'))
-  withJson('doctor', help.doctor).action(lazy('doctor'))
-  command('demo', help.demo).action(lazy('demo'))
+    .action(lazy(() => import('./commands/wait.ts')))
+  withJson('replay <paths...>', help.replay)
+    .option('--until <time>', help.until)
+    .action(lazy(() => import('./commands/replay.ts')))
+  withJson('report [session]', help.report).action(lazy(() => import('./commands/report.ts')))
+  withJson('doctor', help.doctor).action(lazy(() => import('./commands/doctor.ts')))
+  command('demo', help.demo).action(lazy(() => import('./commands/demo.ts')))
   command('setup [agent]', help.setup)
     .option('--remove', help.remove)
     .option('-y, --yes', help.yes)
-    .action(lazy('setup'))
-  command('mcp', help.mcp).action(lazy('mcp'))
-  command('hook [agent]', help.hook).action(lazy('hook'))
+    .action(lazy(() => import('./commands/setup.ts')))
+  command('mcp', help.mcp).action(lazy(() => import('./commands/mcp.ts')))
+  // Only for the help: the entry point runs it before any of this is loaded.
+  command('hook [agent]', help.hook)
   const sidecar = command('sidecar', help.sidecar)
-  command('preview <session>', help.preview, sidecar).action(lazy('sidecar-preview'))
-  withJson('estimate <paths...>', help.estimate, sidecar).action(lazy('sidecar-estimate'))
+  command('preview <session>', help.preview, sidecar).action(
+    lazy(() => import('./commands/sidecar-preview.ts')),
+  )
+  withJson('estimate <paths...>', help.estimate, sidecar).action(
+    lazy(() => import('./commands/sidecar-estimate.ts')),
+  )
   return program
 }
 

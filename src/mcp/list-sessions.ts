@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { maskSecrets } from '../engine/secrets.ts'
 import type { Reason, SessionView } from '../engine/snapshot.ts'
 import { type Heading, readHeading } from '../history/heading.ts'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { latestMessages, MESSAGE_LENGTH } from '../history/messages.ts'
 import { isoTime, NOTICE, toInertJson } from './reply.ts'
 import { scopeOf, type Tool } from './tool.ts'

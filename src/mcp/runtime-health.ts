@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { ToolCall } from '../engine/events.ts'
 import { RecentMap } from '../engine/insight/recent-map.ts'
 import type { Finding, FindingRule } from '../engine/insight/types.ts'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { wordsOf } from '../history/search/words.ts'
 import { WorkspaceSearch } from '../history/search/workspace-search.ts'
 import type { Settings } from '../store/settings-schema.ts'

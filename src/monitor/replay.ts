@@ -10,6 +10,7 @@ import type { Change, Problem } from '../engine/snapshot.ts'
 import { hasBegun, type Session } from '../engine/thread.ts'
 import type { Circumstances } from '../engine/verdict.ts'
 import { type Surroundings, viewSession } from '../engine/view.ts'
+import { createPace } from '../tail/pace.ts'
 import { sessionKey } from './families.ts'
 import { ReplaySource } from './replay-source.ts'
 
@@ -26,6 +27,7 @@ export interface ReplayOptions {
 class Replay {
   readonly sources: ReplaySource[]
   readonly #check = new DestructiveCheck()
+  readonly #pace = createPace()
   readonly #episodes: Episodes
   readonly #circumstances: Circumstances
   readonly #surroundings: Surroundings
@@ -103,6 +105,8 @@ class Replay {
     const before = source.reader.offset
     await source.fill()
     this.options.onProgress?.(source.reader.offset - before)
+    // What has been printed is let go only when the event loop turns.
+    await this.#pace()
   }
 
   #apply(source: ReplaySource, at: number): void {
