@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, statSync } from 'node:fs'
+import { type Dirent, lstatSync, readdirSync, statSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import type { Problem } from '../engine/snapshot.ts'
 import { createPace } from '../tail/pace.ts'
@@ -62,7 +62,9 @@ export async function listLogs(
     try {
       return look()
     } catch (error) {
-      if (!isAbsence(error)) problems.push(unreadable(root.agent, path, error))
+      // Gone since it was listed, unless it is a link to nothing.
+      const hasGone = isAbsence(error) && !lstatSync(path, { throwIfNoEntry: false })
+      if (!hasGone) problems.push(unreadable(root.agent, path, error))
       return undefined
     }
   }

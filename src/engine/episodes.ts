@@ -69,7 +69,8 @@ export class Episodes {
   #continues(next: Verdict, knownId: string | undefined): boolean {
     const previous = this.verdict
     if (previous?.state !== next.state) return false
-    if (knownId === this.episode?.id || previous.mark === next.formerMark) return true
+    const isSamePrompt = previous.mark === next.formerMark || next.mark === previous.formerMark
+    if (knownId === this.episode?.id || isSamePrompt) return true
     // Within a turn, one trouble that turns into another of its colour is nothing new to the user.
     return isAmber(next) && !ENDS_TURN.has(previous.reason) && !ENDS_TURN.has(next.reason)
   }

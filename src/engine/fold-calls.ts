@@ -4,7 +4,7 @@ import { addFinishedCall, type FinishedCall, textKeyOf } from './runs.ts'
 import { callKey } from './sameness.ts'
 import { setRecent } from './samples.ts'
 import { noteInput, noteOutput } from './silence.ts'
-import type { OpenCall, Thread, Turn } from './thread.ts'
+import { lastAt, type OpenCall, type Thread, type Turn } from './thread.ts'
 import { awakeBetween, type Sleep } from './time.ts'
 
 const OPEN_CALLS_KEPT = 200
@@ -28,7 +28,7 @@ export function foldCall(thread: Thread, turn: Turn, event: EventOf<'call'>): vo
 export function foldResult(thread: Thread, event: EventOf<'result'>, sleeps: readonly Sleep[]): void {
   const open = thread.openCalls.get(event.callId)
   const ended = refOf(event)
-  thread.lastResultAt = event.at
+  thread.lastResultAt = lastAt(thread)
   if (!open || !thread.turn) {
     noteInput(thread.silence, ended)
     return

@@ -14,7 +14,7 @@ import { noteHeartbeat, noteInput, noteOutput, passTime } from './silence.ts'
 import { isMidTurn, type Thread, type Turn } from './thread.ts'
 import { MINUTE, type Sleep } from './time.ts'
 
-/** Rows are written a little out of order. A larger step back is the clock being set. */
+/** Rows are written out of order, results by any amount. Two others in a row this far back show that the clock was set. */
 export const MAX_DISORDER = 5 * MINUTE
 /** Of approvals, jobs and sub-agents, each. */
 const ITEMS_KEPT = 200
@@ -41,7 +41,10 @@ const showsTurn = ({ kind }: AgentEvent): boolean =>
 function noteTime(thread: Thread, event: AgentEvent, sleeps: readonly Sleep[]): EventRef {
   const ref = refOf(event)
   const previous = thread.last?.at ?? event.at
-  if (previous > event.at && previous - event.at < MAX_DISORDER) ref.at = previous
+  const isBackdated = previous - event.at >= MAX_DISORDER && event.kind !== 'result'
+  if (previous > event.at && !(isBackdated && thread.wasBackdated)) ref.at = previous
+  thread.wasBackdated = isBackdated
+  thread.hasModelSpoken ||= event.kind === 'call' || event.kind === 'text'
   const isModelsTime = isMidTurn(thread) && thread.openCalls.size === 0 && thread.approvals.size === 0
   passTime(thread.silence, ref.at, isModelsTime && !thread.mayHaveAdvanced, sleeps)
   thread.startedAt ??= ref.at
@@ -164,6 +167,12 @@ function dropDoubtfulCalls({ openCalls }: Thread): void {
   for (const [id, open] of openCalls) if (open.mayBeOver) openCalls.delete(id)
 }
 
+/** A tool of any name can turn out to be waiting on a sub-agent. */
+function markAsDelegating({ openCalls }: Thread, callId: string | undefined): void {
+  const open = callId === undefined ? undefined : openCalls.get(callId)
+  if (open) open.call = { ...open.call, role: 'delegate' }
+}
+
 function foldWork(thread: Thread, event: AgentEvent, ref: EventRef, sleeps: readonly Sleep[]): void {
   switch (event.kind) {
     case 'call': {
@@ -179,12 +188,11 @@ function foldWork(thread: Thread, event: AgentEvent, ref: EventRef, sleeps: read
     case 'approval-asked':
       setRecent(thread.approvals, event.id, event, ITEMS_KEPT)
       return
-    case 'approval-decided': {
-      const open = thread.openCalls.get(thread.approvals.get(event.id)?.callId ?? '')
-      if (open) open.runningSince = event.at
-      thread.approvals.delete(event.id)
+    case 'approval-decided':
+      // The calls behind it have waited too.
+      if (thread.approvals.delete(event.id))
+        for (const open of thread.openCalls.values()) open.runningSince = ref.at
       break
-    }
     case 'job-start':
       if (thread.turn)
         setRecent(thread.turn.jobs, event.id, { label: event.label, wakes: event.wakes }, ITEMS_KEPT)
@@ -197,6 +205,7 @@ function foldWork(thread: Thread, event: AgentEvent, ref: EventRef, sleeps: read
       break
     }
     case 'subagent-start':
+      markAsDelegating(thread, event.callId)
       setRecent(
         thread.delegations,
         event.id,

@@ -52,15 +52,15 @@ export function judgeFailing({ runs }: Thread): Verdict | undefined {
   })
 }
 
-/** `isServed`: a sub-agent of its own is at work, and polling for that is healthy however long it takes. */
+/** `servedAt`: when a sub-agent last worked for it. Polling for one is healthy however long that takes. */
 export function judgeLoop(
   { runs, openCalls }: Thread,
-  isServed: boolean,
+  servedAt: number,
   deadlines: Deadlines,
 ): Verdict | undefined {
-  const loop = findLoop(runs, deadlines.sleeps)
+  const loop = findLoop(runs, servedAt, deadlines.sleeps)
   const latest = loop?.calls.at(-1)
-  if (!loop || !latest || (loop.isWaiting && isServed)) return undefined
+  if (!loop || !latest) return undefined
   const breaksOut = ({ call, key }: OpenCall) =>
     call.role !== 'todo' && !loop.calls.some((repeated) => repeated.key === key)
   if ([...openCalls.values()].some((open) => !open.hasNested && breaksOut(open))) return undefined
@@ -78,9 +78,14 @@ function canBeOverdue({ call, mayBeOver, hasNested }: OpenCall, { openCalls }: T
   return !hasNested || ![...openCalls.values()].some((open) => open.call.parentId === call.id)
 }
 
-/** `notBefore`: until then its calls may have been queued or awaiting approval. */
-export function judgeOverdue(thread: Thread, notBefore: number, deadlines: Deadlines): Verdict | undefined {
-  for (const open of thread.openCalls.values()) {
+/** `notBefore`: until then these calls may have been queued or awaiting approval. */
+export function judgeOverdue(
+  thread: Thread,
+  running: Iterable<OpenCall>,
+  notBefore: number,
+  deadlines: Deadlines,
+): Verdict | undefined {
+  for (const open of running) {
     if (!canBeOverdue(open, thread)) continue
     const since = Math.max(open.runningSince, notBefore)
     const limitMs = overdueAfter(thread.durations, open.durationKey)

@@ -1,7 +1,7 @@
 import { judgeFailing, judgeLoop, judgeOverdue, judgeRetrying, judgeSilent } from './judge-trouble.ts'
 import { activityFor, mayHideApproval } from './requests.ts'
 import type { Subagents } from './subagents.ts'
-import { lastAt, type OpenCall, type Session, type Thread, type Turn } from './thread.ts'
+import { headOfQueue, lastAt, type OpenCall, type Session, type Thread, type Turn } from './thread.ts'
 import type { Deadlines } from './time.ts'
 import { type Circumstances, callEvidence, type Verdict, verdict } from './verdict.ts'
 
@@ -22,10 +22,13 @@ function latestToolCall({ openCalls }: Thread): OpenCall | undefined {
 
 function judgeOpenCalls(thread: Thread, { session, circumstances, deadlines }: Hearing): Verdict | undefined {
   if (thread.openCalls.size === 0 || mayHideApproval(thread, session.main, circumstances)) return undefined
-  if (thread.facts.approvals === 'logged') return judgeOverdue(thread, 0, deadlines)
-  // Where the log does not show when a call began to run, that was after the last result and the last approval.
+  if (thread.facts.approvals === 'logged')
+    return judgeOverdue(thread, thread.openCalls.values(), 0, deadlines)
+  // Such a log lists a reply's calls at once, and not when each began to run. Only the first surely has,
+  // and that was after the last result and the last approval.
+  const first = headOfQueue(thread)
   const busySince = activityFor(thread, session.main, circumstances)?.since ?? 0
-  return judgeOverdue(thread, Math.max(thread.lastResultAt, busySince), deadlines)
+  return first && judgeOverdue(thread, [first], Math.max(thread.lastResultAt, busySince), deadlines)
 }
 
 const worksFor = (subagent: Thread, thread: Thread, { main }: Session): boolean =>
@@ -36,14 +39,22 @@ function isServed(thread: Thread, { session, subagents }: Hearing): boolean {
   return unseenLabel !== undefined || working.some((other) => worksFor(other.thread, thread, session))
 }
 
+function lastHeardFrom(thread: Thread, session: Session): number {
+  let latest = 0
+  for (const other of session.subagents)
+    if (worksFor(other, thread, session)) latest = Math.max(latest, lastAt(other))
+  return latest
+}
+
+function judgeRepetition(thread: Thread, hearing: Hearing): Verdict | undefined {
+  if (!thread.runs.repeats.some(Boolean)) return undefined
+  const servedAt = isServed(thread, hearing) ? Infinity : lastHeardFrom(thread, hearing.session)
+  return judgeLoop(thread, servedAt, hearing.deadlines)
+}
+
 function judgeModelSilence(thread: Thread, hearing: Hearing): Verdict | undefined {
-  const { session, deadlines } = hearing
   if (thread.openCalls.size > 0 && (latestToolCall(thread) || isServed(thread, hearing))) return undefined
-  let heartbeatAt = 0
-  for (const other of session.subagents) {
-    if (worksFor(other, thread, session)) heartbeatAt = Math.max(heartbeatAt, lastAt(other))
-  }
-  return judgeSilent(thread, heartbeatAt, deadlines)
+  return judgeSilent(thread, lastHeardFrom(thread, hearing.session), hearing.deadlines)
 }
 
 /** A silence is a stall only if the log would have shown anything else. */
@@ -62,7 +73,7 @@ export function judgeSubagents(hearing: Hearing): Verdict | undefined {
     const silent = judgeModelSilence(thread, hearing)
     const trouble =
       judgeRetrying(thread, hearing.deadlines) ??
-      judgeLoop(thread, isServed(thread, hearing), hearing.deadlines) ??
+      judgeRepetition(thread, hearing) ??
       judgeOpenCalls(thread, hearing) ??
       (silent && isSilenceCertain(thread, hearing) ? silent : undefined)
     if (trouble) return { ...trouble, evidence: { ...trouble.evidence, subagent: label } }
@@ -78,7 +89,7 @@ export function judgeWork(turn: Turn, hearing: Hearing): Verdict {
     ? undefined
     : (judgeRetrying(main, deadlines) ??
       judgeFailing(main) ??
-      judgeLoop(main, isServed(main, hearing), deadlines) ??
+      judgeRepetition(main, hearing) ??
       judgeOpenCalls(main, hearing) ??
       judgeSubagents(hearing))
   if (trouble) return trouble

@@ -28,7 +28,7 @@ function endOf(turn: Turn, main: Thread, circumstances: Circumstances): TurnEnd 
 
 function hear(session: Session, circumstances: Circumstances, now: number): Hearing {
   const deadlines = new Deadlines(now, circumstances.sleeps)
-  const subagents = surveySubagents(session, circumstances.isIllegible, deadlines)
+  const subagents = surveySubagents(session, circumstances, deadlines)
   return { session, subagents, circumstances, deadlines }
 }
 

@@ -22,5 +22,7 @@ export interface Presence {
   deliberateExit?: boolean
   /** A process on this machine whose ancestry leads to the session's terminal or window. */
   pid?: number
+  /** When the owner started. Sub-agents that fell silent before then were another process's. */
+  startedAt?: number
   activity?: Activity
 }

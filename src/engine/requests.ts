@@ -2,8 +2,8 @@
 import type { CallRole, EventRef, ToolCall } from './events.ts'
 import type { Activity } from './presence.ts'
 import type { WorkingSubagent } from './subagents.ts'
-import { isMidTurn, lastAt, type OpenCall, type Thread } from './thread.ts'
-import type { Deadlines } from './time.ts'
+import { headOfQueue, isMidTurn, lastAt, type OpenCall, type Thread } from './thread.ts'
+import { type Deadlines, SECOND } from './time.ts'
 import type { Circumstances } from './verdict.ts'
 
 export interface Request {
@@ -29,7 +29,10 @@ export const ASKING: Partial<Record<CallRole, Request['reason']>> = {
   permission: 'approval',
 }
 
-/** Calls run in order, so only the first can be awaiting an approval. */
+/** The agent reports a prompt a moment before or after it logs the call. */
+const REPORT_SKEW = SECOND
+
+/** Only the first of a thread's own calls can be awaiting an approval. */
 function firstOpenCall({ openCalls }: Thread): OpenCall | undefined {
   for (const open of openCalls.values()) if (open.call.role !== 'delegate' && !open.hasNested) return open
   return undefined
@@ -58,11 +61,21 @@ function loggedRequests({ thread, label: subagent }: Actor, activity: Activity |
 
 const isOnlyDelegating = (thread: Thread): boolean => thread.openCalls.size > 0 && !firstOpenCall(thread)
 
+/** Those who may be asking. One that has made its call, or gone on working, only since the prompt opened is not. */
+function possibleAskers(activity: Activity, asker: Actor, covered: readonly WorkingSubagent[]): Actor[] {
+  if (covered.length === 0) return [asker]
+  // Only the main agent's reply can be held back from the log while its prompt is open.
+  const mayBeAsker = isMidTurn(asker.thread) && !isOnlyDelegating(asker.thread)
+  const all = [...(mayBeAsker ? [asker] : []), ...covered.filter(({ thread }) => firstOpenCall(thread))]
+  const readyAt = ({ thread }: Actor) =>
+    firstOpenCall(thread)?.started.at ?? Math.max(thread.lastResultAt, thread.turn?.start.at ?? 0)
+  const inTime = all.filter((actor) => readyAt(actor) <= activity.since + REPORT_SKEW)
+  return inTime.length > 0 ? inTime : all
+}
+
 /** The agent says that it is asking, but not for which call. */
 function reportedRequest(activity: Activity, asker: Actor, covered: readonly WorkingSubagent[]): Request {
-  // Only the main agent's reply can be held back from the log while its prompt is open.
-  const mayBeAsker = covered.length === 0 || (isMidTurn(asker.thread) && !isOnlyDelegating(asker.thread))
-  const actors = [...(mayBeAsker ? [asker] : []), ...covered.filter(({ thread }) => firstOpenCall(thread))]
+  const actors = possibleAskers(activity, asker, covered)
   const opens = actors.map(({ thread }) => firstOpenCall(thread))
   const [only] = opens.length === 1 ? opens : []
   const shown = activity.call ?? only?.call
@@ -82,7 +95,7 @@ function reportedRequest(activity: Activity, asker: Actor, covered: readonly Wor
 }
 
 function inferredRequest({ thread, label }: Actor, deadlines: Deadlines): Request | undefined {
-  const open = firstOpenCall(thread)
+  const open = headOfQueue(thread)
   if (open?.call.probablyPendingAfterMs === undefined || open.mayBeOver) return undefined
   const askedAt = Math.max(open.started.at, thread.lastResultAt)
   const knownAt = deadlines.afterAwake(askedAt, open.call.probablyPendingAfterMs)
@@ -108,6 +121,22 @@ export function mayHideApproval(thread: Thread, main: Thread, circumstances: Cir
   return approvals === 'unlogged' && !activityFor(thread, main, circumstances)
 }
 
+/** A killed agent leaves its last report behind. With no living owner to vouch for one, the log may disprove it. */
+function isDisproved(
+  activity: Activity,
+  thread: Thread,
+  isAlone: boolean,
+  { record }: Circumstances,
+): boolean {
+  if (record.owner === 'alive' || activity.foundSo || !isAlone) return false
+  const movedOnAt = Math.max(
+    thread.turn?.end?.event.at ?? 0,
+    thread.promptedAt ?? 0,
+    firstOpenCall(thread)?.started.at ?? 0,
+  )
+  return movedOnAt > activity.since + 5 * REPORT_SKEW
+}
+
 export function findRequests(
   main: Thread,
   working: readonly WorkingSubagent[],
@@ -119,7 +148,8 @@ export function findRequests(
     const { thread } = actor
     const activity = circumstances.activityOf(thread)
     const logged = loggedRequests(actor, activityFor(thread, main, circumstances))
-    if (activity?.kind === 'approval' || activity?.kind === 'question') {
+    const isAsking = activity?.kind === 'approval' || activity?.kind === 'question'
+    if (isAsking && !isDisproved(activity, thread, working.length === 0, circumstances)) {
       requests.push(reportedRequest(activity, actor, activity.coversSubagents ? working : []))
     } else if (logged.length > 0) {
       requests.push(...logged)

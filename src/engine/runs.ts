@@ -8,6 +8,7 @@ const ANY_ERRORS = 5
 const SAME_CALLS = 5
 const CYCLE_ROUNDS = 3
 const LONGEST_CYCLE = 4
+const EXIT_CODE_ALONE = /^(?:\(no output\)\s*)?(?:\[?exit code:? -?\d+\]?)?$/i
 const POLL_PATIENCE = 30 * MINUTE
 
 export interface FinishedCall {
@@ -46,6 +47,10 @@ export function textKeyOf(finished: FinishedCall): number {
 const haveSameResult = (a: FinishedCall, b: FinishedCall): boolean =>
   a.outcome === b.outcome && (a.text === b.text || textKeyOf(a) === textKeyOf(b))
 
+/** Searches that find nothing all fail alike, without a word, and that is no error in common. */
+const haveSameError = (a: FinishedCall, b: FinishedCall): boolean =>
+  haveSameResult(a, b) && (a.key === b.key || !EXIT_CODE_ALONE.test(a.text.trim()))
+
 const extend = (run: Run | undefined, first: EventRef, lengthSoFar = 0): Run => ({
   length: (run?.length ?? lengthSoFar) + 1,
   first: run?.first ?? first,
@@ -54,7 +59,7 @@ const extend = (run: Run | undefined, first: EventRef, lengthSoFar = 0): Run => 
 export function addFinishedCall(runs: Runs, finished: FinishedCall): void {
   const previous = runs.recent.at(-1)
   const hasFailed = finished.outcome === 'failed'
-  const repeatsError = hasFailed && previous !== undefined && haveSameResult(previous, finished)
+  const repeatsError = hasFailed && previous !== undefined && haveSameError(previous, finished)
   runs.failures = hasFailed ? extend(runs.failures, finished.started) : undefined
   runs.sameFailures = hasFailed
     ? extend(repeatsError ? runs.sameFailures : undefined, finished.started)
@@ -79,19 +84,22 @@ export interface Loop {
   first: EventRef
   /** One round, oldest first. */
   calls: FinishedCall[]
-  isWaiting: boolean
 }
 
-export function findLoop({ recent, repeats }: Runs, sleeps: readonly Sleep[]): Loop | undefined {
+export function findLoop(
+  { recent, repeats }: Runs,
+  servedAt: number,
+  sleeps: readonly Sleep[],
+): Loop | undefined {
   for (let cycle = 1; cycle <= LONGEST_CYCLE; cycle++) {
     const run = repeats[cycle - 1]
     if (!run || run.length < (cycle === 1 ? SAME_CALLS : cycle * CYCLE_ROUNDS)) continue
     const calls = recent.slice(-cycle)
     // A round with a poll in it is waiting for something, and checking on it is part of the wait.
     const isWaiting = calls.some(({ call }) => call.role === 'poll')
-    const lasted = awakeBetween(sleeps, run.first.at, recent.at(-1)?.ended.at ?? 0)
+    const lasted = awakeBetween(sleeps, Math.max(run.first.at, servedAt), recent.at(-1)?.ended.at ?? 0)
     if (!isWaiting || lasted >= POLL_PATIENCE) {
-      return { cycle, rounds: Math.floor(run.length / cycle), first: run.first, calls, isWaiting }
+      return { cycle, rounds: Math.floor(run.length / cycle), first: run.first, calls }
     }
   }
   return undefined

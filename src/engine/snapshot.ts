@@ -101,6 +101,8 @@ export type ProblemCode =
   | 'unreadable'
   | 'corrupt'
   | 'oversized'
+  /** A log has lost the row that names its session. */
+  | 'headerless'
   | 'unknown-format'
   /** A live log grows, but yields no known event. `detail` is the agent's version. */
   | 'not-understood'

@@ -1,5 +1,6 @@
 import { type Delegation, isMidTurn, lastAt, lastEventAt, type Session, type Thread } from './thread.ts'
 import { type Deadlines, MINUTE } from './time.ts'
+import type { Circumstances } from './verdict.ts'
 
 /** How long a session waits, with no event at all, on a sub-agent that it cannot see into. */
 const UNSEEN_PATIENCE = 10 * MINUTE
@@ -20,14 +21,15 @@ export interface Subagents {
 
 const NONE: Subagents = { working: [], doneAt: 0 }
 
+/** Its process has gone, or it had long been silent when the user came back with a new prompt. */
+function isFromEarlierRun(thread: Thread, main: Thread, circumstances: Circumstances): boolean {
+  if (lastAt(thread) <= Math.max(main.resumedAt ?? 0, circumstances.ownerSince ?? 0)) return true
+  const isAccountedFor = thread.approvals.size > 0 || circumstances.activityOf(thread) !== undefined
+  return !isAccountedFor && (main.promptedAt ?? 0) - lastAt(thread) >= UNSEEN_PATIENCE
+}
+
 /** A sub-agent's log stops mid-turn when it is killed, so its parent's word comes first. */
-function isAbandoned(
-  thread: Thread,
-  parent: Thread,
-  main: Thread,
-  delegation: Delegation | undefined,
-): boolean {
-  if (lastAt(thread) <= (main.resumedAt ?? 0)) return true
+function isAbandoned(thread: Thread, parent: Thread, delegation: Delegation | undefined): boolean {
   if (delegation) return (thread.turn?.start.at ?? 0) <= (delegation.endedAt ?? -Infinity)
   // Never announced, so it can only be running inside one of the parent's calls.
   const { turn, openCalls, lastResultAt } = parent
@@ -38,7 +40,7 @@ function isAbandoned(
 
 export function surveySubagents(
   session: Session,
-  isIllegible: (thread: Thread) => boolean,
+  circumstances: Circumstances,
   deadlines: Deadlines,
 ): Subagents {
   const { main, subagents } = session
@@ -54,9 +56,9 @@ export function surveySubagents(
     if (!isMidTurn(thread)) continue
     const parent = subagents.find(({ facts }) => facts.id === parentId) ?? main
     const delegation = parent.delegations.get(id)
-    if (isAbandoned(thread, parent, main, delegation)) continue
+    if (isFromEarlierRun(thread, main, circumstances) || isAbandoned(thread, parent, delegation)) continue
     const label = delegation?.label || title
-    if (!isIllegible(thread) && !thread.turn?.mayBeOver) survey.working.push({ thread, label })
+    if (!circumstances.isIllegible(thread) && !thread.turn?.mayBeOver) survey.working.push({ thread, label })
     else if (delegation) unseenLabel = label
   }
   for (const [id, { label, endedAt }] of main.delegations) {

@@ -63,7 +63,10 @@ export interface Thread {
   promptedAt?: number
   /** When another process last took the session over. */
   resumedAt?: number
+  hasModelSpoken: boolean
   last?: EventRef
+  /** The last event was dated far before the one before it. */
+  wasBackdated: boolean
   turn?: Turn
   openCalls: Map<string, OpenCall>
   lastResultAt: number
@@ -91,6 +94,8 @@ export const createThread = (facts: SessionFacts = {}): Thread => ({
   durations: new Map(),
   mayHaveAdvanced: false,
   hasGap: false,
+  hasModelSpoken: false,
+  wasBackdated: false,
 })
 
 /** A session: the agent that the user talks to, and all that it started, at any depth. */
@@ -101,12 +106,17 @@ export interface Session {
 
 export const isMidTurn = ({ turn }: Thread): boolean => turn !== undefined && turn.end === undefined
 
+/** Calls run in the order in which they were made. A script is spoken for by the calls nested in it. */
+export function headOfQueue({ openCalls }: Thread): OpenCall | undefined {
+  for (const open of openCalls.values()) if (!open.hasNested) return open
+  return undefined
+}
+
 export const lastAt = (thread: Thread): number => thread.last?.at ?? 0
 
 export const lastEventAt = ({ main, subagents }: Session): number =>
   subagents.reduce((latest, thread) => Math.max(latest, lastAt(thread)), lastAt(main))
 
-/** A session is listed from its first prompt, or its first call where a schedule or a goal started it. */
+/** A session is listed from its first prompt, or its first output where a schedule or a goal started it. */
 export const hasBegun = ({ main }: Session): boolean =>
-  main.turn !== undefined &&
-  (main.promptedAt !== undefined || main.hasGap || main.lastResultAt + main.openCalls.size > 0)
+  main.turn !== undefined && (main.promptedAt !== undefined || main.hasGap || main.hasModelSpoken)

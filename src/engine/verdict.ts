@@ -16,7 +16,7 @@ export interface Verdict {
   cause?: Cause
   /** Names the evidence of an alarm, alike however often and by whom the log is read. */
   mark?: string
-  /** The mark that the same request had while its call was not yet on disk. */
+  /** The mark that the same request has while its call is not known. */
   formerMark?: string
 }
 
@@ -46,6 +46,8 @@ export interface Circumstances {
   now: number
   sleeps: readonly Sleep[]
   record: OwnerRecord
+  /** When the present owner took the session up, where that is known. */
+  ownerSince?: number
   /** An alarm that began while Beckon watched is still unseen. */
   hasUnseenAlarm: boolean
   activityOf(thread: Thread): Activity | undefined

@@ -57,9 +57,12 @@ export class FollowedLog {
 
   problems(): Problem[] {
     const problems = this.#reader.problems()
-    if (!this.#reader.hasDrifted) return problems
-    const detail = this.threads.own.facts.version
-    return [...problems, { code: 'not-understood', agent: this.root.agent.id, path: this.file, detail }]
+    const { facts, last } = this.threads.own
+    const about = { agent: this.root.agent.id, path: this.file }
+    if (facts.id === undefined && last) return [{ code: 'headerless', ...about }]
+    return this.#reader.hasDrifted
+      ? [...problems, { code: 'not-understood', ...about, detail: facts.version }]
+      : problems
   }
 
   #openReader(): LogReader {

@@ -7,7 +7,7 @@ import { judge } from '../engine/judge.ts'
 import { UNKNOWN_OWNER } from '../engine/owner.ts'
 import { isRoutine, SHORTEST_LIMIT } from '../engine/routine.ts'
 import type { Change, Problem } from '../engine/snapshot.ts'
-import { hasBegun, type Session } from '../engine/thread.ts'
+import { hasBegun, lastAt, type Session } from '../engine/thread.ts'
 import type { Circumstances } from '../engine/verdict.ts'
 import { type Surroundings, viewSession } from '../engine/view.ts'
 import { createPace } from '../tail/pace.ts'
@@ -91,9 +91,7 @@ class Replay {
   #play(source: ReplaySource, until: number): boolean {
     const limit = Math.min(until, this.#nextSource(source)?.nextAt ?? Infinity)
     while (!source.needsFilling && source.nextAt <= limit && source.nextAt < Infinity) {
-      const { nextAt } = source
-      const wasClockSetBack = nextAt > 0 && this.#now - nextAt >= MAX_DISORDER
-      const at = wasClockSetBack ? nextAt : Math.max(nextAt, this.#now)
+      const at = Math.max(source.nextAt, this.#now)
       // Events of one moment reach the disk together, so they are judged together.
       while (this.#dueAt < at) if (!this.#judge()) return false
       this.#apply(source, at)
@@ -118,8 +116,10 @@ class Replay {
     const isHealthy =
       this.#episodes.verdict?.reason === 'working' || this.#episodes.verdict?.reason === 'tool'
     const canWait = isHealthy && event !== undefined && isRoutine(event, source.threads.own)
-    this.#dueAt = canWait ? Math.min(this.#dueAt, at + SHORTEST_LIMIT) : at
-    this.#now = at
+    const loggedAt = lastAt(source.threads.own)
+    const wasClockSetBack = source.threads.own.wasBackdated && at - loggedAt >= MAX_DISORDER
+    this.#now = wasClockSetBack ? loggedAt : at
+    this.#dueAt = canWait ? Math.min(this.#dueAt, this.#now + SHORTEST_LIMIT) : this.#now
   }
 
   /** False where a parser must be loaded first. */

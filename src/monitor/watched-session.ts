@@ -33,6 +33,8 @@ export class WatchedSession {
   /** The last event at the time that the agent reported a request, for as long as nothing else is known. */
   #askingAfter?: number
   #main?: WeakRef<Thread>
+  /** When an earlier owner was found gone. */
+  #takenUpAfter = 0
   #crowdedOut?: string
   #lastEventAt = 0
   /** Its log was read anew after it had got this far, so anything earlier is a repeat. */
@@ -80,6 +82,8 @@ export class WatchedSession {
     if (diedAt !== undefined && presence?.owner !== 'alive' && !this.#owner?.wasSeenAlive) {
       this.#owner = { owner: 'gone', wasSeenAlive: true, goneAt: diedAt, goneAfter: last }
     }
+    if (presence?.owner === 'alive' && this.#owner?.wasSeenAlive)
+      this.#takenUpAfter = this.#owner.goneAt ?? this.#takenUpAfter
     this.#owner = observeOwner(this.#owner, presence, family.session, now)
     // The agent's word on what was pending is lost with the agent.
     if (this.#owner.owner === 'gone' && this.#askingAfter === last) this.#owner.deliberateExit = true
@@ -91,6 +95,7 @@ export class WatchedSession {
       now,
       sleeps,
       record: this.#owner ?? UNKNOWN_OWNER,
+      ownerSince: Math.max(presenceOf(family, family.session.main)?.startedAt ?? 0, this.#takenUpAfter),
       hasUnseenAlarm: this.hasUnseenAlarm,
       activityOf: (thread) => presenceOf(family, thread)?.activity,
       isIllegible: (thread) => family.logOf.get(thread)?.isIllegible ?? false,

@@ -1,6 +1,7 @@
 import type { Framing, RowSink } from './framing.ts'
 
 const NEWLINE = 0x0a
+const LINE_OPENING = 16
 
 /** Trimming also takes a carriage return and a byte order mark. */
 const lineIn = (bytes: Buffer, start: number, end: number): string =>
@@ -39,9 +40,14 @@ export function takeLines(
 }
 
 export const lineFraming: Framing = {
-  take: (bytes, offset, reachesEnd, sink) => ({
-    bytes: takeLines(bytes, (start) => offset + start, reachesEnd, sink),
-  }),
+  take(bytes, offset, reachesEnd, sink) {
+    const taken = takeLines(bytes, (start) => offset + start, reachesEnd, sink)
+    const unfinished = reachesEnd ? lineIn(bytes, taken, Math.min(bytes.length, taken + LINE_OPENING)) : ''
+    if (unfinished === '' || unfinished.startsWith('{')) return { bytes: taken }
+    // Whatever else is written, this will not become a row.
+    sink.fault('corrupt', offset + taken)
+    return { bytes: bytes.length, lostTrack: true }
+  },
   seek(bytes) {
     const end = bytes.indexOf(NEWLINE)
     return end < 0 ? { bytes: bytes.length, lostTrack: true } : { bytes: end + 1 }

@@ -14,7 +14,7 @@ export interface TailSink extends RowSink {
   gap(): void
 }
 
-/** After the first slice, which holds the header, go on from the first unit at or after this offset. */
+/** After the first slice, which holds the header, go on from the line at this offset, or the first frame from there. */
 export type SkipTo = (size: number, compressed: boolean) => number
 
 interface Position {
@@ -130,9 +130,22 @@ export class Tail {
     const { offset, skipTarget = 0 } = this.#position
     if (offset === 0 || skipTarget <= offset) return
     this.#position.skipTarget = undefined
-    // One byte early, so that a unit which starts exactly at the target is found.
-    this.#moveTo(descriptor, skipTarget - 1, true)
     this.sink.gap()
+    const lineStart = this.#position.framing === lineFraming && this.#findLineStart(descriptor, skipTarget)
+    // One byte early, so that a frame which starts exactly at the target is found.
+    this.#moveTo(descriptor, lineStart || skipTarget - 1, !lineStart)
+  }
+
+  /** A line is taken from its start, so that one which is too long is not passed over in silence. */
+  #findLineStart(descriptor: number, within: number): number | undefined {
+    const { offset } = this.#position
+    for (let end = within; within - end <= MAX_UNIT_BYTES; end -= SLICE_BYTES) {
+      const start = Math.max(offset, end - SLICE_BYTES)
+      const newline = readAt(descriptor, start, end - start, sliceMemory).lastIndexOf('\n')
+      if (newline >= 0 || start === offset) return start + newline + 1
+    }
+    this.sink.fault('oversized', within)
+    return undefined
   }
 
   #moveTo(descriptor: number, offset: number, lostTrack: boolean): void {

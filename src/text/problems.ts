@@ -7,8 +7,9 @@ type Advice = Record<ProblemCode, [what: string, next: string]>
 
 const en: Advice = {
   unreadable: ['A log or folder cannot be read', 'Check that it exists and that you may read it.'],
-  corrupt: ['Damaged parts of a log were skipped', 'The rest is still watched. Check on that session.'],
-  oversized: ['Entries over 32 MB were skipped', 'The rest of the log is still watched.'],
+  corrupt: ['Damaged parts of a log were skipped', 'The rest was read. Check on that session.'],
+  oversized: ['Entries over 32 MB were skipped', 'The rest of the log was read.'],
+  headerless: ['A log has lost its first line, which names its session', 'That session cannot be watched.'],
   'unknown-format': [
     'A log is in an unknown format',
     'Update Beckon. Until then this session is not watched.',
@@ -26,7 +27,7 @@ const en: Advice = {
     'Mount it, or correct “roots” in the settings.',
   ],
   'watch-failed': [
-    'A folder cannot be watched, so it is polled',
+    'A log or folder cannot be watched, so it is polled',
     'Alarms may come a little later. On Linux, raise fs.inotify.max_user_watches.',
   ],
   'settings-unreadable': [
@@ -49,17 +50,15 @@ const en: Advice = {
     'A machine sent output that is not understood',
     'Install the same Beckon version on both.',
   ],
-  'sidecar-stopped': [
-    'The sidecar model has stopped',
-    'Check its key and daily budget. Verdicts are not affected.',
-  ],
+  'sidecar-stopped': ['The sidecar model has stopped', 'Verdicts are not affected.'],
   internal: ['Beckon ran into an error of its own', 'Restart it, and report the error if it comes back.'],
 }
 
 const zh: Advice = {
   unreadable: ['无法读取某个日志或文件夹', '请确认它存在，且你有读取权限。'],
-  corrupt: ['已跳过日志中损坏的部分', '其余内容仍在监视，但建议查看一下该会话。'],
-  oversized: ['已跳过超过 32 MB 的条目', '日志的其余内容仍在监视。'],
+  corrupt: ['已跳过日志中损坏的部分', '其余内容已读取，但建议查看一下该会话。'],
+  oversized: ['已跳过超过 32 MB 的条目', '日志的其余内容已读取。'],
+  headerless: ['某个日志缺少标明会话的首行', '无法监视该会话。'],
   'unknown-format': ['某个日志的格式未知', '请更新 Beckon。在此之前无法监视该会话。'],
   'not-understood': ['无法识别该版本的代理', '请更新 Beckon。在此之前可能缺少它的状态判断。'],
   'database-store': ['该代理把会话存在数据库中，Beckon 无法读取', '将代理改为写日志文件后即可监视。'],
@@ -79,7 +78,7 @@ const zh: Advice = {
     '请确认 ssh 无需交互即可登录，且能在那里找到 beckon。Beckon 会继续重试。',
   ],
   'remote-invalid': ['某台机器发来了无法识别的输出', '请在两台机器上安装相同版本的 Beckon。'],
-  'sidecar-stopped': ['旁路模型已停止', '请检查它的密钥和每日预算。状态判断不受影响。'],
+  'sidecar-stopped': ['旁路模型已停止', '状态判断不受影响。'],
   internal: ['Beckon 自身发生错误', '请重启；若再次出现，请报告该错误。'],
 }
 
@@ -87,9 +86,13 @@ const fr: Advice = {
   unreadable: ['Un journal ou un dossier est illisible', 'Vérifiez qu’il existe et que vous pouvez le lire.'],
   corrupt: [
     'Des passages abîmés d’un journal ont été ignorés',
-    'Le reste est toujours suivi, mais cette session mérite un coup d’œil.',
+    'Le reste a été lu, mais cette session mérite un coup d’œil.',
   ],
-  oversized: ['Des entrées de plus de 32 Mo ont été ignorées', 'Le reste du journal est toujours suivi.'],
+  oversized: ['Des entrées de plus de 32 Mo ont été ignorées', 'Le reste du journal a été lu.'],
+  headerless: [
+    'Un journal a perdu sa première ligne, qui nomme la session',
+    'Cette session ne peut pas être suivie.',
+  ],
   'unknown-format': [
     'Un journal est dans un format inconnu',
     'Mettez Beckon à jour. D’ici là, cette session n’est pas suivie.',
@@ -136,10 +139,7 @@ const fr: Advice = {
     'Une machine a envoyé des données non reconnues',
     'Installez la même version de Beckon des deux côtés.',
   ],
-  'sidecar-stopped': [
-    'Le modèle auxiliaire s’est arrêté',
-    'Vérifiez sa clé et son budget quotidien. Les verdicts n’en dépendent pas.',
-  ],
+  'sidecar-stopped': ['Le modèle auxiliaire s’est arrêté', 'Les verdicts n’en dépendent pas.'],
   internal: ['Beckon a rencontré une erreur interne', 'Relancez-le, et signalez l’erreur si elle revient.'],
 }
 

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { renameSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { GREETING } from '../../src/alerts/remotes/line.ts'
 import { eventually, machine, running } from '../alerts/support.ts'
@@ -7,7 +7,7 @@ import { asksToRun, decided } from '../support/dsh-rows.ts'
 const FORCE_PUSH = asksToRun('c1', 'git push --force origin main')
 const OVER_SSH = { SSH_CONNECTION: '127.0.0.1 50000 127.0.0.1 22', SSH_TTY: '' }
 
-test('lists the sessions as they are, then each change, and a last one when a log goes', async () => {
+test('lists the sessions as they are, then each change, and one when a log goes or comes back', async () => {
   const box = machine({ mutedProjects: ['shop'] })
   const log = box.session('shop')
   log.write(FORCE_PUSH)
@@ -17,7 +17,8 @@ test('lists the sessions as they are, then each change, and a last one when a lo
     ['shop dangerous', () => {}],
     ['shop running', () => log.write(decided('c1'))],
     ['shop dangerous!', () => log.write(asksToRun('c2', 'git reset --hard'))],
-    ['shop idle', () => rmSync(log.file)],
+    ['shop idle', () => renameSync(log.file, `${log.file}.aside`)],
+    ['shop dangerous', () => renameSync(`${log.file}.aside`, log.file)],
   ]) {
     step()
     expected.push(next)

@@ -91,6 +91,15 @@ test('an approval whose call reaches the disk late is still one, unless that mak
   ).toEqual(['approval!', 'destructive!'])
 })
 
+test('nor is it another when its call becomes uncertain again', () => {
+  expect(
+    play([
+      [0, 'approval', 'call', 'at'],
+      [1, 'approval', 'at', 'at'],
+    ]),
+  ).toEqual(['approval!', 'approval'])
+})
+
 test('history never notifies, not even when it is judged again', () => {
   const steps = [
     [0, 'handed-back', 'a'],

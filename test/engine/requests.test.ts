@@ -92,3 +92,35 @@ describe("the agent's own word", () => {
     ])
   })
 })
+
+describe('a call that is queued behind another', () => {
+  test('is not overdue, nor awaiting approval, while a sub-agent ahead of it works', () => {
+    const parent = unlogged().at(1, tool('d', 'delegate'), slow('a', 'rm -rf dist'))
+    parent.subagent('c', 1).at(2000, say())
+    expect([parent.reasonAt(2001), parent.reasonAt(2001, reports('busy', 0))]).toEqual(['tool', 'tool'])
+  })
+
+  test('is timed from the result before it', () => {
+    const s = session({ approvals: 'never' }).run(1, 'ls', 'a').run(2, 'ls', 'b').run(3, 'ls', 'c')
+    s.at(10, shell('build', 'make'), shell('list', 'ls'))
+    expect(s.reasonAt(900)).toBe('tool')
+    s.at(900, result('build'))
+    expect([s.reasonAt(1079), s.reasonAt(1080)]).toEqual(['tool', 'tool-overdue'])
+  })
+})
+
+test('a call that a sub-agent makes while the prompt is open does not change whose it is', () => {
+  const parent = unlogged()
+    .at(1, { kind: 'subagent-start', id: 'c', label: '' })
+    .at(10, shell('a', 'git push -f'))
+  const child = parent.subagent('c', 2)
+  const before = parent.verdictAt(11, asking)
+  child.at(15, shell('g', 'grep x'))
+  expect(parent.verdictAt(16, asking)).toMatchObject({ reason: 'destructive', mark: before.mark })
+})
+
+test('a report that a killed agent left behind gives way to a log that has moved on', () => {
+  const s = unlogged().at(9, shell('a', 'ls')).at(30, result('a'), shell('b', 'rm -rf src'))
+  expect(s.reasonAt(31, asking)).toBe('tool')
+  expect(s.at(40, end()).reasonAt(45, asking)).toBe('handed-back')
+})

@@ -227,6 +227,15 @@ describe('11 failing', () => {
     expect(s.verdictAt(4)).toMatchObject({ reason: 'failing', cause: 'task', evidence: { count: 4 } })
   })
 
+  test('different commands that fail without a word have no error in common', () => {
+    const failing = (commandOf) => {
+      const s = session()
+      repeat(4, (i) => s.fail(i, commandOf(i), '(no output)\n[exit code: 1]'))
+      return s.reasonAt(4)
+    }
+    expect([failing((i) => `grep name${i} src`), failing(() => 'make check')]).toEqual(['working', 'failing'])
+  })
+
   test('or 5 with any', () => {
     const s = session()
     repeat(4, (i) => s.fail(i, 'make', `error on line ${i}`))
@@ -404,6 +413,12 @@ describe('15 silent, 16 working', () => {
       .at(9000, prompt)
       .at(9001, say())
     expect(s.reasonAt(9181)).toBe('silent')
+  })
+
+  test('a row that is dated far back does not turn the clock back, but two in a row do', () => {
+    const late = session().at(1, shell('a', 'ls'), shell('b', 'make')).at(700, result('b')).at(2, result('a'))
+    expect(late.reasonAt(705)).toBe('working')
+    expect(session().at(9000, say()).at(100, say()).at(101, end()).reasonAt(106)).toBe('handed-back')
   })
 
   test('streamed tokens restart the clock', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { ask, end, heartbeat, prompt, result, retry, say, session, shell, tool } from './timeline.ts'
+import { ask, end, heartbeat, ms, prompt, result, retry, say, session, shell, tool } from './timeline.ts'
 
 const started = (id) => ({ kind: 'subagent-start', id, label: 'Audit' })
 
@@ -96,7 +96,7 @@ test('one that was never announced is forgotten when the call that ran it return
   expect(parent.reasonAt(900)).toBe('working')
 })
 
-test('polling for a sub-agent is no loop for as long as it works', () => {
+test('polling for a sub-agent is a loop only 30 min after it last worked', () => {
   const parent = session().at(1, started('c'))
   const child = parent.subagent('c', 1)
   for (let at = 60; at <= 3600; at += 60) {
@@ -105,5 +105,24 @@ test('polling for a sub-agent is no loop for as long as it works', () => {
   }
   expect(parent.reasonAt(3601)).toBe('working')
   child.at(3602, end())
-  expect(parent.reasonAt(3603)).toBe('loop')
+  expect(parent.reasonAt(3603)).toBe('working')
+  for (let at = 3660; at <= 5460; at += 60) parent.run(at, 'sleep 50', 'timed out')
+  expect(parent.reasonAt(5461)).toBe('loop')
+})
+
+test('one that died with an earlier process does not haunt the resumed session', () => {
+  const resumedAt = (seconds) => {
+    const [parent, child] = inBackground()
+    child.at(5, shell('a', 'make'))
+    return parent.at(seconds, prompt, end())
+  }
+  expect(resumedAt(604).reasonAt(700)).toBe('background')
+  expect(resumedAt(605).reasonAt(700)).toBe('handed-back')
+  expect(resumedAt(60).reasonAt(70, { ownerSince: ms(50) })).toBe('handed-back')
+})
+
+test('a tool of any name that runs one is waited on like any other', () => {
+  const parent = session().at(1, tool('x', 'other'), { ...started('c'), callId: 'x' })
+  parent.subagent('c', 1).at(2000, say())
+  expect(parent.reasonAt(2001)).toBe('tool')
 })

@@ -24,6 +24,11 @@ describe('a problem is named, and the other sessions go on', () => {
     ['a corrupt line', 'corrupt', ({ log }) => log({ id: 'bad' }).append('{"type":\n')],
     ['a corrupt frame', 'corrupt', ({ log }) => log({ id: 'bad', compressed: true }).append('not a frame')],
     ['an unknown format', 'unknown-format', ({ log }) => log({ id: 'bad', version: 9 }).write(prompt())],
+    [
+      'a log with no header',
+      'headerless',
+      ({ home }) => writeFileSync(placeFor(home), '{"type":"turn/start","time":1}\n'),
+    ],
     ['a folder named like a log', 'unreadable', ({ home }) => mkdirSync(placeFor(home))],
     [
       'the SQLite store',

@@ -102,6 +102,22 @@ describe('lines', () => {
     expect(await follow(text).read()).toEqual(['é', 2])
   })
 
+  test('a last one that can never become a row is reported at once, and once', async () => {
+    const { read, append } = follow('{"n":1}\n\0\0 junk')
+    expect(await read()).toEqual([1, 'corrupt'])
+    append(' more\n{"n":2}\n')
+    expect(await read()).toEqual([2])
+  })
+
+  test.each([0.5, 0.99])(
+    'one that is too long is reported when a skip lands %f of the way into it',
+    async (share) => {
+      const long = `{"pad":"${'x'.repeat(MAX_UNIT_BYTES + 2e6)}"}`
+      const { read } = follow(`{"n":1}\n${long}\n{"n":2}\n`, (size) => Math.floor(size * share))
+      expect(await read()).toEqual([1, 'gap', 'oversized', 2])
+    },
+  )
+
   test('a last line is not read again when its newline comes', async () => {
     const { read, append } = follow('{"n":1}')
     expect(await read()).toEqual([1])

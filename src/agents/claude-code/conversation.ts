@@ -104,7 +104,9 @@ export class Conversation {
 
     if (this.#requests.isNewReply(message) || !stopReason) this.#openTurn()
     this.#requests.readReply(message)
-    for (const block of blocks) this.#readBlock(block, !stopReason && block === blocks.at(-1))
+    // After these two, Claude Code may go on, log an error, or stop with no further row.
+    const isUnclear = !stopReason || stopReason === 'max_tokens' || stopReason === 'refusal'
+    for (const block of blocks) this.#readBlock(block, isUnclear && block === blocks.at(-1))
     // The stop reason is on every row of the reply, so also on reasoning that comes before the answer.
     const isFinal = stopReason === 'end_turn' || stopReason === 'stop_sequence'
     if (isFinal && (blocks.at(-1)?.type ?? 'text') === 'text') this.#endTurn('completed')

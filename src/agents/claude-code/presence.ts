@@ -31,7 +31,12 @@ export function openPresence({ root, settings, sources }: PresenceOptions): Pres
     const { sessionId, activity, asksPermission } = status
     const call = activity && asksPermission ? handedOver?.find(sessionId, activity.since) : undefined
     const pid = owner === 'alive' ? status.process.pid : undefined
-    return { owner, pid, activity: activity && call ? { ...activity, call } : activity }
+    return {
+      owner,
+      pid,
+      startedAt: status.startedAt,
+      activity: activity && call ? { ...activity, call } : activity,
+    }
   }
 
   return {

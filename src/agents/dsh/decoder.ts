@@ -31,7 +31,6 @@ const BOOKKEEPING: ReadonlySet<unknown> = new Set([
   'session/title-llm-request',
   'step/end',
   'subagent-name/bound',
-  'subagent/catalog',
   'subagent/model-selection-policy',
   'system/message',
   'todo/write',
@@ -119,6 +118,10 @@ export class DshDecoder implements Decoder {
       case 'tool/code-dispatch':
       case 'tool/ptc-dispatch':
         return this.#tools.nestedResult(data)
+      case 'job/settled':
+        return this.#tools.jobSettled(data)
+      case 'subagent/catalog':
+        return this.#tools.subagentListed(data)
       case 'approval/asked':
         return this.#tools.asked(data)
       case 'approval/decided':
@@ -161,8 +164,6 @@ function turnEvents(type: unknown, data: Row): EventBody[] | undefined {
       return [{ kind: 'compaction', phase: 'start' }]
     case 'compaction/end':
       return [{ kind: 'compaction', phase: 'end' }]
-    case 'job/settled':
-      return [{ kind: 'job-end', id: asText(data.jobId) ?? '' }]
     default:
       return undefined
   }

@@ -1,4 +1,4 @@
-import type { CallOutcome } from '../../engine/events.ts'
+import type { CallOutcome, ToolCall } from '../../engine/events.ts'
 import type { Row } from '../agent.ts'
 import { asRow, asRows, asText, contentText } from '../fields.ts'
 
@@ -24,6 +24,7 @@ const FAILURE_MARKER =
 const DENIAL_MARKER = /^\[(?:sandbox: file access denied|stopped:)/m
 const JOB_STARTED =
   /^(?:started background job|\[still running after \d+ms; moved to background job) ([\w-]+)/m
+const JOB_OVER = /\[status: (?:completed|failed|killed)\b.*\]\s*$/
 const SUBAGENT_STARTED = /^started subagent (\S+)/
 
 export function readResult(data: Row): ToolResult {
@@ -57,5 +58,11 @@ export function outcomeOf(result: ToolResult, ranCommand: boolean): CallOutcome 
 
 export const startedJob = ({ text }: ToolResult): string | undefined =>
   JOB_STARTED.exec(text.slice(-MARKER_SPAN))?.[1]
+
+/** A job that the agent has killed, or seen finished, no longer wakes it, and gets no notice. */
+export function jobEndedBy({ tool, args }: ToolCall, { text, isError }: ToolResult): string | undefined {
+  const hasEnded = tool === 'job_kill' || (tool === 'job_output' && JOB_OVER.test(text.slice(-MARKER_SPAN)))
+  return hasEnded && !isError ? asText(asRow(args).job_id) : undefined
+}
 
 export const startedSubagent = ({ text }: ToolResult): string | undefined => SUBAGENT_STARTED.exec(text)?.[1]

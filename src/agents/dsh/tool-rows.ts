@@ -1,8 +1,9 @@
 import type { EventBody, ToolCall } from '../../engine/events.ts'
 import type { DecoderOptions, Row } from '../agent.ts'
-import { asText, parseJson } from '../fields.ts'
+import { asRow, asText, parseJson } from '../fields.ts'
 import { describeCall } from './calls.ts'
 import {
+  jobEndedBy,
   outcomeOf,
   readNestedResult,
   readResult,
@@ -15,6 +16,7 @@ interface OpenCall {
   call: ToolCall
   approvalId?: string
   wasRefused?: boolean
+  isJobOver?: boolean
 }
 
 /** Joins calls, their approvals and their results, which the log relates only by id. */
@@ -58,13 +60,32 @@ export class ToolRows {
     return this.#settle(readNestedResult(data))
   }
 
+  /** The row names no call. One that blocks on the sub-agent is known only where no other is open. */
+  subagentListed(data: Row): EventBody[] {
+    const started = {
+      kind: 'subagent-start',
+      id: asText(data.childId) ?? '',
+      label: asText(data.label) ?? '',
+    } as const
+    if (data.mode !== 'one-shot') return [started]
+    const [callId] = this.#open.keys()
+    return this.#open.size === 1 ? [{ ...started, callId }] : []
+  }
+
+  jobSettled(data: Row): EventBody[] {
+    const id = asText(data.jobId) ?? ''
+    const open = this.#open.get(asText(asRow(data.toolCall).callId) ?? '')
+    if (open) open.isJobOver = true
+    return [{ kind: 'job-end', id }]
+  }
+
   forgetOpenCalls(): void {
     this.#open.clear()
   }
 
   #settle(result: ToolResult): EventBody[] {
     const { callId, text } = result
-    const { call, wasRefused } = this.#open.get(callId) ?? {}
+    const { call, wasRefused, isJobOver } = this.#open.get(callId) ?? {}
     this.#open.delete(callId)
     const ranCommand = call?.commands !== undefined
     const wasDeclined = wasRefused || (result.isError && (call?.role === 'plan' || call?.role === 'question'))
@@ -72,8 +93,10 @@ export class ToolRows {
     const events: EventBody[] = [{ kind: 'result', callId, outcome, text }]
 
     const label = call?.subject ?? ''
-    const job = ranCommand && startedJob(result)
+    const job = ranCommand && !isJobOver && startedJob(result)
     if (job) events.push({ kind: 'job-start', id: job, label, wakes: true })
+    const endedJob = call && jobEndedBy(call, result)
+    if (endedJob) events.push({ kind: 'job-end', id: endedJob })
     const subagent = !ranCommand && call?.role !== 'read' && startedSubagent(result)
     if (subagent) events.push({ kind: 'subagent-start', id: subagent, label })
     return events

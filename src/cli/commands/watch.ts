@@ -3,6 +3,7 @@ import { openDesk } from '../../alerts/desk.ts'
 import { GREETING } from '../../alerts/remotes/line.ts'
 import { lostView } from '../../alerts/remotes/view.ts'
 import type { Desk, UserPresence } from '../../alerts/types.ts'
+import { setRecent } from '../../engine/samples.ts'
 import type { Change, Problem, SessionView, Snapshot } from '../../engine/snapshot.ts'
 import { lastTmuxActivity } from '../../os/tmux.ts'
 import { attachSidecar } from '../../sidecar/index.ts'
@@ -12,6 +13,7 @@ import { noteLine } from '../note-line.ts'
 import { warnOfProblems } from '../problem-warnings.ts'
 import { openTerminal, print, toJson, warn } from '../terminal.ts'
 
+const LOST_SESSIONS_KEPT = 200
 const BELL = '\u0007'
 
 /** With no desktop to ask, the only sign of the user is a key pressed in tmux. */
@@ -23,20 +25,24 @@ async function userInTmux(): Promise<UserPresence> {
 /** Run as `ssh HOST beckon watch --json`, which is how another Beckon follows this machine. */
 const isSshCommand = () => Boolean(process.env.SSH_CONNECTION) && !process.env.SSH_TTY && !process.stdin.isTTY
 
-/** The sessions as they are, then each change, and a last word on one whose log has gone. */
+/** The sessions as they are, then each change, and a word on one whose log has gone or come back. */
 function followChanges(desk: Desk, show: (change: Change) => void): void {
   let listed: SessionView[] | undefined
+  /** By key, how each was before its log went. */
+  const lost = new Map<string, SessionView>()
   desk.on('change', show)
   desk.on('snapshot', ({ at, sessions }: Snapshot) => {
     const keys = new Set(sessions.map(({ key }) => key))
-    // One that is fresh already has a change of its own on the way.
-    const news = listed
-      ? listed
-          .filter(({ key, state }) => state !== 'idle' && !keys.has(key))
-          .map((gone) => lostView(gone, at))
-      : sessions.filter(({ fresh }) => !fresh).reverse()
+    const gone = listed?.filter(({ key, state }) => state !== 'idle' && !keys.has(key)) ?? []
+    // One that is fresh, or is back with another verdict, has a change of its own on the way.
+    const isBackAsItWas = ({ key, state, episode }: SessionView) =>
+      lost.get(key)?.state === state && lost.get(key)?.episode === episode
+    const found = listed ? sessions.filter(isBackAsItWas) : sessions.filter(({ fresh }) => !fresh).reverse()
+    for (const key of keys) lost.delete(key)
+    for (const session of gone) setRecent(lost, session.key, session, LOST_SESSIONS_KEPT)
     listed = sessions
-    for (const session of news) show({ at, notify: false, session })
+    for (const session of [...found, ...gone.map((each) => lostView(each, at))])
+      show({ at, notify: false, session })
   })
 }
 

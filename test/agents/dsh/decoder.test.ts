@@ -102,6 +102,31 @@ test.each([
   ])
 })
 
+test.each([
+  ['job_output', 'built\n[status: completed, exit code: 0]', 1],
+  ['job_output', 'building\n[status: running]', 0],
+  ['job_kill', 'requested cancellation of job bash-7', 1],
+])('%s that says %j ends %i job', (tool, output, count) => {
+  expect(decode(call('c', tool, { job_id: 'bash-7' }), result('c', output)).of('job-end')).toHaveLength(count)
+})
+
+test('a job that settles before its call returns is no background work', () => {
+  const settled = [['job/settled', { jobId: 'bash-7', toolCall: { callId: 'c' } }]]
+  expect(
+    decode(bash('c', 'true'), settled, result('c', 'started background job bash-7')).of('job-start'),
+  ).toEqual([])
+})
+
+test.each([
+  ['continuable', undefined],
+  ['one-shot', 'c'],
+])('a %s sub-agent is known from the catalogue, whatever its tool is called', (mode, callId) => {
+  const [started] = decode(call('c', 'review', {}), [
+    ['subagent/catalog', { childId: 'k', label: 'Look', mode }],
+  ]).of('subagent-start')
+  expect([started.id, started.callId]).toEqual(['k', callId])
+})
+
 test('under the policy never, nobody is asked', () => {
   expect(
     decode([['approval/policy', { policy: 'never' }]], bash('c', 'ls'), asked('c')).of('approval-asked'),

@@ -93,7 +93,8 @@ export class RolloutDecoder implements Decoder {
   private readHeader(header: Row): void {
     const { context, calls, send } = this.thread
     if (this.id !== undefined) {
-      if (header.id !== this.id) this.expectCopy({ id: this.id })
+      if (header.id === this.id) this.thread.turns.resume()
+      else this.expectCopy({ id: this.id })
       return
     }
     const facts = factsOfHeader(header)

@@ -35,6 +35,11 @@ export class Turns {
     this.send({ kind: 'turn-start' })
   }
 
+  /** With a turn open, the next one's start tells whether that was cut off. */
+  resume(): void {
+    if (!this.open) this.send({ kind: 'resumed' })
+  }
+
   prompt(text: string): void {
     if (!this.marked && this.open) this.end(this.endsOnReply ? 'completed' : 'interrupted')
     if (!this.marked) this.open = true
