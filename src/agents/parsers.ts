@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises'
+import { setFlagsFromString } from 'node:v8'
 import { findDestructive, mayNeedPowerShell, type PowerShellParser } from '../engine/destructive/index.ts'
 import type { ToolCall } from '../engine/events.ts'
 
@@ -17,7 +18,14 @@ export function loadPowerShell(): Promise<PowerShellParser> {
     import('../engine/destructive/powershell-parser.ts'),
     readWasm('web-tree-sitter'),
     readWasm('tree-sitter-powershell'),
-  ]).then(([{ createPowerShellParser }, runtime, grammar]) => createPowerShellParser({ runtime, grammar }))
+  ]).then(([{ createPowerShellParser }, runtime, grammar]) => {
+    // V8 would spend 20 s of CPU on optimising the grammar's lexer, and Node waits for that before it exits.
+    setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering')
+    // A module keeps the choice that it was compiled with, so zstd is still optimised.
+    return createPowerShellParser({ runtime, grammar }).finally(() =>
+      setFlagsFromString('--wasm-dynamic-tiering'),
+    )
+  })
   return powershell
 }
 
