@@ -25,19 +25,42 @@ const common = {
   minifyWhitespace: true,
 }
 
+/** @type {import('esbuild').BuildOptions} */
+const forNode = {
+  ...common,
+  platform: 'node',
+  target: 'node20.18',
+  format: 'esm',
+  splitting: true,
+  mainFields: ['module', 'main'],
+  external: ['electron', 'bufferutil', 'utf-8-validate'],
+  banner: { js: COMMON_JS_GLOBALS },
+}
+
+// Bundled apart. The MCP SDK uses all of zod, which the tray and every command would then load,
+// and the hook has no time for the dozens of chunks that it would share with them.
+const SEPARATE_COMMANDS = ['mcp', 'hook']
+
+/** @type {import('esbuild').Plugin} */
+const separateCommands = {
+  name: 'separate-commands',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/commands\// }, ({ path }) => {
+      const name = basename(path, '.ts')
+      return SEPARATE_COMMANDS.includes(name) ? { path: `./${name}.js`, external: true } : undefined
+    }),
+}
+
 await rm('dist', { recursive: true, force: true })
 const bundles = await Promise.all([
   build({
-    ...common,
+    ...forNode,
     entryPoints: { cli: 'src/cli/index.ts', main: 'src/main/index.ts' },
-    platform: 'node',
-    target: 'node20.18',
-    format: 'esm',
-    splitting: true,
-    mainFields: ['module', 'main'],
-    external: ['electron', 'bufferutil', 'utf-8-validate'],
-    banner: { js: COMMON_JS_GLOBALS },
+    plugins: [separateCommands],
   }),
+  ...SEPARATE_COMMANDS.map((name) =>
+    build({ ...forNode, entryPoints: [`src/cli/commands/${name}.ts`], chunkNames: `${name}-[hash]` }),
+  ),
   // A sandboxed preload script cannot be an ES module.
   build({
     ...common,

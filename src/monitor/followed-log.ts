@@ -6,6 +6,8 @@ import type { Sleep } from '../engine/time.ts'
 import { LogThreads } from './log-threads.ts'
 
 const END_BYTES = 4 * 1024 * 1024
+/** Enough for the longest run of calls that a rule looks at. */
+const EVENTS_OF_CONTEXT = 50
 
 export interface LogContext {
   shellTools: DecoderOptions['shellTools']
@@ -21,6 +23,7 @@ export class FollowedLog {
   threads = new LogThreads()
   #reader: LogReader
   #endBytes = END_BYTES
+  #eventsSinceGap = 0
   #isCaughtUp = false
 
   constructor(
@@ -39,6 +42,11 @@ export class FollowedLog {
     return this.#reader.isBlocked || this.#reader.hasDrifted
   }
 
+  get #lacksContext(): boolean {
+    const { hasGap, turn } = this.threads.own
+    return hasGap && (!turn || this.#eventsSinceGap < EVENTS_OF_CONTEXT)
+  }
+
   hasChanged(): boolean {
     return this.#reader.hasChanged()
   }
@@ -46,7 +54,7 @@ export class FollowedLog {
   async read(pace: () => Promise<void> | undefined): Promise<void> {
     await this.#reader.readToEnd(pace)
     // The end of a large log can be one enormous row, or bookkeeping alone.
-    while (this.threads.own.hasGap && !this.threads.own.turn && !this.#isCaughtUp && !this.isIllegible) {
+    while (this.#lacksContext && !this.#isCaughtUp && !this.isIllegible) {
       this.#endBytes *= 4
       this.#forget()
       this.#reader = this.#openReader()
@@ -72,6 +80,7 @@ export class FollowedLog {
       shellTools: this.context.shellTools,
       skipTo: nearEnd(this.#endBytes),
       onEvent: (event) => {
+        this.#eventsSinceGap = event.kind === 'gap' ? 0 : this.#eventsSinceGap + 1
         if (this.threads.apply(event, this.context.sleeps)) this.context.onRegroup()
         if (this.#isCaughtUp) this.context.onLiveEvent(this, event)
       },

@@ -1,4 +1,5 @@
-import * as z from 'zod'
+import type * as z from 'zod'
+import { toDotPath } from 'zod/v4/core'
 import { type Settings, settingsSchema } from './settings-schema.ts'
 
 type Path = readonly PropertyKey[]
@@ -66,12 +67,10 @@ function setAside(root: unknown, issue: z.core.$ZodIssue): BadSetting[] {
     const written = valueAt(root, path)
     const dropped = partToDrop(root, path)
     const standIn =
-      isUnknown && dropped.length === path.length
-        ? undefined
-        : cautiousValue(z.core.toDotPath(dropped), written)
+      isUnknown && dropped.length === path.length ? undefined : cautiousValue(toDotPath(dropped), written)
     replace(root, dropped, standIn)
     return {
-      key: z.core.toDotPath(path),
+      key: toDotPath(path),
       detail: isUnknown ? 'there is no such setting' : issue.message,
       written,
     }

@@ -1,6 +1,6 @@
 import type { EventBody, ToolCall } from '../../engine/events.ts'
 import type { DecoderOptions, Row } from '../agent.ts'
-import { asRow, asText, parseJson } from '../fields.ts'
+import { asText, parseJson } from '../fields.ts'
 import { describeCall } from './calls.ts'
 import {
   jobEndedBy,
@@ -16,7 +16,7 @@ interface OpenCall {
   call: ToolCall
   approvalId?: string
   wasRefused?: boolean
-  isJobOver?: boolean
+  lastSettledJob?: string
 }
 
 /** Joins calls, their approvals and their results, which the log relates only by id. */
@@ -74,8 +74,7 @@ export class ToolRows {
 
   jobSettled(data: Row): EventBody[] {
     const id = asText(data.jobId) ?? ''
-    const open = this.#open.get(asText(asRow(data.toolCall).callId) ?? '')
-    if (open) open.isJobOver = true
+    for (const open of this.#open.values()) open.lastSettledJob = id
     return [{ kind: 'job-end', id }]
   }
 
@@ -85,7 +84,7 @@ export class ToolRows {
 
   #settle(result: ToolResult): EventBody[] {
     const { callId, text } = result
-    const { call, wasRefused, isJobOver } = this.#open.get(callId) ?? {}
+    const { call, wasRefused, lastSettledJob } = this.#open.get(callId) ?? {}
     this.#open.delete(callId)
     const ranCommand = call?.commands !== undefined
     const wasDeclined = wasRefused || (result.isError && (call?.role === 'plan' || call?.role === 'question'))
@@ -93,8 +92,8 @@ export class ToolRows {
     const events: EventBody[] = [{ kind: 'result', callId, outcome, text }]
 
     const label = call?.subject ?? ''
-    const job = ranCommand && !isJobOver && startedJob(result)
-    if (job) events.push({ kind: 'job-start', id: job, label, wakes: true })
+    const job = ranCommand && startedJob(result)
+    if (job && job !== lastSettledJob) events.push({ kind: 'job-start', id: job, label, wakes: true })
     const endedJob = call && jobEndedBy(call, result)
     if (endedJob) events.push({ kind: 'job-end', id: endedJob })
     const subagent = !ranCommand && call?.role !== 'read' && startedSubagent(result)

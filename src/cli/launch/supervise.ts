@@ -21,14 +21,15 @@ export async function supervise(program: string, args: readonly string[]): Promi
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
   // In our process group, a closing terminal would kill Chromium's helpers first, and it would crash.
   const detached = process.platform !== 'win32'
+  // Before the start, or a signal just after it would end us and leave the app behind.
+  const pass = (signal: NodeJS.Signals) => child.kill(signal)
+  for (const signal of PASSED_SIGNALS) process.on(signal, pass)
   const child = spawn(program, args, { env, detached, stdio: ['ignore', 'inherit', 'pipe'] })
   const complaints: string[] = []
   const lines = createInterface({ input: child.stderr }).on('line', (line) => {
     if (complaints.push(line) > LINES_KEPT) complaints.shift()
   })
   const drained = once(lines, 'close')
-  const pass = (signal: NodeJS.Signals) => child.kill(signal)
-  for (const signal of PASSED_SIGNALS) process.on(signal, pass)
   try {
     await once(child, 'exit')
     const code = child.signalCode ? 128 + constants.signals[child.signalCode] : (child.exitCode ?? 1)

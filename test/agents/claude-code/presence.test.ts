@@ -48,6 +48,7 @@ describe('activity', () => {
     writeStatus(home, SOMEONE, { status, waitingFor, statusUpdatedAt: START + 5 })
     expect(await look()).toEqual({
       owner: 'unknown',
+      startedAt: START,
       activity: kind && { kind, since: START + 5, coversSubagents: true },
     })
   })
@@ -105,7 +106,11 @@ describe('the owner', () => {
     const file = writeStatus(home, owner, ASKING)
     expect(await look()).toMatchObject({ owner: 'alive', pid: owner.pid })
     await owner.kill()
-    const dead = { owner: 'gone', activity: { kind: 'approval', since: START, coversSubagents: true } }
+    const dead = {
+      owner: 'gone',
+      startedAt: START,
+      activity: { kind: 'approval', since: START, coversSubagents: true },
+    }
     expect(await look()).toEqual(dead)
     expect((await read()).loaded).toEqual([])
     rmSync(file)
