@@ -59,7 +59,14 @@ class OpenDesk implements Desk {
       wishes: () => this.preferences,
       markSeen: (episodes) => this.markSeen(episodes),
     })
-    this.monitor = startMonitor({ settings: this.settings(), roots, dataFolder: paths.data, clock })
+    this.monitor = startMonitor({
+      settings: this.settings(),
+      roots,
+      dataFolder: paths.data,
+      alsoWatch: [paths.config, paths.data],
+      clock,
+    })
+    this.monitor.on('look', () => this.preferences.checkFiles())
     this.monitor.on('snapshot', (local) => (this.phase === 'starting' ? this.open() : this.publish(local)))
     this.monitor.on('change', (change) => this.emit('change', change))
     this.ready = this.monitor.ready.then(() => this.open())

@@ -1,16 +1,17 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Problem } from '../engine/snapshot.ts'
 import type { Clock } from '../monitor/types.ts'
+import { versionOf } from '../store/json-file.ts'
 import type { BeckonPaths } from '../store/paths.ts'
 import {
   type LoadedSettings,
   loadSettings,
   type SettingsPatch,
+  settingsFile,
   updateSettings,
-  watchSettings,
 } from '../store/settings.ts'
 import type { Settings } from '../store/settings-schema.ts'
-import { readSnooze, type SnoozeLength, snoozeEnd, watchSnooze, writeSnooze } from '../store/snooze.ts'
+import { readSnooze, type SnoozeLength, snoozeEnd, snoozeFile, writeSnooze } from '../store/snooze.ts'
 import type { Wishes } from './manners.ts'
 
 /** Timers stand still while the machine sleeps, so one long timer would end a snooze late. */
@@ -22,27 +23,24 @@ export interface PreferenceListeners {
   onSnooze(): void
 }
 
-/** The settings and the snooze, kept current whichever process or editor changes them. */
+/** The settings and the snooze, whichever process or editor changes them. */
 export class Preferences implements Wishes {
   snoozedUntil?: number
   private loaded: LoadedSettings
   private saveProblem?: Problem
   private storedSnooze?: number
   private cancelTimer?: () => void
-  private readonly stopWatching: (() => void)[]
+  private versions: { settings?: string; snooze?: string }
 
   constructor(
     private readonly paths: BeckonPaths,
     private readonly clock: Clock,
     private readonly listeners: PreferenceListeners,
   ) {
+    this.versions = this.readVersions()
     this.loaded = loadSettings(paths.config)
     this.storedSnooze = readSnooze(paths.data)
     this.setSnooze(this.storedSnooze)
-    this.stopWatching = [
-      watchSettings(paths.config, () => this.reloadSettings()),
-      watchSnooze(paths.data, () => this.reloadSnooze()),
-    ]
   }
 
   get settings(): Settings {
@@ -71,7 +69,21 @@ export class Preferences implements Wishes {
 
   close(): void {
     this.cancelTimer?.()
-    for (const stop of this.stopWatching) stop()
+  }
+
+  /** Takes in what another process or an editor has changed. */
+  checkFiles(): void {
+    const before = this.versions
+    this.versions = this.readVersions()
+    if (this.versions.settings !== before.settings) this.reloadSettings()
+    if (this.versions.snooze !== before.snooze) this.reloadSnooze()
+  }
+
+  private readVersions() {
+    return {
+      settings: versionOf(settingsFile(this.paths.config)),
+      snooze: versionOf(snoozeFile(this.paths.data)),
+    }
   }
 
   private reloadSettings(saveProblem?: Problem, justSaved = false): void {

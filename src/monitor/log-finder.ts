@@ -1,15 +1,16 @@
 import { parse } from 'node:path'
 import type { AgentRoot } from '../agents/agent.ts'
 import type { Problem } from '../engine/snapshot.ts'
-import { MINUTE } from '../engine/time.ts'
+import { MINUTE, SECOND } from '../engine/time.ts'
 import { type Folder, type LogFile, LogTree, pathOf, statOf } from './log-tree.ts'
+import { recentSince } from './root-state.ts'
 import { Sweep } from './sweep.ts'
 
-/** Polls come once a second. A new session in a folder with no live one is noticed within three. */
-const SHARED_FOLDERS = { turns: 3, least: 20, most: 100 }
+/** A new session in a folder with no live one is noticed within three polls, if its agent does not tell of it. */
+const SHARED_FOLDERS = { turns: 3, least: 12, most: 100 }
 const NEW_FOLDERS = { turns: 1, most: 20 }
-/** A batch of `stat` calls costs less than the same calls spread out, so history is swept at every third poll. */
-const POLLS_PER_SWEEP_TURN = 3
+/** A batch of `stat` calls costs less than the same calls spread out, so history is swept at every second or third poll. */
+const SWEEP_INTERVAL = 2.9 * SECOND
 /** Each of the two sweeps of old logs covers 5,000 in under a minute. */
 const OLD_LOGS = { turns: 18, least: 20, most: 280 }
 const EMPTY_FOLDERS = { turns: 18, least: 20, most: 50 }
@@ -35,7 +36,7 @@ export class LogFinder {
   readonly #older = new Sweep<LogFile>(OLD_LOGS)
   readonly #followed = new Map<string, LogFile>()
   #recentSince = -Infinity
-  #polls = 0
+  #sweptAt = -Infinity
 
   constructor(
     private readonly root: AgentRoot,
@@ -60,9 +61,9 @@ export class LogFinder {
     return [...this.#tree.problems.values()]
   }
 
-  /** Logs modified before `recentSince` are history, and are not opened until they grow. */
-  async crawl(recentSince: number): Promise<void> {
-    this.#recentSince = recentSince
+  /** Logs that are not recent are history, and are not opened until they grow. */
+  async crawl(now: number): Promise<void> {
+    this.#recentSince = recentSince(now)
     await this.#tree.read(this.#tree.top)
     const times = Float64Array.from(this.#older.members, ({ modifiedAt }) => modifiedAt).sort()
     const threshold = times.at(-OLD_LOGS.turns * OLD_LOGS.most) ?? -Infinity
@@ -73,8 +74,8 @@ export class LogFinder {
   }
 
   /** `liveFiles`: a sub-agent's log or a newer generation may appear beside these at any moment. */
-  async poll(liveFiles: readonly string[], recentSince: number): Promise<void> {
-    this.#recentSince = recentSince
+  async poll(liveFiles: readonly string[], now: number): Promise<void> {
+    this.#recentSince = recentSince(now)
     const folders = new Set([this.#tree.top, ...this.#shared.nextTurn()])
     for (const file of liveFiles) this.#addFoldersBeside(file, folders)
     for (const folder of this.#justMade.nextTurn()) {
@@ -82,7 +83,10 @@ export class LogFinder {
       if (folder.logs.length > 0 || Date.now() - folder.changedAt > JUST_MADE)
         this.#justMade.members.delete(folder)
     }
-    if (this.#polls++ % POLLS_PER_SWEEP_TURN === 0) this.#sweepHistory(folders)
+    if (Math.abs(now - this.#sweptAt) >= SWEEP_INTERVAL) {
+      this.#sweptAt = now
+      this.#sweepHistory(folders)
+    }
     await this.#readChanged(folders)
   }
 

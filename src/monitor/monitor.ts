@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { DestructiveCheck } from '../agents/parsers.ts'
 import { agentRoots, rootSettingProblems } from '../agents/roots.ts'
@@ -13,10 +14,12 @@ import type { RootState } from './root-state.ts'
 import { RootWatch } from './root-watch.ts'
 import { Timekeeper } from './timekeeper.ts'
 import type { Clock, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
-import { Waker } from './waker.ts'
+import { Waker, type Watched } from './waker.ts'
 import { WorkQueue } from './work-queue.ts'
 
 const POLL_INTERVAL = SECOND
+/** With no session at work. A resumed one must still be noticed within 2 s. */
+const POLL_INTERVAL_AT_REST = 1.5 * SECOND
 
 type Surroundings = Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'>
 
@@ -126,16 +129,25 @@ class LiveMonitor implements Monitor {
 
   async #poll(isRoutine: boolean): Promise<void> {
     const now = this.#time.now()
-    this.#pollIn(POLL_INTERVAL)
-    if (this.#marks.reload(now)) this.#isStale = true
+    // In case this poll fails before it can set the next.
+    this.#pollIn(POLL_INTERVAL_AT_REST)
     for (const root of this.#roots) await root.search(now)
     await this.#read(isRoutine)
     this.#failure = undefined
     for (const root of this.#roots) root.tidy(this.#board, now)
-    await this.#waker.watchOnly(this.#roots.flatMap((root) => root.toWatch()))
+    await this.#waker.watchOnly(this.#toWatch(now))
     if (this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)) this.#publish([])
+    const interval = this.#roots.every(({ isAtRest }) => isAtRest) ? POLL_INTERVAL_AT_REST : POLL_INTERVAL
     const untilDue = this.#board.dueAt - this.#time.now()
-    if (untilDue > 0 && untilDue < POLL_INTERVAL) this.#pollIn(untilDue)
+    this.#pollIn(untilDue > 0 ? Math.min(untilDue, interval) : interval)
+  }
+
+  #toWatch(now: number): Watched[] {
+    const folders = (this.options.alsoWatch ?? []).filter(existsSync)
+    return [
+      ...this.#roots.flatMap((root) => root.toWatch(now)),
+      ...folders.map((path): Watched => ({ path, kind: 'folder' })),
+    ]
   }
 
   #pollIn(ms: number): void {
@@ -146,6 +158,8 @@ class LiveMonitor implements Monitor {
   /** The clock is read first, so that whatever it finds overdue has had its log read since. */
   async #read(isRoutine = false): Promise<void> {
     const now = this.#time.now()
+    this.#events.emit('look')
+    if (this.#marks.reload(now)) this.#isStale = true
     const refreshed = new Set<RootState>()
     for (const root of this.#roots) {
       const found = await root.read(now, isRoutine && !this.#waker.problem)

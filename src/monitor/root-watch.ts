@@ -7,7 +7,7 @@ import { createPace } from '../tail/pace.ts'
 import type { Board } from './board.ts'
 import type { FollowedLog, LogContext } from './followed-log.ts'
 import { LogFinder } from './log-finder.ts'
-import { RECENT, RootState, recentSince } from './root-state.ts'
+import { RECENT, RootState } from './root-state.ts'
 import { Sweep } from './sweep.ts'
 import type { Watched } from './waker.ts'
 
@@ -17,10 +17,13 @@ const QUIET_LOGS = { turns: 5, least: 5, most: 100 }
 /** While no session works, an owner that leaves raises no alarm, and all else that matters wakes a watcher. */
 const PRESENCE_AT_REST = 5 * SECOND
 const MAX_WATCHED_LOGS = 100
+const BUSY_FOR = SECOND
 
 /** Keeps one root's state current: finds its logs, reads them as they grow, and lets the old ones go. */
 export class RootWatch {
   readonly state: RootState
+  /** No session is at work or asking. */
+  isAtRest = false
   /** Polled every second, and watched. */
   #live: FollowedLog[] = []
   /** Recent but at rest, and polled every few seconds. */
@@ -32,7 +35,6 @@ export class RootWatch {
   readonly #pace = createPace()
   #loaded = new Set<string>()
   #hasCrawled = false
-  #isAtRest = false
   #presenceReadAt = -Infinity
   #watchedFolders: string[] = []
 
@@ -54,9 +56,9 @@ export class RootWatch {
     if (this.#hasCrawled)
       await this.#finder.poll(
         this.#live.map(({ file }) => file),
-        recentSince(now),
+        now,
       )
-    else await this.#finder.crawl(recentSince(now))
+    else await this.#finder.crawl(now)
     this.#hasCrawled = true
     for (const log of this.#quiet.nextTurn()) if (log.hasChanged()) this.#unread.add(log)
   }
@@ -64,7 +66,7 @@ export class RootWatch {
   /** Reads logs, then presence. `isRoutine`: nothing suggests a change, so presence may be left as it is. */
   async read(now: number, isRoutine: boolean): Promise<'logs' | 'presence' | 'nothing'> {
     const hadChanged = await this.#readLogs(now)
-    const canRest = isRoutine && this.#isAtRest && this.#watchedFolders.length > 0 && !hadChanged
+    const canRest = isRoutine && this.isAtRest && this.#watchedFolders.length > 0 && !hadChanged
     if (canRest && Math.abs(now - this.#presenceReadAt) < PRESENCE_AT_REST) return 'nothing'
     this.#presenceReadAt = now
     const before = this.state.report.sessions
@@ -86,14 +88,14 @@ export class RootWatch {
   async readLog(log: FollowedLog, now: number): Promise<void> {
     await log.read(this.#pace)
     this.#changedAt.set(log, now)
-    this.#isAtRest = false
+    this.isAtRest = false
     if (log.isMissing) await this.#finder.recheck(log.file)
   }
 
   /** Sorts the logs into live, quiet and old, by their sessions' verdicts. */
   tidy(board: Board, now: number): void {
     this.#live = []
-    this.#isAtRest = true
+    this.isAtRest = true
     for (const log of this.state.logs.values()) {
       const family = board.familyOf(log)
       const session = board.sessionOf(family)
@@ -101,7 +103,7 @@ export class RootWatch {
       const quietFor = now - (own.last ? lastAt(own) : (this.#changedAt.get(log) ?? now))
       const isHeld =
         session !== undefined && (session.owner === 'alive' || session.episodes.verdict?.state !== 'idle')
-      if (session?.isUnderWay) this.#isAtRest = false
+      if (session?.isUnderWay) this.isAtRest = false
       const isMain = family?.session.main === own
       if (quietFor < LIVE_FOR || (isHeld && (isMain || !own.turn?.end))) {
         this.#live.push(log)
@@ -116,16 +118,18 @@ export class RootWatch {
   }
 
   /** A root from another machine is often a mount, where a watch hears nothing. */
-  toWatch(): Watched[] {
+  toWatch(now: number): Watched[] {
     if (!this.state.root.local) return []
     this.#watchedFolders = (this.state.presence.watchFolders ?? []).filter(existsSync)
     const readable = this.#live.filter((log) => !log.isIllegible)
     if (readable.length > MAX_WATCHED_LOGS)
       readable.sort((a, b) => lastAt(b.threads.own) - lastAt(a.threads.own))
     return [
-      ...readable
-        .slice(0, MAX_WATCHED_LOGS)
-        .map(({ file, threads }): Watched => ({ path: file, kind: 'log', identity: threads })),
+      ...readable.slice(0, MAX_WATCHED_LOGS).map((log): Watched => {
+        const isBusy =
+          now - (this.#changedAt.get(log) ?? 0) < BUSY_FOR && now - lastAt(log.threads.own) < BUSY_FOR
+        return { path: log.file, kind: isBusy ? 'busy-log' : 'log', identity: log.threads }
+      }),
       ...this.#watchedFolders.map((path): Watched => ({ path, kind: 'folder' })),
     ]
   }

@@ -15,6 +15,8 @@ export interface MonitorOptions {
   roots?: AgentRoot[]
   /** Where seen, dismissed and died are shared with other Beckon processes. Without it they stay in memory. */
   dataFolder?: string
+  /** A change in one of these folders brings on a `look` at once. */
+  alsoWatch?: string[]
   clock?: Clock
 }
 
@@ -22,6 +24,8 @@ export interface MonitorEvents {
   /** After the first read, then whenever a verdict, a mark, a title or a problem has changed. */
   snapshot: [Snapshot]
   change: [Change]
+  /** The monitor is looking at the disk. Other polling does best to join in, as each waking costs more than its work. */
+  look: []
   /** Appended to a session's own log while it was watched. Never history, never a sub-agent's. */
   event: [sessionKey: string, AgentEvent]
 }

@@ -7,13 +7,18 @@ import type { Problem } from '../engine/snapshot.ts'
 
 export interface Watched {
   path: string
-  kind: 'log' | 'folder'
+  /** `busy-log`: it has just grown. */
+  kind: 'log' | 'busy-log' | 'folder'
   /** Another value means another file under the same name, which needs a new watch. */
   identity?: unknown
 }
 
 /** After a wake, further ones are gathered for this long: a batch costs far less than its members alone. */
 const GATHER_MS = 30
+
+/** Being woken for every row of this many busy logs costs more than reading them all on a short timer. */
+const CROWD = 6
+const CROWD_INTERVAL_MS = 250
 
 interface Watcher {
   close(): unknown
@@ -29,11 +34,16 @@ export class Waker {
   readonly #watches = new Map<string, Watched & { watcher?: Watcher }>()
   readonly #gathered = new Set<string>()
   #gathering?: NodeJS.Timeout
+  #crowd: string[] = []
+  #crowdTimer?: NodeJS.Timeout
 
   constructor(private readonly onWake: (path: string) => void) {}
 
   async watchOnly(wanted: readonly Watched[]): Promise<void> {
     const byPath = new Map(wanted.map((watched) => [watched.path, watched]))
+    const busy = wanted.filter(({ kind }) => kind === 'busy-log')
+    this.#pollCrowd(busy.length >= CROWD ? busy.map(({ path }) => path) : [])
+    for (const path of this.#crowd) byPath.delete(path)
     for (const { path, identity, watcher } of this.#watches.values()) {
       // One that failed is tried again.
       if (watcher && byPath.has(path) && byPath.get(path)?.identity === identity) continue
@@ -41,7 +51,17 @@ export class Waker {
       if (this.problem?.path === path) this.problem = undefined
       await watcher?.close()
     }
-    for (const watched of wanted) if (!this.#watches.has(watched.path)) this.#open(watched)
+    for (const watched of byPath.values()) if (!this.#watches.has(watched.path)) this.#open(watched)
+  }
+
+  #pollCrowd(paths: string[]): void {
+    this.#crowd = paths
+    if (paths.length > 0) {
+      this.#crowdTimer ??= setInterval(() => this.#crowd.forEach(this.onWake), CROWD_INTERVAL_MS)
+    } else {
+      clearInterval(this.#crowdTimer)
+      this.#crowdTimer = undefined
+    }
   }
 
   #release(): void {
@@ -63,7 +83,7 @@ export class Waker {
     }
     this.#watches.set(path, entry)
     try {
-      entry.watcher = kind === 'log' ? openLogWatch(path, wake, fail) : openFolderWatch(path, wake, fail)
+      entry.watcher = (kind === 'folder' ? openFolderWatch : openLogWatch)(path, wake, fail)
     } catch (error) {
       fail(error)
     }

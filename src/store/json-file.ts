@@ -1,10 +1,8 @@
-import { mkdirSync, readFileSync, unwatchFile, watchFile, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import type * as z from 'zod'
 import type { Problem } from '../engine/snapshot.ts'
-
-const WATCH_INTERVAL_MS = 500
 
 /** Undefined for a file that is missing, unreadable or not of this shape. */
 export function readJsonFile<Schema extends z.ZodType>(
@@ -36,18 +34,13 @@ export function writeTextFile(file: string, text: string): Problem | undefined {
 export const writeJsonFile = (file: string, value: unknown): Problem | undefined =>
   writeTextFile(file, `${JSON.stringify(value)}\n`)
 
-/**
- * Calls back when the file may have changed, and returns a function that stops. It polls, which
- * follows a symlink, an editor's rename and a folder that does not exist yet.
- */
-export function watchSmallFile(file: string, onChange: () => void): () => void {
-  const listener = () => onChange()
-  watchFile(file, { interval: WATCH_INTERVAL_MS, persistent: false }, listener)
-  // watchFile takes its baseline a moment later, and would miss a change made before then.
-  const catchUp = setTimeout(listener, WATCH_INTERVAL_MS).unref()
-  return () => {
-    clearTimeout(catchUp)
-    unwatchFile(file, listener)
+/** Differs after any edit, also one through a symlink or by an editor's rename. One `stat`. */
+export function versionOf(file: string): string | undefined {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false })
+    return stats && `${stats.ino}/${stats.ctimeMs}/${stats.size}`
+  } catch (error) {
+    return messageOf(error)
   }
 }
 

@@ -1,9 +1,8 @@
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod'
 import type { Problem } from '../engine/snapshot.ts'
 import { HOUR } from '../engine/time.ts'
-import { readJsonFile, writeJsonFile } from './json-file.ts'
+import { readJsonFile, versionOf, writeJsonFile } from './json-file.ts'
 
 const KEPT_FOR = 7 * 24 * HOUR
 const KEPT_PER_KIND = 500
@@ -38,7 +37,7 @@ export class Marks {
 
   /** Takes in what other processes have marked, and tells whether the file had changed. */
   reload(now: number): boolean {
-    const version = this.#readVersion()
+    const version = this.#file && versionOf(this.#file)
     if (!this.#file || version === this.#version) return false
     this.#version = version
     const theirs = readJsonFile(this.#file, marksSchema)
@@ -57,15 +56,5 @@ export class Marks {
     this.#stored[kind] = newest({ ...marks, ...this.#stored[kind] }, now)
     if (this.#file) this.problem = writeJsonFile(this.#file, this.#stored)
     return true
-  }
-
-  #readVersion(): string | undefined {
-    try {
-      const stats = this.#file ? statSync(this.#file, { throwIfNoEntry: false }) : undefined
-      return stats && `${stats.ino}/${stats.mtimeMs}/${stats.size}`
-    } catch {
-      // A data folder that cannot be used is reported by the next write.
-      return undefined
-    }
   }
 }

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Problem } from '../engine/snapshot.ts'
-import { codeOf, messageOf, watchSmallFile, writeTextFile } from './json-file.ts'
+import { codeOf, messageOf, writeTextFile } from './json-file.ts'
 import { type BadSetting, cautiousSettings, checkSettings } from './settings-check.ts'
 import type { Settings } from './settings-schema.ts'
 import { applyPatch, parseObject } from './settings-text.ts'
@@ -77,7 +77,3 @@ export function updateSettings(configFolder: string, patch: SettingsPatch): Prob
     return { code: 'cannot-save', path, detail: messageOf(error) }
   }
 }
-
-/** Calls back when the file may have been edited. Returns a function that stops. */
-export const watchSettings = (configFolder: string, onEdit: () => void): (() => void) =>
-  watchSmallFile(settingsFile(configFolder), onEdit)

@@ -1,14 +1,14 @@
 import { join } from 'node:path'
 import * as z from 'zod'
 import type { Problem } from '../engine/snapshot.ts'
-import { readJsonFile, watchSmallFile, writeJsonFile } from './json-file.ts'
+import { readJsonFile, writeJsonFile } from './json-file.ts'
 
 export type SnoozeLength = '30m' | '2h' | 'tomorrow'
 
 const MORNING_HOUR = 8
 
 const snoozeSchema = z.object({ until: z.number().optional() })
-const snoozeFile = (dataFolder: string) => join(dataFolder, 'snooze.json')
+export const snoozeFile = (dataFolder: string) => join(dataFolder, 'snooze.json')
 
 /** `tomorrow` ends at the next 08:00 local time, so one set after midnight does not cost a working day. */
 export function snoozeEnd(length: SnoozeLength, now: number): number {
@@ -24,6 +24,3 @@ export const readSnooze = (dataFolder: string): number | undefined =>
 
 export const writeSnooze = (dataFolder: string, until: number | undefined): Problem | undefined =>
   writeJsonFile(snoozeFile(dataFolder), { until })
-
-export const watchSnooze = (dataFolder: string, onChange: () => void): (() => void) =>
-  watchSmallFile(snoozeFile(dataFolder), onChange)

@@ -51,6 +51,15 @@ test('an append is heard of without waiting for a poll, also a second one at onc
   }, 20_000)
 })
 
+test('among many busy logs, an alarm is still heard of without waiting for a poll', async () => {
+  const { log, pass, notified } = await watchDsh()
+  const sessions = times(8, (i) => log({ id: `s${i}` }))
+  for (const session of sessions) session.write(prompt())
+  await pass()
+  sessions[3].write(asksToRun('a', 'git push --force'))
+  await vi.waitFor(() => expect(notified()).toEqual(['dangerous/destructive']), 20_000)
+})
+
 test('the PowerShell parser is there for the first command that needs it', async () => {
   const { log, pass, notified } = await watchDsh()
   const call = {

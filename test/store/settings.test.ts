@@ -1,19 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import {
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buildSync } from 'esbuild'
 import fc from 'fast-check'
-import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { loadSettings, settingsFile, updateSettings, watchSettings } from '../../src/store/settings.ts'
+import { describe, expect, test } from 'vitest'
+import { versionOf, writeJsonFile } from '../../src/store/json-file.ts'
+import { loadSettings, settingsFile, updateSettings } from '../../src/store/settings.ts'
 import { defaultSettings, settingsSchema } from '../../src/store/settings-schema.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -229,13 +222,12 @@ describe.skipIf(process.platform === 'win32')('a write that is cut short', () =>
   })
 })
 
-test('an edit is noticed, even in a folder that did not exist', async () => {
-  const folder = join(scratchFolder(), 'later')
-  let language: string
-  onTestFinished(watchSettings(folder, () => (language = loadSettings(folder).settings.language)))
-  mkdirSync(folder)
-  for (const chosen of ['fr', 'zh']) {
-    writeFileSync(settingsFile(folder), JSON.stringify({ language: chosen }))
-    await vi.waitFor(() => expect(language).toBe(chosen), 20_000)
+test('an edit gives the file another version, even in a folder that did not exist', () => {
+  const file = settingsFile(join(scratchFolder(), 'later'))
+  const versions = [versionOf(file)]
+  for (const language of ['fr', 'zh']) {
+    writeJsonFile(file, { language })
+    versions.push(versionOf(file), versionOf(file))
   }
+  expect(new Set(versions).size).toBe(3)
 })

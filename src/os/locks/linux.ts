@@ -96,8 +96,9 @@ async function readLockTable(file: string): Promise<string> {
   try {
     for (;;) {
       const { bytesRead } = await readPage(descriptor, page, 0, PAGE_BYTES, null)
-      if (bytesRead === 0) return text
       text += page.toString('latin1', 0, bytesRead)
+      // The kernel adds entries until the page is full, so one that is mostly empty is the last.
+      if (bytesRead < PAGE_BYTES / 4) return text
     }
   } finally {
     closeSync(descriptor)
