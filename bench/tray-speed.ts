@@ -66,7 +66,7 @@ export const popover: Benchmark = async (world) => {
       memory[which]?.push(pssBytes(app.running.pid))
       return took
     })
-  const [paint, emptyPaint] = await alternate(5, openOnce(BECKON), openOnce(EMPTY_APP))
+  const [paint, emptyPaint] = await alternate(9, openOnce(BECKON), openOnce(EMPTY_APP))
   const [pss, emptyPss] = [median(memory[BECKON] ?? []), median(memory[EMPTY_APP] ?? [])]
   return [
     {

@@ -73,6 +73,8 @@ const bundles = await Promise.all([
     ...common,
     entryPoints: { popover: 'src/renderer/index.tsx' },
     target: 'chrome130',
+    // The page travels in its own URL, where every byte delays the first paint.
+    minifyIdentifiers: true,
   }),
 ])
 

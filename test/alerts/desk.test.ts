@@ -47,7 +47,7 @@ test('a snooze is shared with other processes, and ends on time after a sleep', 
   log.write(turnFailed())
   await run(SECOND)
   expect([desk.snapshot().state, screen()]).toEqual(['erroring', []])
-  await eventually(() => expect(other.desk.snoozedUntil()).toBe(desk.snoozedUntil()))
+  await other.until(() => expect(other.desk.snoozedUntil()).toBe(desk.snoozedUntil()))
   clock.jump(30 * MINUTE)
   await run(62 * SECOND)
   expect([desk.snoozedUntil(), screen()]).toEqual([undefined, ['shop erroring']])

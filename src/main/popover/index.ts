@@ -1,3 +1,4 @@
+import type { Session } from 'electron'
 import type { Destination } from '../../renderer/contract.ts'
 import { Absence } from './absence.ts'
 import { createHandlers } from './handlers.ts'
@@ -5,7 +6,7 @@ import type { Popover, PopoverHost } from './host.ts'
 import { Reader } from './reader.ts'
 import { answer, type Handlers } from './requests.ts'
 import { Visit } from './visit.ts'
-import { openWindow } from './window.ts'
+import { openWindow, sealedSession } from './window.ts'
 
 /** Bands move on without any change of verdict. */
 const REFRESH_MS = 2000
@@ -22,12 +23,14 @@ interface OpenPopover {
 export function createPopover(host: PopoverHost): Popover {
   const absence = new Absence(host.dataFolder)
   host.onChange((change) => absence.record(change))
+  // Made now, since it would add to the wait for the first click.
+  const sealed = sealedSession()
   let current: OpenPopover | undefined
   let blurredAt = Number.NEGATIVE_INFINITY
 
   function open(destination: Destination = { view: 'sessions' }): void {
     current?.goTo(destination)
-    current ??= show(host, absence, destination, (byBlur) => {
+    current ??= show(host, absence, sealed, destination, (byBlur) => {
       current = undefined
       if (byBlur) blurredAt = performance.now()
     })
@@ -45,6 +48,7 @@ export function createPopover(host: PopoverHost): Popover {
 function show(
   host: PopoverHost,
   absence: Absence,
+  sealed: Session,
   first: Destination,
   onClosed: (byBlur: boolean) => void,
 ): OpenPopover {
@@ -53,6 +57,7 @@ function show(
   let destination = first
 
   const window = openWindow({
+    sealed,
     tray: host.trayBounds(),
     onRequest: (name, args) => answer(handlers, name, args),
     onClosed(byBlur) {

@@ -20,6 +20,7 @@ export interface PopoverWindow {
 }
 
 export interface WindowOptions {
+  sealed: Session
   tray: Rectangle
   /** Its arguments come from the page, unchecked. */
   onRequest(name: unknown, args: unknown): Promise<unknown>
@@ -33,7 +34,7 @@ function onWayland(): boolean {
 }
 
 /** Kept in memory only, and cut off from the network. */
-function sealedSession(): Session {
+export function sealedSession(): Session {
   const sealed = session.fromPartition('popover', { cache: false })
   // With a language listed, Chromium downloads its dictionary even while the checker is off.
   sealed.setSpellCheckerLanguages([])
@@ -46,7 +47,7 @@ function sealedSession(): Session {
   return sealed
 }
 
-function createWindow(bounds: Rectangle, ordinary: boolean): BrowserWindow {
+function createWindow(bounds: Rectangle, ordinary: boolean, sealed: Session): BrowserWindow {
   const window = new BrowserWindow({
     ...bounds,
     title: 'Beckon',
@@ -62,7 +63,7 @@ function createWindow(bounds: Rectangle, ordinary: boolean): BrowserWindow {
     backgroundColor: nativeTheme.shouldUseDarkColors ? BACKGROUND.dark : BACKGROUND.light,
     webPreferences: {
       preload: join(import.meta.dirname, 'preload.cjs'),
-      session: sealedSession(),
+      session: sealed,
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
@@ -80,12 +81,12 @@ function createWindow(bounds: Rectangle, ordinary: boolean): BrowserWindow {
   return window
 }
 
-export function openWindow({ tray, onRequest, onClosed }: WindowOptions): PopoverWindow {
+export function openWindow({ sealed, tray, onRequest, onClosed }: WindowOptions): PopoverWindow {
   const ordinary = onWayland()
   const pointer = ordinary ? { x: 0, y: 0 } : screen.getCursorScreenPoint()
   const display = isKnown(tray) ? screen.getDisplayMatching(tray) : screen.getDisplayNearestPoint(pointer)
   const anchor = anchorOf(tray, pointer, display)
-  const window = createWindow(place(anchor, display.workArea, 0), ordinary)
+  const window = createWindow(place(anchor, display.workArea, 0), ordinary, sealed)
   const { webContents } = window
   const whileOpen =
     <Args extends unknown[]>(act: (...args: Args) => void) =>
