@@ -1,3 +1,4 @@
+import { isRecord } from '../engine/values.ts'
 import type { Row } from './agent.ts'
 
 // Rows are read through these rather than a schema: a field of the wrong type costs only that
@@ -5,8 +6,7 @@ import type { Row } from './agent.ts'
 
 const EMPTY_ROW: Row = Object.freeze({})
 
-export const isRow = (value: unknown): value is Row =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
+export const isRow: (value: unknown) => value is Row = isRecord
 
 export const asRow = (value: unknown): Row => (isRow(value) ? value : EMPTY_ROW)
 

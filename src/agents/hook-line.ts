@@ -1,11 +1,9 @@
 import { quote, split } from 'shlex'
+import { quoteForPowerShell } from '../os/powershell-quote.ts'
 import { definedEntries, type Launch } from './setup.ts'
 
 /** A comment in every shell. By it Beckon knows its own hooks again, wherever it was installed then. */
 const MARK = ' # beckon'
-
-/** PowerShell takes typographic single quotes for plain ones. */
-const powerShellWord = (text: string) => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`
 
 /** The shell line that runs the hook: for PowerShell on Windows, else for any Unix shell. */
 export function hookLine({ node, script, env, platform }: Launch, agentId: string): string {
@@ -13,9 +11,9 @@ export function hookLine({ node, script, env, platform }: Launch, agentId: strin
   const words =
     platform === 'win32'
       ? [
-          ...variables.map(([name, value]) => `$env:${name} = ${powerShellWord(value)};`),
+          ...variables.map(([name, value]) => `$env:${name} = ${quoteForPowerShell(value)};`),
           '&',
-          ...[node, script].map(powerShellWord),
+          ...[node, script].map(quoteForPowerShell),
         ]
       : [...variables.map(([name, value]) => `${name}=${quote(value)}`), ...[node, script].map(quote)]
   return `${words.join(' ')} hook ${agentId}${MARK}`

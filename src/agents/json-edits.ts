@@ -2,7 +2,6 @@
 // These edits use its syntax tree to touch only the member concerned and one comma.
 import {
   applyEdits,
-  createScanner,
   findNodeAtLocation,
   getNodeValue,
   type JSONPath,
@@ -11,9 +10,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser'
+import { cutMember, endOf, indentUnit } from '../store/json-members.ts'
 import { lineBreakOf, SettingsConflict } from './setup.ts'
-
-const endOf = (node: Node): number => node.offset + node.length
 
 /** Comments pass, but not a trailing comma. */
 function nodeAt(text: string, path: JSONPath): Node | undefined {
@@ -46,8 +44,6 @@ export function valueAt(text: string, path: JSONPath): unknown {
 const indentAt = (text: string, offset: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? ''
 
-const indentUnit = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '
-
 const layOut = (value: unknown, text: string, indent: string): string =>
   JSON.stringify(value, null, indentUnit(text)).replaceAll('\n', lineBreakOf(text) + indent)
 
@@ -78,28 +74,14 @@ export function setValue(text: string, path: JSONPath, value: unknown): string {
   return append(text, parent, isIndex ? '' : `${JSON.stringify(key)}: `, value)
 }
 
-function commaAfter(text: string, node: Node): number {
-  const scanner = createScanner(text, true)
-  scanner.setPosition(endOf(node))
-  scanner.scan()
-  return scanner.getTokenOffset()
-}
-
 /** Removes a value, and the objects and lists above it that hold nothing else, not even a comment. */
 export function removeValue(text: string, path: JSONPath): string {
   const node = nodeAt(text, path)
   const member = node?.parent?.type === 'property' ? node.parent : node
-  const siblings = member?.parent?.children
-  if (!member?.parent || !siblings) return text
+  if (!member?.parent) return text
   const inside = text.slice(member.parent.offset + 1, endOf(member.parent) - 1)
   if (inside.trim().length === member.length) {
     return path.length > 1 ? removeValue(text, path.slice(0, -1)) : text.replace(inside, '')
   }
-  // A line comment before it must keep the line break that ends it.
-  const endsLine = /^,?[ \t]*\r?\n/.test(text.slice(endOf(member)))
-  const offset = endsLine ? text.slice(0, member.offset).trimEnd().length : member.offset
-  const cuts = [{ offset, length: endOf(member) - offset, content: '' }]
-  const beforeComma = member === siblings.at(-1) ? siblings.at(-2) : member
-  if (beforeComma) cuts.push({ offset: commaAfter(text, beforeComma), length: 1, content: '' })
-  return applyEdits(text, cuts)
+  return cutMember(text, member)
 }

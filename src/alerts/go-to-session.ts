@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { agentById } from '../agents/registry.ts'
 import type { SessionView } from '../engine/snapshot.ts'
+import { quoteForPowerShell } from '../os/powershell-quote.ts'
 import { showTerminal } from '../os/terminals.ts'
 import { findSessionProcess } from './session-process.ts'
 
@@ -42,6 +43,3 @@ export function resumeLine({ agent, id, cwd }: SessionView): string | undefined 
 /** Within single quotes fish still reads a backslash and csh a `!`, so those go outside too. */
 const quoteForUnix = (text: string) =>
   /^[\w/.-]+$/.test(text) ? text : `'${text.replace(/['\\!]/g, "'\\$&'")}'`
-
-/** PowerShell takes typographic single quotes for plain ones. */
-const quoteForPowerShell = (text: string) => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`

@@ -10,7 +10,7 @@ const MASK_MARGIN = 2000
 const ERROR_SEARCHED = 4000
 
 /** The start of a log's text, with secrets masked. */
-export function excerpt(text: string, length: number): string {
+export function maskedExcerpt(text: string, length: number): string {
   const masked = maskSecrets(text.slice(0, length + MASK_MARGIN)).trim()
   const characters = masked.length > length ? [...masked] : []
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : masked
@@ -34,7 +34,7 @@ function gistOfError(text: string): string {
   const lines = end.split('\n').map(plainText)
   const named =
     lines.findLast((line) => THROWN.test(line)) ?? lines.findLast((line) => NAMES_ERROR.test(line))
-  if (named) return excerpt(named, SENTENCE_LENGTH)
+  if (named) return maskedExcerpt(named, SENTENCE_LENGTH)
   const plain = [...plainText(end)]
   return plain.length > SENTENCE_LENGTH ? `…${plain.slice(1 - SENTENCE_LENGTH).join('')}` : plain.join('')
 }
@@ -42,8 +42,8 @@ function gistOfError(text: string): string {
 const optional = <From, To>(value: From | undefined, convert: (value: From) => To): To | undefined =>
   value === undefined ? undefined : convert(value)
 
-const command = (text: string) => excerpt(text, COMMAND_LENGTH)
-const sentence = (text: string) => excerpt(text, SENTENCE_LENGTH)
+const command = (text: string) => maskedExcerpt(text, COMMAND_LENGTH)
+const sentence = (text: string) => maskedExcerpt(text, SENTENCE_LENGTH)
 
 /** The only way for a log's text to leave the engine in a verdict. */
 export const presentEvidence = (evidence: Evidence): Evidence => ({

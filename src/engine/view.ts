@@ -1,6 +1,6 @@
 import { drawBand } from './band.ts'
 import type { Episode } from './episodes.ts'
-import { excerpt, presentEvidence } from './evidence.ts'
+import { maskedExcerpt, presentEvidence } from './evidence.ts'
 import type { Band, SessionView } from './snapshot.ts'
 import { lastEventAt, type Session, type Thread } from './thread.ts'
 import type { Verdict } from './verdict.ts'
@@ -19,7 +19,7 @@ function titleOf(main: Thread): string {
   const raw = main.facts.title ?? main.firstPrompt ?? ''
   const known = titles.get(main)
   if (known?.raw === raw) return known.shown
-  const shown = excerpt(raw.trim().split('\n')[0] ?? '', TITLE_LENGTH)
+  const shown = maskedExcerpt(raw.trim().split('\n')[0] ?? '', TITLE_LENGTH)
   titles.set(main, { raw, shown })
   return shown
 }

@@ -1,13 +1,13 @@
 import { LogReader, nearEnd } from '../agents/log-reader.ts'
 import { type AgentEvent, isActivity } from '../engine/events.ts'
-import { excerpt } from '../engine/evidence.ts'
+import { maskedExcerpt } from '../engine/evidence.ts'
 import type { FoundSession } from './session-finder.ts'
 
 const TITLE_LENGTH = 160
 /** Agents name a session in its first turn, or repeat its name as they go. */
 const END_BYTES = 512 * 1024
 
-export const asTitle = (text: string): string => excerpt(text, TITLE_LENGTH).replace(/\s+/g, ' ')
+export const asTitle = (text: string): string => maskedExcerpt(text, TITLE_LENGTH).replace(/\s+/g, ' ')
 
 /** What a list shows of a session. */
 export class Heading {

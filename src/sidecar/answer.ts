@@ -1,12 +1,12 @@
 import * as z from 'zod'
-import { excerpt } from '../engine/evidence.ts'
+import { maskedExcerpt } from '../engine/evidence.ts'
 import type { Note } from '../engine/notes.ts'
 import type { Question } from './request.ts'
 
 const TEXT_LENGTH = 160
 const FENCED = /^```(?:json)?([\s\S]*)```$/i
 
-const text = z.string().transform((said) => excerpt(said, TEXT_LENGTH))
+const text = z.string().transform((said) => maskedExcerpt(said, TEXT_LENGTH))
 const words = text.refine((said) => said !== '')
 
 const answerSchema = z.strictObject({

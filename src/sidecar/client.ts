@@ -1,7 +1,7 @@
 /** The only module that loads the `openai` library, and the only one of the sidecar that reaches the network. */
 import OpenAI, { APIConnectionError, APIError } from 'openai'
 import * as z from 'zod'
-import { excerpt } from '../engine/evidence.ts'
+import { maskedExcerpt } from '../engine/evidence.ts'
 import { HOUR, SECOND } from '../engine/time.ts'
 import type { Clock } from '../monitor/types.ts'
 import { codeOf, messageOf } from '../store/json-file.ts'
@@ -117,7 +117,7 @@ export class Client {
     const cause = rootCause(error)
     const said = messageOf(cause) || String(codeOf(cause))
     // Some servers quote the key that they refuse.
-    const detail = excerpt(key ? said.replaceAll(key, '•••') : said, DETAIL_LENGTH)
+    const detail = maskedExcerpt(key ? said.replaceAll(key, '•••') : said, DETAIL_LENGTH)
     if (!(error instanceof APIError) || error.status === undefined) {
       return new Trouble('unreachable', detail, { mayBeBilled: !(error instanceof APIConnectionError) })
     }

@@ -1,6 +1,6 @@
 /** All that the sidecar ever sends. */
 import type { EventRef } from '../engine/events.ts'
-import { excerpt } from '../engine/evidence.ts'
+import { maskedExcerpt } from '../engine/evidence.ts'
 import type { Note } from '../engine/notes.ts'
 import { maskSecrets } from '../engine/secrets.ts'
 import type { SidecarSettings } from '../store/settings-schema.ts'
@@ -32,7 +32,7 @@ export type PreviousNote = Pick<Note, 'now' | 'because' | 'predict' | 'fork'>
 
 function goalText({ text, followUp }: NonNullable<Trail['goal']>): string {
   const after = followUp ? ` / ${maskSecrets(followUp)}` : ''
-  return excerpt(text, GOAL_LENGTH - after.length) + after
+  return maskedExcerpt(text, GOAL_LENGTH - after.length) + after
 }
 
 /** The end is where a model decides. Code blocks are left out, as they quote files and output. */

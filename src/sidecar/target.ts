@@ -1,7 +1,7 @@
 /** What may be told of a call's arguments. They are let through by kind, so an unknown one stays private. */
 import { asRow, asText } from '../agents/fields.ts'
 import type { ToolCall } from '../engine/events.ts'
-import { excerpt } from '../engine/evidence.ts'
+import { maskedExcerpt } from '../engine/evidence.ts'
 import type { Guess } from '../engine/notes.ts'
 
 const TOOL_LENGTH = 64
@@ -63,6 +63,6 @@ function rawTarget({ role, subject, args, commands, writes = [] }: ToolCall): st
 
 /** A call as the model is told of it, and as a prediction is held against it. */
 export const describeCall = (call: ToolCall): Guess => ({
-  tool: excerpt(call.tool, TOOL_LENGTH),
-  target: excerpt(rawTarget(call), TARGET_LENGTH),
+  tool: maskedExcerpt(call.tool, TOOL_LENGTH),
+  target: maskedExcerpt(rawTarget(call), TARGET_LENGTH),
 })

@@ -1,28 +1,14 @@
 import { readFileSync, type Stats, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { version } from '../../package.json'
+import { isRecord } from '../engine/values.ts'
+import { DEFAULT_FINDINGS, DEFAULT_HOOKS } from './hook-defaults.ts'
 import type { BeckonPaths } from './paths.ts'
 import type { Settings } from './settings-schema.ts'
 
 export type HookSettings = Pick<Settings, 'hooks' | 'findings' | 'shellTools'>
 
-const DEFAULTS: HookSettings = {
-  hooks: { pendingCommand: true, liveAlerts: true, turnSummary: false },
-  findings: {
-    identicalCalls: { warning: 3, critical: 5 },
-    similarCalls: { warning: 4, critical: 6 },
-    cycleRounds: { warning: 2, critical: 3 },
-    sameError: { warning: 2, critical: 3 },
-    errorRate: { warning: 0.2, critical: 0.3 },
-    contextUsed: { warning: 0.8, critical: 0.95 },
-    window: 100,
-    cap: 50,
-  },
-  shellTools: [],
-}
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
+const DEFAULTS: HookSettings = { hooks: DEFAULT_HOOKS, findings: DEFAULT_FINDINGS, shellTools: [] }
 
 function readJson(file: string): unknown {
   try {
@@ -34,9 +20,9 @@ function readJson(file: string): unknown {
 
 /** Undefined for settings that take the schema to understand. */
 function plainSettings(written: unknown): HookSettings | undefined {
-  if (!isObject(written) || 'findings' in written || 'shellTools' in written) return undefined
+  if (!isRecord(written) || 'findings' in written || 'shellTools' in written) return undefined
   const { hooks = {} } = written
-  const arePlain = isObject(hooks) && Object.values(hooks).every((value) => typeof value === 'boolean')
+  const arePlain = isRecord(hooks) && Object.values(hooks).every((value) => typeof value === 'boolean')
   return arePlain ? { ...DEFAULTS, hooks: { ...DEFAULTS.hooks, ...hooks } } : undefined
 }
 
@@ -45,7 +31,7 @@ async function checkedSettings({ config, data }: BeckonPaths, stats: Stats): Pro
   const copy = join(data, 'hook-settings.json')
   const stamp = [version, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
   const kept = readJson(copy)
-  if (isObject(kept) && kept.stamp === stamp) return kept.settings as HookSettings
+  if (isRecord(kept) && kept.stamp === stamp) return kept.settings as HookSettings
   const [{ loadSettings }, { writeJsonFile }] = await Promise.all([
     import('./settings.ts'),
     import('./json-file.ts'),

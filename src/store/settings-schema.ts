@@ -1,9 +1,10 @@
 import * as z from 'zod'
+import { DEFAULT_FINDINGS, DEFAULT_HOOKS } from './hook-defaults.ts'
 
 const text = z.string().min(1)
 
 /** A warning level and a critical one. */
-const levels = (level: z.ZodNumber, warning: number, critical: number) =>
+const levels = (level: z.ZodNumber, { warning, critical }: { warning: number; critical: number }) =>
   z
     .strictObject({ warning: level.default(warning), critical: level.default(critical) })
     .refine((pair) => pair.warning <= pair.critical, 'warning must not be above critical')
@@ -73,14 +74,14 @@ export const settingsSchema = z.strictObject({
   mutedProjects: z.array(text).default([]),
   findings: z
     .strictObject({
-      identicalCalls: levels(repeats, 3, 5),
-      similarCalls: levels(repeats, 4, 6),
-      cycleRounds: levels(repeats, 2, 3),
-      sameError: levels(repeats, 2, 3),
-      errorRate: levels(share, 0.2, 0.3),
-      contextUsed: levels(share, 0.8, 0.95),
-      window: z.number().int().min(10).max(10_000).default(100),
-      cap: z.number().int().min(1).max(1000).default(50),
+      identicalCalls: levels(repeats, DEFAULT_FINDINGS.identicalCalls),
+      similarCalls: levels(repeats, DEFAULT_FINDINGS.similarCalls),
+      cycleRounds: levels(repeats, DEFAULT_FINDINGS.cycleRounds),
+      sameError: levels(repeats, DEFAULT_FINDINGS.sameError),
+      errorRate: levels(share, DEFAULT_FINDINGS.errorRate),
+      contextUsed: levels(share, DEFAULT_FINDINGS.contextUsed),
+      window: z.number().int().min(10).max(10_000).default(DEFAULT_FINDINGS.window),
+      cap: z.number().int().min(1).max(1000).default(DEFAULT_FINDINGS.cap),
     })
     .prefault({}),
   phone: z
@@ -100,9 +101,9 @@ export const settingsSchema = z.strictObject({
   onAlert: z.union([text, z.tuple([text], z.string())]).optional(),
   hooks: z
     .strictObject({
-      pendingCommand: z.boolean().default(true),
-      liveAlerts: z.boolean().default(true),
-      turnSummary: z.boolean().default(false),
+      pendingCommand: z.boolean().default(DEFAULT_HOOKS.pendingCommand),
+      liveAlerts: z.boolean().default(DEFAULT_HOOKS.liveAlerts),
+      turnSummary: z.boolean().default(DEFAULT_HOOKS.turnSummary),
     })
     .prefault({}),
   sidecar: sidecar.prefault({}),

@@ -1,19 +1,16 @@
 import { isDeepStrictEqual } from 'node:util'
 import {
   applyEdits,
-  createScanner,
   findNodeAtLocation,
   modify,
-  type Node,
   type ParseError,
   parse,
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser'
+import { isRecord } from '../engine/values.ts'
+import { cutMember, indentUnit } from './json-members.ts'
 import { valueAt } from './settings-check.ts'
-
-const isObject = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** Throws for text that is not one JSON object, naming the line. */
 export function parseObject(text: string): object {
@@ -26,34 +23,18 @@ export function parseObject(text: string): object {
     throw new Error(`line ${line}: ${fault.toLowerCase()}`)
   }
   if (value === undefined) return {}
-  if (!isObject(value)) throw new Error('line 1: expected an object, in { and }')
+  if (!isRecord(value)) throw new Error('line 1: expected an object, in { and }')
   return value
 }
 
-function commaAfter(text: string, node: Node | undefined): number | undefined {
-  if (!node) return undefined
-  const scanner = createScanner(text, true)
-  scanner.setPosition(node.offset + node.length)
-  scanner.scan()
-  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined
-}
-
-/** The library's own removal takes the neighbours' comments along. */
 function removeKey(text: string, path: string[]): string {
   const root = parseTree(text)
   const member = root && findNodeAtLocation(root, path)?.parent
-  if (!member) return text
-  const siblings = member.parent?.children ?? []
-  const comma = commaAfter(text, member) ?? commaAfter(text, siblings[siblings.indexOf(member) - 1])
-  const start = text.slice(0, member.offset).replace(/\r?\n[ \t]*$/, '').length
-  // A line comment before it must keep the line break that ends it.
-  const offset = /^,?[ \t]*\r?\n/.test(text.slice(member.offset + member.length)) ? start : member.offset
-  const cuts = [{ offset, length: member.offset + member.length - offset, content: '' }]
-  return applyEdits(text, comma === undefined ? cuts : [...cuts, { offset: comma, length: 1, content: '' }])
+  return member ? cutMember(text, member) : text
 }
 
 function setValue(text: string, path: string[], value: unknown): string {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '
+  const indent = indentUnit(text)
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length }
   const edited =
     value === undefined
@@ -70,9 +51,9 @@ function setValue(text: string, path: string[], value: unknown): string {
 export function applyPatch(text: string, path: string[], patch: unknown): string {
   const current = valueAt(parseObject(text), path)
   if (patch === undefined || (patch === null && current === undefined)) return text
-  if (!isObject(patch)) return setValue(text, path, patch ?? undefined)
+  if (!isRecord(patch)) return setValue(text, path, patch ?? undefined)
   return Object.entries(patch).reduce(
     (edited, [key, value]) => applyPatch(edited, [...path, key], value),
-    isObject(current) ? text : setValue(text, path, {}),
+    isRecord(current) ? text : setValue(text, path, {}),
   )
 }

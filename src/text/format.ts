@@ -2,12 +2,8 @@
  * The first use of Intl in a process takes some 20 ms, which the popover's first paint and the first
  * notification would wait for. So durations, today's times and small counts are written without it.
  */
+import { DAY, HOUR, MINUTE, SECOND } from '../engine/time.ts'
 import { type Language, LOCALES, type Translated } from './language.ts'
-
-const SECOND = 1000
-const MINUTE = 60 * SECOND
-const HOUR = 60 * MINUTE
-const DAY = 24 * HOUR
 
 const UNITS: Translated<Record<'second' | 'minute' | 'hour' | 'days', string>> = {
   en: { second: ' sec', minute: ' min', hour: ' hr', days: ' days' },

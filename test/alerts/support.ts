@@ -43,7 +43,12 @@ export function machine(settings = {}) {
     log.write(prompt())
     return log
   }
-  return { paths, save, session, env: { HOME: home, BECKON_HOME: home, TMUX_TMPDIR: home } }
+  return {
+    paths,
+    save,
+    session,
+    env: { HOME: home, USERPROFILE: home, BECKON_HOME: home, TMUX_TMPDIR: home },
+  }
 }
 
 /** The real desk on a machine's files, on a fake clock, with the user away. */

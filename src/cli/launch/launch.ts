@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path'
 import manifest from '../../../package.json'
 import { hasDisplay } from '../../os/desktop-check.ts'
 import { downloadElectron, findElectron, sandboxArguments } from '../../os/electron-binary.ts'
+import { messageOf } from '../../store/json-file.ts'
 import { beckonPaths } from '../../store/paths.ts'
 import type { LaunchWords } from '../../text/launch.ts'
 import { supervise } from './supervise.ts'
@@ -19,8 +20,6 @@ export async function phrase(message: Message): Promise<string> {
   ])
   return message(launchWords(openTerminal().language))
 }
-
-const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error))
 
 async function obtainElectron(): Promise<string | Message> {
   let electron = findElectron()
@@ -40,7 +39,7 @@ async function signedProgram(electron: string): Promise<string> {
   try {
     return await ownBundle({ electron, appFolder: APP_FOLDER, version: manifest.version }, beckonPaths().data)
   } catch (error) {
-    console.error(await phrase((words) => words.unsigned(reasonOf(error))))
+    console.error(await phrase((words) => words.unsigned(messageOf(error))))
     return electron
   }
 }
@@ -73,6 +72,6 @@ export async function launchTray(args: readonly string[]): Promise<Message | und
     process.exitCode = code
     return undefined
   } catch (error) {
-    return (words) => words.cannotRun(reasonOf(error))
+    return (words) => words.cannotRun(messageOf(error))
   }
 }

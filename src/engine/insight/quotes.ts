@@ -1,9 +1,9 @@
 /** The ways in which a log's text enters a report: always shortened, and with secrets masked. */
-import { excerpt, presentEvidence } from '../evidence.ts'
+import { maskedExcerpt, presentEvidence } from '../evidence.ts'
 
 const QUOTE_LENGTH = 200
 
-export const quote = (text: string, length = QUOTE_LENGTH): string => text && excerpt(text, length)
+export const quote = (text: string, length = QUOTE_LENGTH): string => text && maskedExcerpt(text, length)
 
 export const quoteError = (error: string): string => presentEvidence({ error }).error ?? ''
 
