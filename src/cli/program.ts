@@ -2,6 +2,7 @@ import { Command } from 'commander'
 import { version } from '../../package.json'
 import type { CliWords } from '../text/cli/en.ts'
 import { cliWords } from '../text/cli/index.ts'
+import { visible } from '../text/visible.ts'
 import { Refusal } from './refusal.ts'
 import { openTerminal, warn } from './terminal.ts'
 
@@ -18,6 +19,9 @@ function createProgram(help: CliWords['help']): Command {
     .version(version, '-v, --version', help.version)
     .helpOption('-h, --help', help.help)
     .helpCommand('help [command]', help.help)
+    .configureOutput({
+      outputError: (message) => warn(visible(message.replace(/^error: /, '').replace('\n(', ' ('))),
+    })
     .configureHelp({ styleTitle: (title) => titles[title] ?? title })
   const command = (usage: string, description: string, parent = program) =>
     parent.command(usage).description(description)

@@ -115,7 +115,9 @@ export class SessionFinder {
     const sessions = new Map<string, FoundSession>()
     for (const log of logs) {
       const { id, ...rest } = await this.#identify(log)
-      if (!id?.startsWith(prefix) || rest.parentId !== undefined || sessions.has(id)) continue
+      // An id may open with a word that all of its agent's do.
+      const isMatch = id?.startsWith(prefix) || id?.replace(/^[a-z]+-/, '').startsWith(prefix)
+      if (!id || !isMatch || rest.parentId !== undefined || sessions.has(id)) continue
       if (id === prefix) return [{ id, ...rest }]
       sessions.set(id, { id, ...rest })
     }

@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { app } from 'electron'
 import { openDesk } from '../alerts/desk.ts'
 import type { Desk } from '../alerts/types.ts'
+import { isSettledBySeeing } from '../engine/dot.ts'
 import type { Notice } from '../engine/notices.ts'
 import { writeTextFile } from '../store/json-file.ts'
 import type { BeckonPaths } from '../store/paths.ts'
@@ -45,6 +46,9 @@ async function keepDrawn(dot: Dot, desk: Desk): Promise<void> {
     setImmediate(() => dot.draw(input(snapshot), true))
   })
   await desk.ready
+  // What was over before the start counts as seen here. Stored, it does so for `beckon status` too.
+  const over = desk.snapshot().sessions.filter(({ seen, reason }) => seen && isSettledBySeeing(reason))
+  desk.markSeen(over.flatMap(({ episode }) => episode ?? []))
   await nextTurn()
 }
 

@@ -11,13 +11,10 @@ interface VerdictProps {
   text: SessionText
 }
 
-export function Status({ session, text }: VerdictProps) {
-  const { words } = usePage()
-  // Once it has been read, a reply waits for nothing.
-  const label = session.reason === 'handed-back' && session.seen ? words.replied : text.label
+export function Status({ text }: Pick<VerdictProps, 'text'>) {
   return (
     <span class="status">
-      <span class="label">{session.dismissed ? words.dismissed : label}</span> · {text.duration}
+      <span class="label">{text.standing}</span> · {text.duration}
     </span>
   )
 }

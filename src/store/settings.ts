@@ -74,6 +74,6 @@ export function updateSettings(configFolder: string, patch: SettingsPatch): Prob
     if (refused) return toProblem(path, refused)
     return writeTextFile(path, raw.startsWith(BOM) ? BOM + after : after)
   } catch (error) {
-    return { code: 'cannot-save', path, detail: messageOf(error) }
+    return { code: 'settings-unreadable', path, detail: messageOf(error) }
   }
 }

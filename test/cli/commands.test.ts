@@ -27,7 +27,7 @@ test('--version, --help, and an unknown command', async () => {
   expect((await beckon(['--version'])).stdout).toBe(`${manifest.version}\n`)
   const { stdout } = await beckon(['--help'])
   for (const name of ['watch', 'status', 'replay', 'doctor', 'demo']) expect(stdout).toContain(`  ${name}`)
-  expect(await beckon(['statsu'])).toMatchObject({ code: 1, stderr: expect.stringContaining('status') })
+  expectRefusal(await beckon(['statsu']), /^beckon: unknown command.*status/)
 })
 
 describe('status', () => {

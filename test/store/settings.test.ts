@@ -174,8 +174,8 @@ describe('updating', () => {
   })
 
   test.each([
-    ['{ "language": ', { language: 'zh' }, 'cannot-save'],
-    ['{ "language": "fr", "language": "en" }', { language: 'zh' }, 'cannot-save'],
+    ['{ "language": ', { language: 'zh' }, 'settings-unreadable'],
+    ['{ "language": "fr", "language": "en" }', { language: 'zh' }, 'settings-unreadable'],
     ['{}', { phone: { server: 'nowhere', topic: 'mine' } }, 'bad-setting'],
     ['{ "remotes": ["-a"] }', { remotes: ['-b'] }, 'bad-setting'],
   ])('leaves %s as it is when given %j', (text, patch, code) => {

@@ -1,6 +1,6 @@
 import type { EventBody } from '../../engine/events.ts'
 import type { Row } from '../agent.ts'
-import { asNumber, asRow, asRows, asText, contentText, isRow } from '../fields.ts'
+import { asNumber, asRow, asRows, asText, contentText } from '../fields.ts'
 
 const JOB_FINISHED = /^background job ([\w-]+) /gm
 
@@ -24,8 +24,8 @@ export function readAssistantMessage(data: Row): EventBody[] {
     const text = asText(block.text)
     if (text && (block.type === 'text' || block.type === 'reasoning')) events.push({ kind: block.type, text })
   }
-  if (!isRow(data.usage)) return events
-  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = data.usage
+  // A reply with no figures is still a reply to count.
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = asRow(data.usage)
   const tokens = {
     input: asNumber(inputTokens) ?? 0,
     output: asNumber(outputTokens) ?? 0,

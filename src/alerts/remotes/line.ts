@@ -69,6 +69,7 @@ const problem = z.object({
     'unreadable',
     'corrupt',
     'oversized',
+    'headerless',
     'unknown-format',
     'not-understood',
     'database-store',

@@ -54,7 +54,7 @@ export class Actor {
       case 'usage': {
         const turn = this.#turnAt(event.at)
         if (turn) turn.tokens += totalOf(event.tokens)
-        if (!event.continues) this.#contextUse.add(event.tokens, refOf(event))
+        if (!event.continues && totalOf(event.tokens) > 0) this.#contextUse.add(event.tokens, refOf(event))
         break
       }
       case 'compaction':

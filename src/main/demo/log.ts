@@ -81,7 +81,12 @@ export class DemoLog {
   }
 
   #assistant(content: object[]): void {
-    this.#event('assistant/message', { ...this.#place, message: { role: 'assistant', content } }, 'append')
+    const usage = { inputTokens: 400, outputTokens: 120, cacheReadTokens: 6000 + 500 * this.#step }
+    this.#event(
+      'assistant/message',
+      { ...this.#place, message: { role: 'assistant', content }, usage },
+      'append',
+    )
   }
 
   #event(type: string, data: object, surfaceOp?: 'append'): void {

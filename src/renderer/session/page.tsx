@@ -38,7 +38,7 @@ export function SessionPage({ session, unreachable, bucket }: SessionPageProps) 
         <p class="heading">{visible(session.title)}</p>
         <p class="line">
           <StateMark state={session.state} />
-          <Status session={session} text={text} />
+          <Status text={text} />
         </p>
         <Why session={session} text={text} />
         <NowLine sessionKey={session.key} />

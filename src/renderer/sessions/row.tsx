@@ -41,7 +41,7 @@ export function SessionRow({ session, over, focusFirst }: RowProps) {
             <Icon name="muted" />
           </span>
         )}
-        <Status session={session} text={text} />
+        <Status text={text} />
       </button>
       {!over && (
         <div class="below">

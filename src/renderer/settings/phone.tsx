@@ -30,12 +30,7 @@ export function PhonePage() {
   return (
     <FormPage heading={words.heading} intro={words.intro}>
       <form class="section" onSubmit={onSubmit}>
-        <TextField
-          name="server"
-          refused={refused}
-          initial={phone?.server ?? ''}
-          placeholder="https://ntfy.sh"
-        />
+        <TextField name="server" refused={refused} initial={phone?.server ?? 'https://ntfy.sh'} />
         <TextField name="topic" refused={refused} initial={phone?.topic ?? ''} />
         <TextField name="token" refused={refused} placeholder={token === 'none' ? undefined : '••••••••'} />
         <SavedSecret state={token} onForget={() => ask('forgetPhoneToken').then(() => report('forgotten'))} />

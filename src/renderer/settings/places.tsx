@@ -42,7 +42,7 @@ export function FoldersPage() {
           </select>
           <Icon name="forward" />
         </label>
-        <TextField name="path" refused={refused} placeholder="~/.claude-work" />
+        <TextField name="path" refused={refused} placeholder="~/second-profile" />
         <Checkbox name="local">{words.roots.local}</Checkbox>
         <AddButton />
       </form>

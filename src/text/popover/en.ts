@@ -5,8 +5,6 @@ export const en = {
   back: 'Back',
   goToSession: 'Go to session',
   dismiss: 'Dismiss',
-  dismissed: 'Dismissed',
-  replied: 'Replied',
   muted: 'Muted',
   mute: 'Mute this project',
   copy: 'Copy',

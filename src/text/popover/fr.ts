@@ -6,8 +6,6 @@ export const fr: PopoverWords = {
   back: 'Retour',
   goToSession: 'Aller à la session',
   dismiss: 'Ignorer',
-  dismissed: 'Ignoré',
-  replied: 'A répondu',
   muted: 'En sourdine',
   mute: 'Mettre ce projet en sourdine',
   copy: 'Copier',

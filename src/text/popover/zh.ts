@@ -6,8 +6,6 @@ export const zh: PopoverWords = {
   back: '返回',
   goToSession: '前往会话',
   dismiss: '忽略',
-  dismissed: '已忽略',
-  replied: '已回复',
   muted: '已静音',
   mute: '将此项目静音',
   copy: '复制',

@@ -16,6 +16,8 @@ const is = (probably: boolean) => (probably ? 'is probably' : 'is')
 const waiting = (probably: boolean) => (probably ? 'Probably waiting' : 'Waiting')
 
 export const en: VerdictWords = {
+  dismissed: 'Dismissed',
+  replied: 'Replied',
   states: {
     dangerous: 'Dangerous',
     erroring: 'Erroring',

@@ -15,6 +15,8 @@ const FAILURES: Record<FailureKind, string> = {
 const maybe = (probably: boolean) => (probably ? ' probablement' : '')
 
 export const fr: VerdictWords = {
+  dismissed: 'Ignoré',
+  replied: 'A répondu',
   states: {
     dangerous: 'Danger',
     erroring: 'En erreur',

@@ -27,6 +27,8 @@ export interface SessionText {
   title: string
   /** "Dangerous" */
   label: string
+  /** The label, unless the user has dealt with it: "Replied" or "Dismissed". */
+  standing: string
   /** How long the verdict has held. */
   duration: string
   /** A notification's title: "shop-api is going in circles". */
@@ -83,6 +85,7 @@ export function describeSession(session: SessionView, language: Language, now: n
     project,
     title,
     label: words.states[session.state],
+    standing: standingOf(session, words),
     duration: formatDuration(now - session.since, language),
     headline: phrasing.headline,
     body: quote && QUOTE_IS_BODY.has(reason) ? quote.text : why,
@@ -92,6 +95,12 @@ export function describeSession(session: SessionView, language: Language, now: n
     quote,
     next: remedy && words.nextSteps[remedy],
   }
+}
+
+function standingOf({ state, reason, seen, dismissed }: SessionView, words: VerdictWords): string {
+  if (dismissed) return words.dismissed
+  // Once it has been read, a reply waits for nothing.
+  return reason === 'handed-back' && seen ? words.replied : words.states[state]
 }
 
 function particulars(session: SessionView, language: Language): Particulars {

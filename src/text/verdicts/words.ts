@@ -28,6 +28,8 @@ export interface Phrasing {
 export type Remedy = FailureKind | Exclude<Cause, 'capacity'> | 'retrying'
 
 export interface VerdictWords {
+  dismissed: string
+  replied: string
   states: Record<State, string>
   reasons: Record<Reason, (particulars: Particulars) => Phrasing>
   subagentOf(project: string): string

@@ -15,6 +15,8 @@ const FAILURES: Record<FailureKind, string> = {
 const maybe = (probably: boolean) => (probably ? '可能' : '')
 
 export const zh: VerdictWords = {
+  dismissed: '已忽略',
+  replied: '已回复',
   states: {
     dangerous: '危险',
     erroring: '出错',

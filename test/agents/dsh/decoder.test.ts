@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { UnknownFormatError } from '../../../src/agents/agent.ts'
 import { dsh } from '../../../src/agents/dsh/index.ts'
 import { dshHeader, recordedFrames } from '../../support/dsh-log.ts'
-import { asked, bash, call, decided, prompt, ran, result, turnFailed } from '../../support/dsh-rows.ts'
+import { asked, bash, call, decided, prompt, ran, reply, result, turnFailed } from '../../support/dsh-rows.ts'
 
 function decodeRows(rows, shellTools = []) {
   const decoder = dsh.createDecoder({ file: 'log', shellTools })
@@ -125,6 +125,10 @@ test.each([
     ['subagent/catalog', { childId: 'k', label: 'Look', mode }],
   ]).of('subagent-start')
   expect([started.id, started.callId]).toEqual(['k', callId])
+})
+
+test('a reply with no token figures is still counted', () => {
+  expect(decode(reply('Done')).of('usage')).toHaveLength(1)
 })
 
 test('under the policy never, nobody is asked', () => {
