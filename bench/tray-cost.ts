@@ -12,17 +12,16 @@ const BUSY_SESSIONS = 20
 const EVENTS_PER_SECOND = 5
 
 async function shareOfCore({ running }: TrayApp, duration: number): Promise<number> {
-  await sleep(WARM_UP_MS)
   const before = cpuMs(running.pid)
   await sleep(duration)
   return (cpuMs(running.pid) - before) / duration
 }
 
 const atRest = (app: string, { env }: World, duration = IDLE_MS) =>
-  withApp(app, env, async (started) => ({
-    share: await shareOfCore(started, duration),
-    ...handlesOf(started.running.pid),
-  }))
+  withApp(app, env, async (started) => {
+    await sleep(WARM_UP_MS)
+    return { ...handlesOf(started.running.pid), share: await shareOfCore(started, duration) }
+  })
 
 export const idle: Benchmark = async (world) => {
   const [empty, usual] = await Promise.all([atRest(EMPTY_APP, world()), atRest(BECKON, world())])
@@ -61,7 +60,9 @@ export const busy: Benchmark = async (world) => {
       setInterval(writeRow, 1000 / EVENTS_PER_SECOND),
     )
   })
-  const share = await withApp(BECKON, world().env, (app) => shareOfCore(app, BUSY_MS))
+  const share = await withApp(BECKON, world().env, (app) =>
+    sleep(WARM_UP_MS).then(() => shareOfCore(app, BUSY_MS)),
+  )
   for (const writer of await Promise.all(writers)) clearInterval(writer)
   for (const { file } of logs) rmSync(file)
   const name = `CPU, ${BUSY_SESSIONS} sessions writing ${EVENTS_PER_SECOND} events a second each`

@@ -13,8 +13,15 @@ const NEW_FOLDERS = { turns: 1, most: 20 }
 const SWEEP_INTERVAL = 2.9 * SECOND
 /** Each of the two sweeps of old logs covers 5,000 in under a minute. */
 const OLD_LOGS = { turns: 18, least: 20, most: 280 }
+const SWEPT_IN_A_MINUTE = 2 * OLD_LOGS.turns * OLD_LOGS.most
 const EMPTY_FOLDERS = { turns: 18, least: 20, most: 50 }
 const JUST_MADE = 10 * MINUTE
+
+/** The part of its usual pace at which each root may sweep, so that all together cost no more than one. */
+export function sweepShare(logCounts: readonly number[]): number {
+  const wanted = logCounts.reduce((sum, count) => sum + Math.min(count, SWEPT_IN_A_MINUTE), 0)
+  return Math.min(1, SWEPT_IN_A_MINUTE / wanted)
+}
 
 export interface FinderListener {
   /** A log that is recent, or has just grown. */
@@ -74,7 +81,7 @@ export class LogFinder {
   }
 
   /** `liveFiles`: a sub-agent's log or a newer generation may appear beside these at any moment. */
-  async poll(liveFiles: readonly string[], now: number): Promise<void> {
+  async poll(liveFiles: readonly string[], share: number, now: number): Promise<void> {
     this.#recentSince = recentSince(now)
     const folders = new Set([this.#tree.top, ...this.#shared.nextTurn()])
     for (const file of liveFiles) this.#addFoldersBeside(file, folders)
@@ -85,7 +92,7 @@ export class LogFinder {
     }
     if (Math.abs(now - this.#sweptAt) >= SWEEP_INTERVAL) {
       this.#sweptAt = now
-      this.#sweepHistory(folders)
+      this.#sweepHistory(share, folders)
     }
     await this.#readChanged(folders)
   }
@@ -118,9 +125,9 @@ export class LogFinder {
   }
 
   /** Adds the folders that need a look of their own. */
-  #sweepHistory(folders: Set<Folder>): void {
+  #sweepHistory(share: number, folders: Set<Folder>): void {
     for (const folder of this.#empty.nextTurn()) folders.add(folder)
-    for (const log of [...this.#newer.nextTurn(), ...this.#older.nextTurn()]) {
+    for (const log of [...this.#newer.nextTurn(share), ...this.#older.nextTurn(share)]) {
       const stats = statOf(pathOf(log))
       // The size, since on Windows a log that is held open keeps its old time.
       if (stats && stats.size !== log.size) this.#follow(log)

@@ -10,6 +10,7 @@ import type { Settings } from '../store/settings-schema.ts'
 import { Board } from './board.ts'
 import { systemClock } from './clock.ts'
 import type { LogContext } from './followed-log.ts'
+import { sweepShare } from './log-finder.ts'
 import type { RootState } from './root-state.ts'
 import { RootWatch } from './root-watch.ts'
 import { Timekeeper } from './timekeeper.ts'
@@ -18,8 +19,9 @@ import { Waker, type Watched } from './waker.ts'
 import { WorkQueue } from './work-queue.ts'
 
 const POLL_INTERVAL = SECOND
-/** With no session at work. A resumed one must still be noticed within 2 s. */
-const POLL_INTERVAL_AT_REST = 1.5 * SECOND
+/** Once no log has grown for a while. A resumed session must still be noticed within 2 s. */
+const QUIET_POLL_INTERVAL = 1.5 * SECOND
+const QUIET_AFTER = 10 * SECOND
 
 type Surroundings = Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'>
 
@@ -130,14 +132,16 @@ class LiveMonitor implements Monitor {
   async #poll(isRoutine: boolean): Promise<void> {
     const now = this.#time.now()
     // In case this poll fails before it can set the next.
-    this.#pollIn(POLL_INTERVAL_AT_REST)
-    for (const root of this.#roots) await root.search(now)
+    this.#pollIn(QUIET_POLL_INTERVAL)
+    const share = sweepShare(this.#roots.map((root) => root.describe().logs))
+    for (const root of this.#roots) await root.search(share, now)
     await this.#read(isRoutine)
     this.#failure = undefined
     for (const root of this.#roots) root.tidy(this.#board, now)
     await this.#waker.watchOnly(this.#toWatch(now))
     if (this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)) this.#publish([])
-    const interval = this.#roots.every(({ isAtRest }) => isAtRest) ? POLL_INTERVAL_AT_REST : POLL_INTERVAL
+    const isQuiet = this.#roots.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
+    const interval = isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL
     const untilDue = this.#board.dueAt - this.#time.now()
     this.#pollIn(untilDue > 0 ? Math.min(untilDue, interval) : interval)
   }

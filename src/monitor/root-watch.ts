@@ -22,8 +22,10 @@ const BUSY_FOR = SECOND
 /** Keeps one root's state current: finds its logs, reads them as they grow, and lets the old ones go. */
 export class RootWatch {
   readonly state: RootState
+  /** When a log was last found to have changed. */
+  grewAt = 0
   /** No session is at work or asking. */
-  isAtRest = false
+  #isAtRest = false
   /** Polled every second, and watched. */
   #live: FollowedLog[] = []
   /** Recent but at rest, and polled every few seconds. */
@@ -52,12 +54,9 @@ export class RootWatch {
   }
 
   /** Looks for new logs, and takes the next turn among the quiet ones. */
-  async search(now: number): Promise<void> {
-    if (this.#hasCrawled)
-      await this.#finder.poll(
-        this.#live.map(({ file }) => file),
-        now,
-      )
+  async search(sweepShare: number, now: number): Promise<void> {
+    const liveFiles = this.#live.map(({ file }) => file)
+    if (this.#hasCrawled) await this.#finder.poll(liveFiles, sweepShare, now)
     else await this.#finder.crawl(now)
     this.#hasCrawled = true
     for (const log of this.#quiet.nextTurn()) if (log.hasChanged()) this.#unread.add(log)
@@ -66,7 +65,7 @@ export class RootWatch {
   /** Reads logs, then presence. `isRoutine`: nothing suggests a change, so presence may be left as it is. */
   async read(now: number, isRoutine: boolean): Promise<'logs' | 'presence' | 'nothing'> {
     const hadChanged = await this.#readLogs(now)
-    const canRest = isRoutine && this.isAtRest && this.#watchedFolders.length > 0 && !hadChanged
+    const canRest = isRoutine && this.#isAtRest && this.#watchedFolders.length > 0 && !hadChanged
     if (canRest && Math.abs(now - this.#presenceReadAt) < PRESENCE_AT_REST) return 'nothing'
     this.#presenceReadAt = now
     const before = this.state.report.sessions
@@ -88,14 +87,15 @@ export class RootWatch {
   async readLog(log: FollowedLog, now: number): Promise<void> {
     await log.read(this.#pace)
     this.#changedAt.set(log, now)
-    this.isAtRest = false
+    this.grewAt = now
+    this.#isAtRest = false
     if (log.isMissing) await this.#finder.recheck(log.file)
   }
 
   /** Sorts the logs into live, quiet and old, by their sessions' verdicts. */
   tidy(board: Board, now: number): void {
     this.#live = []
-    this.isAtRest = true
+    this.#isAtRest = true
     for (const log of this.state.logs.values()) {
       const family = board.familyOf(log)
       const session = board.sessionOf(family)
@@ -103,7 +103,7 @@ export class RootWatch {
       const quietFor = now - (own.last ? lastAt(own) : (this.#changedAt.get(log) ?? now))
       const isHeld =
         session !== undefined && (session.owner === 'alive' || session.episodes.verdict?.state !== 'idle')
-      if (session?.isUnderWay) this.isAtRest = false
+      if (session?.isUnderWay) this.#isAtRest = false
       const isMain = family?.session.main === own
       if (quietFor < LIVE_FOR || (isHeld && (isMain || !own.turn?.end))) {
         this.#live.push(log)

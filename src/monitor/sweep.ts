@@ -13,10 +13,11 @@ export class Sweep<Member> {
 
   constructor(private readonly pace: SweepPace) {}
 
-  nextTurn(): Member[] {
+  /** `share` of a whole turn, where several sweeps have one budget. */
+  nextTurn(share = 1): Member[] {
     const { turns, least = 0, most } = this.pace
     const { size } = this.members
-    const count = Math.min(Math.max(Math.ceil(size / turns), least), most, size)
+    const count = Math.min(Math.max(Math.ceil(Math.min(size / turns, most) * share), least), size)
     const due: Member[] = []
     while (due.length < count) {
       const next = this.#round.next()
