@@ -27,15 +27,20 @@ export const resume: Benchmark = async (world) => {
   const unowned = Array.from({ length: 30 }, (_, i) => world().oldLog(agentOf(i), 2 + 10 * i))
   const watch = new Running(process.execPath, [CLI, 'watch', '--json'], world().env)
   await watch.line(/"state"/)
-  await sleep(3000)
+  // Long enough for the polls to slow down.
+  await sleep(15_000)
   const notice = (log: GeneratedLog) =>
     timed(() => {
       const rows = log.nextStep(Date.now()).map((row) => `${JSON.stringify(row)}\n`)
       appendFileSync(log.file, rows.join(''))
       return watch.line(new RegExp(log.id))
     })
-  for (const [i, log] of owned.entries()) world().own(agentOf(i), log, 'busy')
-  const told = Math.max(...(await Promise.all(owned.map(notice))))
+  let told = 0
+  // One at a time, or the first would bring on the look that finds the others.
+  for (const [i, log] of owned.entries()) {
+    world().own(agentOf(i), log, 'busy')
+    told = Math.max(told, await notice(log))
+  }
   const swept = Math.max(...(await Promise.all(unowned.map(notice))))
   await watch.stop()
   for (const { file } of [...owned, ...unowned]) rmSync(file)

@@ -5,7 +5,8 @@ import { type Benchmark, percent } from './figure.ts'
 import { cpuMs, handlesOf } from './programs.ts'
 import { agentOf, World, withWorld } from './world.ts'
 
-const WARM_UP_MS = 20_000
+/** V8 collects what the start left behind once, about half a minute later. */
+const WARM_UP_MS = 60_000
 const IDLE_MS = 120_000
 const BUSY_MS = 30_000
 const BUSY_SESSIONS = 20
@@ -17,14 +18,20 @@ async function shareOfCore({ running }: TrayApp, duration: number): Promise<numb
   return (cpuMs(running.pid) - before) / duration
 }
 
-const atRest = (app: string, { env }: World, duration = IDLE_MS) =>
+const atRest = (app: string, { env }: World) =>
   withApp(app, env, async (started) => {
     await sleep(WARM_UP_MS)
-    return { ...handlesOf(started.running.pid), share: await shareOfCore(started, duration) }
+    return { ...handlesOf(started.running.pid), share: await shareOfCore(started, IDLE_MS) }
   })
 
 export const idle: Benchmark = async (world) => {
-  const [empty, usual] = await Promise.all([atRest(EMPTY_APP, world()), atRest(BECKON, world())])
+  const own = (oldLogs: number) => withWorld(new World(oldLogs, 10), (other) => atRest(BECKON, other))
+  const [empty, usual, few, many] = await Promise.all([
+    atRest(EMPTY_APP, world()),
+    atRest(BECKON, world()),
+    own(100),
+    own(100_000),
+  ])
   const cost = (name: string, share: number) => ({
     name: `Idle CPU, 10 open sessions, ${name} old logs`,
     beckon: percent(share),
@@ -32,8 +39,6 @@ export const idle: Benchmark = async (world) => {
     target: '+0.3%',
     holds: share <= empty.share + 0.003,
   })
-  const few = await withWorld(new World(100, 10), (small) => atRest(BECKON, small, 1000))
-  const many = await withWorld(new World(100_000, 10), (large) => atRest(BECKON, large))
   return [
     cost('10,000', usual.share),
     cost('100,000', many.share),

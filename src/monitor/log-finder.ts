@@ -9,8 +9,8 @@ import { Sweep } from './sweep.ts'
 /** A new session in a folder with no live one is noticed within three polls, if its agent does not tell of it. */
 const SHARED_FOLDERS = { turns: 3, least: 12, most: 100 }
 const NEW_FOLDERS = { turns: 1, most: 20 }
-/** A batch of `stat` calls costs less than the same calls spread out, so history is swept at every second or third poll. */
-const SWEEP_INTERVAL = 2.9 * SECOND
+/** A batch of `stat` calls costs less than the same calls spread out, so history is not swept at every poll. */
+const SWEEP_INTERVAL = 3 * SECOND
 /** Each of the two sweeps of old logs covers 5,000 in under a minute. */
 const OLD_LOGS = { turns: 18, least: 20, most: 280 }
 const SWEPT_IN_A_MINUTE = 2 * OLD_LOGS.turns * OLD_LOGS.most
@@ -90,9 +90,11 @@ export class LogFinder {
       if (folder.logs.length > 0 || Date.now() - folder.changedAt > JUST_MADE)
         this.#justMade.members.delete(folder)
     }
-    if (Math.abs(now - this.#sweptAt) >= SWEEP_INTERVAL) {
+    const turns = Math.abs(now - this.#sweptAt) / SWEEP_INTERVAL
+    if (turns >= 1) {
       this.#sweptAt = now
-      this.#sweepHistory(share, folders)
+      // A late turn makes up for it, but not for a whole sleep.
+      this.#sweepHistory(share * Math.min(turns, 1.5), folders)
     }
     await this.#readChanged(folders)
   }

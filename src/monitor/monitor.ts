@@ -20,7 +20,7 @@ import { WorkQueue } from './work-queue.ts'
 
 const POLL_INTERVAL = SECOND
 /** Once no log has grown for a while. A resumed session must still be noticed within 2 s. */
-const QUIET_POLL_INTERVAL = 1.5 * SECOND
+const QUIET_POLL_INTERVAL = 1.8 * SECOND
 const QUIET_AFTER = 10 * SECOND
 
 type Surroundings = Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'>

@@ -13,7 +13,7 @@ export class Sweep<Member> {
 
   constructor(private readonly pace: SweepPace) {}
 
-  /** `share` of a whole turn, where several sweeps have one budget. */
+  /** `share` scales the turn, as where several sweeps have one budget. */
   nextTurn(share = 1): Member[] {
     const { turns, least = 0, most } = this.pace
     const { size } = this.members
