@@ -5,6 +5,7 @@ import type { Fault } from '../tail/framing.ts'
 import { createPace } from '../tail/pace.ts'
 import { type SkipTo, Tail } from '../tail/tail.ts'
 import { type Agent, type Decoder, type DecoderOptions, type Row, UnknownFormatError } from './agent.ts'
+import { isAbsence } from './discovery.ts'
 import { asNumber, asText } from './fields.ts'
 import { unreadable } from './unreadable.ts'
 
@@ -94,7 +95,7 @@ export class LogReader {
       return more
     } catch (error) {
       this.#readFailure = unreadable(this.options.agent, this.options.file, error)
-      this.isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT'
+      this.isMissing = isAbsence(error)
       return false
     }
   }

@@ -1,11 +1,10 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { Problem } from '../engine/snapshot.ts'
+import { expandTilde } from '../store/paths.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import type { AgentRoot } from './agent.ts'
 import { AGENTS, agentById } from './registry.ts'
-
-const expandHome = (path: string): string => resolve(homedir(), path.replace(/^~(?=$|[\\/])/, '.'))
 
 /** Each agent's own home, then those in the settings. */
 export function agentRoots(settings: Pick<Settings, 'roots'>): AgentRoot[] {
@@ -15,7 +14,7 @@ export function agentRoots(settings: Pick<Settings, 'roots'>): AgentRoot[] {
   })
   const configured = settings.roots.flatMap(({ agent: id, path, local }) => {
     const agent = agentById(id)
-    return agent ? { agent, path: expandHome(path), local, configured: true } : []
+    return agent ? { agent, path: resolve(homedir(), expandTilde(path)), local, configured: true } : []
   })
   return [...own, ...configured].filter(
     (root, i, all) => all.findIndex(({ agent, path }) => agent === root.agent && path === root.path) === i,

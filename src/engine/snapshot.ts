@@ -162,4 +162,6 @@ export interface Change {
   session: SessionView
 }
 
+export const sessionKey = (agent: string, id: string): string => `${agent}:${id}`
+
 export const isAlarm = (state: State): state is AlarmState => state !== 'running' && state !== 'idle'

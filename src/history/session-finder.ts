@@ -1,6 +1,7 @@
 import type { Agent, AgentRoot } from '../agents/agent.ts'
 import { type FoundLog, listLogs } from '../agents/discovery.ts'
 import { identifyLog, type LogIdentity } from '../agents/identify.ts'
+import { sessionKey } from '../engine/snapshot.ts'
 import { HOUR } from '../engine/time.ts'
 import { createPace } from '../tail/pace.ts'
 import { withSubagents } from './family.ts'
@@ -14,7 +15,7 @@ export type FoundSession = IdentifiedLog & { id: string }
 
 const hasId = (log: IdentifiedLog): log is FoundSession => log.id !== undefined
 
-export const keyOf = ({ agent, id }: FoundSession): string => `${agent.id}:${id}`
+export const keyOf = ({ agent, id }: FoundSession): string => sessionKey(agent.id, id)
 
 /** Finds sessions among the logs that were under some roots when it was made, opening as few as it can. */
 export class SessionFinder {

@@ -44,9 +44,11 @@ export class Board {
     const changes: Change[] = []
     for (const family of this.#families.values()) {
       const known = this.#sessions.get(family.key)
-      if (known && !hasBegun(family.session)) known.dueAt = Infinity
-      if (!hasBegun(family.session) || (!refreshed.has(family.state) && now < (known?.dueAt ?? Infinity)))
+      if (!hasBegun(family.session)) {
+        if (known) known.dueAt = Infinity
         continue
+      }
+      if (!refreshed.has(family.state) && now < (known?.dueAt ?? Infinity)) continue
       const session = known ?? new WatchedSession(family.key, this.court)
       this.#sessions.set(family.key, session)
       session.observe(family, now)

@@ -1,3 +1,4 @@
+import { sessionKey } from '../engine/snapshot.ts'
 import { hasBegun, lastAt, type Session, type Thread } from '../engine/thread.ts'
 import type { FollowedLog } from './followed-log.ts'
 import type { RootState } from './root-state.ts'
@@ -11,8 +12,6 @@ export interface Family {
   /** The main agent's comes first. */
   logOf: Map<Thread, FollowedLog>
 }
-
-export const sessionKey = (agent: string, id: string): string => `${agent}:${id}`
 
 /** The top of a chain of parents. Undefined where one is unknown, or the chain is a circle. */
 export function findAncestor<Member>(

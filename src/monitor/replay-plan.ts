@@ -2,6 +2,7 @@ import { readdirSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
 import { agentOfFile, identifyLog, type LogIdentity } from '../agents/identify.ts'
 import { systemMessage } from '../agents/unreadable.ts'
+import { sessionKey } from '../engine/snapshot.ts'
 import { findAncestor } from './families.ts'
 
 /** In a folder, only these are opened: an agent's home also holds its keys. */
@@ -75,12 +76,15 @@ function sharedLength(a: string, b: string): number {
 
 function groupSessions(logs: readonly LogIdentity[]): Pick<ReplayPlan, 'sessions' | 'strays'> {
   const byId = new Map<string, LogIdentity[]>()
-  for (const log of logs)
-    byId.set(`${log.agent.id}:${log.id}`, [...(byId.get(`${log.agent.id}:${log.id}`) ?? []), log])
+  for (const log of logs) {
+    if (log.id === undefined) continue
+    const key = sessionKey(log.agent.id, log.id)
+    byId.set(key, [...(byId.get(key) ?? []), log])
+  }
   // Among several copies of a parent, a sub-agent joins the nearest.
   const findParent = (id: string, { agent, file }: LogIdentity) =>
     byId
-      .get(`${agent.id}:${id}`)
+      .get(sessionKey(agent.id, id))
       ?.toSorted((a, b) => sharedLength(b.file, file) - sharedLength(a.file, file))[0]
 
   const sessions = new Map<LogIdentity, LogIdentity[]>()

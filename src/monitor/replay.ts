@@ -6,12 +6,11 @@ import { MAX_DISORDER } from '../engine/fold.ts'
 import { judge } from '../engine/judge.ts'
 import { UNKNOWN_OWNER } from '../engine/owner.ts'
 import { isRoutine, SHORTEST_LIMIT } from '../engine/routine.ts'
-import type { Change, Problem } from '../engine/snapshot.ts'
+import { type Change, type Problem, sessionKey } from '../engine/snapshot.ts'
 import { hasBegun, lastAt, type Session } from '../engine/thread.ts'
 import type { Circumstances } from '../engine/verdict.ts'
 import { type Surroundings, viewSession } from '../engine/view.ts'
 import { createPace } from '../tail/pace.ts'
-import { sessionKey } from './families.ts'
 import { ReplaySource } from './replay-source.ts'
 
 export interface ReplayOptions {

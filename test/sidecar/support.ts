@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { onTestFinished, vi } from 'vitest'
+import { sessionKey } from '../../src/engine/snapshot.ts'
 import { SECOND } from '../../src/engine/time.ts'
-import { sessionKey } from '../../src/monitor/families.ts'
 import { Adviser } from '../../src/sidecar/adviser.ts'
 import { attachSidecar } from '../../src/sidecar/index.ts'
 import { notesFile, readNotes } from '../../src/store/notes.ts'

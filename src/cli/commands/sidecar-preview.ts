@@ -1,6 +1,6 @@
 import { agentOfFile } from '../../agents/identify.ts'
 import { isMuted } from '../../alerts/mute.ts'
-import { sessionKey } from '../../monitor/families.ts'
+import { sessionKey } from '../../engine/snapshot.ts'
 import { endpointOf, modelToFollow } from '../../sidecar/endpoint.ts'
 import { Follower } from '../../sidecar/follower.ts'
 import { bodyOf, questionOf } from '../../sidecar/request.ts'

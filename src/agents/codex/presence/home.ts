@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ProcessId } from '../../../os/processes.ts'
+import { isAbsence } from '../../discovery.ts'
 import { asNumber, asRow, parseJson } from '../../fields.ts'
 
 const LOCK_FILE = /^([^.].*)\.lock$/
@@ -28,7 +29,7 @@ export class Home {
     try {
       return (await readdir(this.lockFolder)).flatMap((name) => LOCK_FILE.exec(name)?.[1] ?? [])
     } catch (error) {
-      return (error as NodeJS.ErrnoException).code === 'ENOENT' ? [] : undefined
+      return isAbsence(error) ? [] : undefined
     }
   }
 
