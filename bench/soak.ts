@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
-import { openDesk } from '../src/alerts/desk.ts'
+import { startAlertService } from '../src/alerts/alert-service.ts'
 import type { Clock } from '../src/monitor/types.ts'
 import type { Benchmark } from './figure.ts'
 import type { GeneratedLog } from './logs.ts'
@@ -42,7 +42,7 @@ export const runSoak = ({ days, sessions, ticksPerSession }: SoakSize): Promise<
     const start = Date.now()
     let now = start
     const result: SoakResult = { rows: 0, heapBytes: [], listedSessions: [], notified: {}, problems: 0 }
-    const desk = openDesk({
+    const alertService = startAlertService({
       paths: { config: world.folder, data: world.folder },
       roots: world.roots(),
       clock: drivenClock(() => now),
@@ -50,10 +50,10 @@ export const runSoak = ({ days, sessions, ticksPerSession }: SoakSize): Promise<
       user: () => ({ idleMs: Infinity, locked: true }),
       notifier: { show() {}, withdraw() {} },
     })
-    desk.on('change', ({ notify, session: { reason } }) => {
+    alertService.on('change', ({ notify, session: { reason } }) => {
       if (notify) result.notified[reason] = (result.notified[reason] ?? 0) + 1
     })
-    await desk.ready
+    await alertService.ready
 
     const ticksLeft = new Map<GeneratedLog, number>()
     function work(log: GeneratedLog, left: number): void {
@@ -71,17 +71,17 @@ export const runSoak = ({ days, sessions, ticksPerSession }: SoakSize): Promise<
       const isDue = begun < sessions && (now - start) / lastStart >= begun / sessions
       if (isDue) ticksLeft.set(world.newLog(agentOf(begun++), now), ticksPerSession)
       for (const [log, left] of ticksLeft) work(log, left)
-      await desk.monitor.refresh()
+      await alertService.monitor.refresh()
       // With nothing to do for a while, the machine sleeps.
       const nextStart = start + (begun / sessions) * lastStart
-      if (ticksLeft.size === 0 && desk.snapshot().sessions.every(({ state }) => state !== 'running'))
+      if (ticksLeft.size === 0 && alertService.snapshot().sessions.every(({ state }) => state !== 'running'))
         now = Math.max(now, nextStart - TICK)
       if (now - start < (result.heapBytes.length + 1) * DAY) continue
       result.heapBytes.push(heapAfterCollection())
-      result.listedSessions.push(desk.snapshot().sessions.length)
+      result.listedSessions.push(alertService.snapshot().sessions.length)
     }
-    result.problems = desk.snapshot().problems.length
-    await desk.close()
+    result.problems = alertService.snapshot().problems.length
+    await alertService.close()
     return result
   })
 

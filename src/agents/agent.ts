@@ -1,6 +1,6 @@
-import type { EventBody, SessionFacts } from '../engine/events.ts'
-import type { Presence } from '../engine/presence.ts'
-import type { Problem } from '../engine/snapshot.ts'
+import type { EventBody, SessionFacts } from '../engine/events/events.ts'
+import type { Presence } from '../engine/events/presence.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import type { Settings } from '../store/settings-schema.ts'
 
 /** One parsed line of a log. Nothing about its members can be trusted. */

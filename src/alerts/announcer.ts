@@ -1,10 +1,23 @@
-import { isSettledBySeeing } from '../engine/dot.ts'
-import { type Alarm, earliest, isOpenAlarm, NO_NOTICES, planNotices, wakeHoldEnd } from '../engine/notices.ts'
-import type { Snapshot } from '../engine/snapshot.ts'
+import { isSettledBySeeing } from '../engine/notify/dot.ts'
+import {
+  type Alarm,
+  earliest,
+  isOpenAlarm,
+  NO_NOTICES,
+  planNotices,
+  wakeHoldEnd,
+} from '../engine/notify/notices.ts'
+import type { Snapshot } from '../engine/view/snapshot.ts'
 import type { Clock } from '../monitor/types.ts'
-import type { Courier } from './courier.ts'
-import { Lookout, type Probes, type Request } from './lookout.ts'
-import { hasBeenSeen, heldByAttention, heldByWishes, isAtMachine, type Wishes } from './manners.ts'
+import { AttentionTracker, type Probes, type Request } from './attention-tracker.ts'
+import type { DeliveryQueue } from './delivery-queue.ts'
+import {
+  type AlertPreferences,
+  hasBeenSeen,
+  heldByAttention,
+  heldByPreferences,
+  isAtMachine,
+} from './policy/suppression.ts'
 import type { Notifier } from './types.ts'
 
 const PHONE_AFTER_MS = 30_000
@@ -13,9 +26,9 @@ export interface AnnouncerOptions {
   clock: Clock
   probes: Probes
   notifier: Notifier
-  phone: Courier
-  onAlert: Courier
-  wishes(): Wishes
+  phone: DeliveryQueue
+  onAlert: DeliveryQueue
+  alertPreferences(): AlertPreferences
   markSeen(episodes: string[]): void
 }
 
@@ -24,36 +37,36 @@ export interface AnnouncerOptions {
  * so an alarm that was held is told as soon as nothing holds it, unless it has ended by then.
  */
 export class Announcer {
-  private readonly lookout: Lookout
+  private readonly attention: AttentionTracker
   private notices = NO_NOTICES
   private alarms: Alarm[] = []
   private wokeAt?: number
   private cancelTimer?: () => void
 
   constructor(private readonly options: AnnouncerOptions) {
-    this.lookout = new Lookout(options.probes, options.clock, () => this.afterLook())
+    this.attention = new AttentionTracker(options.probes, options.clock, () => this.afterLook())
   }
 
   update({ sessions, wokeAt }: Pick<Snapshot, 'sessions' | 'wokeAt'>): void {
     this.alarms = sessions.filter(isOpenAlarm)
     this.wokeAt = wokeAt
     const episodes = new Set(this.alarms.map(({ episode }) => episode))
-    for (const keeper of [this.lookout, this.options.phone, this.options.onAlert]) keeper.keepOnly(episodes)
+    for (const keeper of [this.attention, this.options.phone, this.options.onAlert]) keeper.keepOnly(episodes)
     this.review()
   }
 
   review(): void {
     const { clock, onAlert } = this.options
     const now = clock.now()
-    const wishes = this.options.wishes()
-    const wanted = this.alarms.filter((alarm) => alarm.fresh && !heldByWishes(alarm, wishes))
+    const alertPreferences = this.options.alertPreferences()
+    const wanted = this.alarms.filter((alarm) => alarm.fresh && !heldByPreferences(alarm, alertPreferences))
     const noticeAt = this.notify(wanted, now)
     const told = wanted.filter((alarm) => this.notices.told.has(alarm.episode))
     const nextAt = earliest([
       noticeAt,
       ...onAlert.offer(told, now),
       ...this.offerToPhone(told, now),
-      ...this.lookout.follow(this.looksNeeded(wanted), now),
+      ...this.attention.follow(this.looksNeeded(wanted), now),
     ])
     this.cancelTimer?.()
     this.cancelTimer = nextAt === undefined ? undefined : clock.after(nextAt - now, () => this.review())
@@ -66,7 +79,7 @@ export class Announcer {
 
   private afterLook(): void {
     const seen = this.alarms.filter((alarm) => {
-      const look = this.lookout.latest(alarm)
+      const look = this.attention.latest(alarm)
       return look && hasBeenSeen(alarm, look)
     })
     this.alarms = this.alarms.filter((alarm) => !seen.includes(alarm))
@@ -76,7 +89,7 @@ export class Announcer {
 
   private notify(wanted: Alarm[], now: number): number | undefined {
     const mayTell = (alarm: Alarm) => {
-      const look = this.lookout.current(alarm, now)
+      const look = this.attention.current(alarm, now)
       return wanted.includes(alarm) && look !== undefined && !heldByAttention(alarm, look)
     }
     const plan = planNotices(this.notices, { now, wokeAt: this.wokeAt, alarms: this.alarms, mayTell })
@@ -91,7 +104,7 @@ export class Announcer {
     const dueAt = (alarm: Alarm) =>
       Math.max(alarm.since + PHONE_AFTER_MS, wakeHoldEnd(alarm, now, this.wokeAt) ?? 0)
     const missed = told.filter((alarm) => {
-      const look = this.lookout.current(alarm, now)
+      const look = this.attention.current(alarm, now)
       return phone.owes(alarm) && look !== undefined && !isAtMachine(look.user)
     })
     const due = missed.filter((alarm) => dueAt(alarm) <= now)

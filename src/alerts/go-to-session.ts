@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { agentById } from '../agents/registry.ts'
-import type { SessionView } from '../engine/snapshot.ts'
+import type { SessionView } from '../engine/view/snapshot.ts'
 import { quoteForPowerShell } from '../os/powershell-quote.ts'
 import { showTerminal } from '../os/terminals.ts'
 import { findSessionProcess } from './session-process.ts'

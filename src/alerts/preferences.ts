@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Problem } from '../engine/snapshot.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import type { Clock } from '../monitor/types.ts'
 import { versionOf } from '../store/json-file.ts'
 import type { BeckonPaths } from '../store/paths.ts'
@@ -12,7 +12,7 @@ import {
 } from '../store/settings.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { readSnooze, type SnoozeLength, snoozeEnd, snoozeFile, writeSnooze } from '../store/snooze.ts'
-import type { Wishes } from './manners.ts'
+import type { AlertPreferences } from './policy/suppression.ts'
 
 /** Timers stand still while the machine sleeps, so one long timer would end a snooze late. */
 const SNOOZE_CHECK_MS = 60_000
@@ -24,7 +24,7 @@ export interface PreferenceListeners {
 }
 
 /** The settings and the snooze, whichever process or editor changes them. */
-export class Preferences implements Wishes {
+export class Preferences implements AlertPreferences {
   snoozedUntil?: number
   private loaded: LoadedSettings
   private saveProblem?: Problem

@@ -1,5 +1,5 @@
 import { agentById } from '../agents/registry.ts'
-import type { SessionView } from '../engine/snapshot.ts'
+import type { SessionView } from '../engine/view/snapshot.ts'
 import { type ProcessInfo, systemProcesses } from '../os/processes.ts'
 
 export interface SessionProcess {

@@ -1,4 +1,4 @@
-import type { SessionView } from '../engine/snapshot.ts'
+import type { SessionView } from '../engine/view/snapshot.ts'
 import { terminalHasFocus } from '../os/terminals.ts'
 import { findSessionProcess } from './session-process.ts'
 

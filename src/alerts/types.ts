@@ -1,6 +1,6 @@
 import type { AgentRoot } from '../agents/agent.ts'
-import type { Notice } from '../engine/notices.ts'
-import type { Change, Problem, SessionView, Snapshot } from '../engine/snapshot.ts'
+import type { Notice } from '../engine/notify/notices.ts'
+import type { Change, Problem, SessionView, Snapshot } from '../engine/view/snapshot.ts'
 import type { Clock, Monitor } from '../monitor/types.ts'
 import type { BeckonPaths } from '../store/paths.ts'
 import type { SettingsPatch } from '../store/settings.ts'
@@ -19,7 +19,7 @@ export interface Notifier {
   withdraw(id: string): void
 }
 
-export interface DeskOptions {
+export interface AlertServiceOptions {
   paths: BeckonPaths
   notifier: Notifier
   /** Asked only while something is alarming. */
@@ -39,7 +39,7 @@ export interface DeskOptions {
   clock?: Clock
 }
 
-export interface DeskEvents {
+export interface AlertServiceEvents {
   /** After the first read, then whenever the monitor's, a remote's or a problem has changed. */
   snapshot: [Snapshot]
   /** Of local and remote sessions alike, after the first snapshot. */
@@ -50,13 +50,16 @@ export interface DeskEvents {
 }
 
 /** All that happens between the monitor and the user, for the tray and the terminal alike. */
-export interface Desk {
+export interface AlertService {
   /** Resolves when the first snapshot has been sent. */
   readonly ready: Promise<void>
   /** This machine's sessions alone, for their events and to refresh them. */
   readonly monitor: Monitor
   /** Returns a function that unsubscribes. */
-  on<Name extends keyof DeskEvents>(name: Name, listener: (...args: DeskEvents[Name]) => void): () => void
+  on<Name extends keyof AlertServiceEvents>(
+    name: Name,
+    listener: (...args: AlertServiceEvents[Name]) => void,
+  ): () => void
   /** Local and remote sessions, and every problem. */
   snapshot(): Snapshot
   markSeen(episodes: readonly string[]): void

@@ -1,4 +1,4 @@
-import type { Change, SessionView } from '../engine/snapshot.ts'
+import type { Change, SessionView } from '../engine/view/snapshot.ts'
 import { formatClock } from '../text/format.ts'
 import type { Language } from '../text/language.ts'
 import { describeSession } from '../text/verdicts/index.ts'

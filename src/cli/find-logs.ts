@@ -1,5 +1,5 @@
-import { NoLogError, planReplay, type ReplayPlan } from '../monitor/replay-plan.ts'
-import { cliWords } from '../text/cli/index.ts'
+import { NoLogError, planReplay, type ReplayPlan } from '../replay/plan.ts'
+import { cliWords } from '../text/cli.ts'
 import type { Language } from '../text/language.ts'
 import { visible } from '../text/visible.ts'
 import { Progress } from './progress.ts'

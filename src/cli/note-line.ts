@@ -1,8 +1,8 @@
-import { isDoubtful, type Note } from '../engine/notes.ts'
-import type { SessionView } from '../engine/snapshot.ts'
+import { isDoubtful, type Note } from '../engine/view/notes.ts'
+import type { SessionView } from '../engine/view/snapshot.ts'
 import { formatClock } from '../text/format.ts'
 import type { Language } from '../text/language.ts'
-import { describeNote, SIDECAR_WORDS } from '../text/sidecar/index.ts'
+import { describeNote, SIDECAR_WORDS } from '../text/notes/index.ts'
 import { projectName } from '../text/verdicts/index.ts'
 import { paint } from './terminal.ts'
 

@@ -1,4 +1,4 @@
-import { cliWords } from '../text/cli/index.ts'
+import { cliWords } from '../text/cli.ts'
 import type { Language } from '../text/language.ts'
 import { visible } from '../text/visible.ts'
 import { Refusal } from './refusal.ts'

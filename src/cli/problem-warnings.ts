@@ -1,5 +1,5 @@
-import type { Desk } from '../alerts/types.ts'
-import type { Problem } from '../engine/snapshot.ts'
+import type { AlertService } from '../alerts/types.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import type { Language } from '../text/language.ts'
 import { problemLine, warn } from './terminal.ts'
 
@@ -7,9 +7,9 @@ import { problemLine, warn } from './terminal.ts'
 const identity = (problem: Problem) => JSON.stringify({ ...problem, count: undefined })
 
 /** Writes each problem to standard error as it appears. */
-export function warnOfProblems(desk: Desk, language: Language): void {
+export function warnOfProblems(alertService: AlertService, language: Language): void {
   let known = new Set<string>()
-  desk.on('snapshot', ({ problems }) => {
+  alertService.on('snapshot', ({ problems }) => {
     for (const problem of problems) if (!known.has(identity(problem))) warn(problemLine(problem, language))
     known = new Set(problems.map(identity))
   })

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util'
-import type { Problem, State } from '../engine/snapshot.ts'
+import type { Problem, State } from '../engine/view/snapshot.ts'
 import { type BeckonPaths, beckonPaths } from '../store/paths.ts'
 import { type LoadedSettings, loadSettings } from '../store/settings.ts'
 import { chooseLanguage, type Language } from '../text/language.ts'

@@ -1,11 +1,11 @@
 import { stat } from 'node:fs/promises'
 import type { Agent, DecoderOptions } from '../agents/agent.ts'
-import { agentOfFile } from '../agents/identify.ts'
-import { LogReader } from '../agents/log-reader.ts'
-import type { AgentEvent, EventRef } from '../engine/events.ts'
-import { eventLines, hasLine } from '../engine/insight/event-line.ts'
-import type { EventLine } from '../engine/insight/types.ts'
-import { createPace } from '../tail/pace.ts'
+import type { AgentEvent, EventRef } from '../engine/events/events.ts'
+import { eventLines, hasLine } from '../engine/findings/event-line.ts'
+import type { EventLine } from '../engine/findings/types.ts'
+import { agentOfFile } from '../sessions/identify.ts'
+import { LogReader } from '../sessions/log-reader.ts'
+import { createPace } from '../util/pace.ts'
 
 const LINES_EACH_SIDE = 8
 const FIRST_LOOK_BACK = 256 * 1024

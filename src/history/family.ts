@@ -1,4 +1,4 @@
-import type { LogIdentity } from '../agents/identify.ts'
+import type { LogIdentity } from '../sessions/identify.ts'
 
 /** A log, then those of its sub-agents and of theirs. Of two logs with one id, the first among `others` is taken. */
 export function withSubagents(session: LogIdentity, others: readonly LogIdentity[]): string[] {

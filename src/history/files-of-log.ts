@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve, sep } from 'node:path'
 import type { Agent, AgentRoot } from '../agents/agent.ts'
-import { identifyLog, type LogIdentity } from '../agents/identify.ts'
+import { identifyLog, type LogIdentity } from '../sessions/identify.ts'
 import { withSubagents } from './family.ts'
 import { SessionFinder } from './session-finder.ts'
 

@@ -1,6 +1,6 @@
-import { LogReader, nearEnd } from '../agents/log-reader.ts'
-import { type AgentEvent, isActivity } from '../engine/events.ts'
-import { maskedExcerpt } from '../engine/evidence.ts'
+import { type AgentEvent, isActivity } from '../engine/events/events.ts'
+import { maskedExcerpt } from '../engine/view/evidence.ts'
+import { LogReader, nearEnd } from '../sessions/log-reader.ts'
 import type { FoundSession } from './session-finder.ts'
 
 const TITLE_LENGTH = 160

@@ -1,6 +1,6 @@
-import type { FoundLog } from '../agents/discovery.ts'
-import { LogReader, nearEnd } from '../agents/log-reader.ts'
-import { isActivity, type ToolCall } from '../engine/events.ts'
+import { isActivity, type ToolCall } from '../engine/events/events.ts'
+import type { FoundLog } from '../sessions/discovery.ts'
+import { LogReader, nearEnd } from '../sessions/log-reader.ts'
 
 const END_BYTES = 512 * 1024
 

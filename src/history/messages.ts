@@ -1,7 +1,7 @@
-import { LogReader } from '../agents/log-reader.ts'
-import type { AgentEvent } from '../engine/events.ts'
-import { maskSecrets } from '../engine/secrets.ts'
-import type { Problem } from '../engine/snapshot.ts'
+import type { AgentEvent } from '../engine/events/events.ts'
+import { maskSecrets } from '../engine/view/secrets.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
+import { LogReader } from '../sessions/log-reader.ts'
 import type { FoundSession } from './session-finder.ts'
 
 export const MESSAGE_LENGTH = 8000

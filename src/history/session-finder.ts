@@ -1,9 +1,9 @@
 import type { Agent, AgentRoot } from '../agents/agent.ts'
-import { type FoundLog, listLogs } from '../agents/discovery.ts'
-import { identifyLog, type LogIdentity } from '../agents/identify.ts'
-import { sessionKey } from '../engine/snapshot.ts'
 import { HOUR } from '../engine/time.ts'
-import { createPace } from '../tail/pace.ts'
+import { sessionKey } from '../engine/view/snapshot.ts'
+import { type FoundLog, listLogs } from '../sessions/discovery.ts'
+import { identifyLog, type LogIdentity } from '../sessions/identify.ts'
+import { createPace } from '../util/pace.ts'
 import { withSubagents } from './family.ts'
 
 /** A sub-agent writes while its session lasts. This much is allowed on each side, for clocks and stragglers. */

@@ -1,18 +1,18 @@
 import type { Agent, DecoderOptions } from '../agents/agent.ts'
-import { agentOfFile } from '../agents/identify.ts'
-import { LogReader, type LogReaderOptions } from '../agents/log-reader.ts'
-import { loadPowerShell, needsPowerShell } from '../agents/parsers.ts'
+import { loadPowerShell, needsPowerShell } from '../agents/shared/parsers.ts'
 import type { PowerShellParser } from '../engine/destructive/index.ts'
-import type { AgentEvent, ToolCall } from '../engine/events.ts'
-import { Insight } from '../engine/insight/index.ts'
+import type { AgentEvent, ToolCall } from '../engine/events/events.ts'
+import { SessionAnalysis } from '../engine/findings/index.ts'
 import type {
   AwaySummary,
   FindingOptions,
   Health,
   RaisedAlarm,
   SessionReport,
-} from '../engine/insight/types.ts'
-import { createPace } from '../tail/pace.ts'
+} from '../engine/findings/types.ts'
+import { agentOfFile } from '../sessions/identify.ts'
+import { LogReader, type LogReaderOptions } from '../sessions/log-reader.ts'
+import { createPace } from '../util/pace.ts'
 
 export interface HistorySettings extends Pick<DecoderOptions, 'shellTools'> {
   findings: FindingOptions
@@ -22,7 +22,7 @@ export interface HistorySettings extends Pick<DecoderOptions, 'shellTools'> {
 
 /** One pass over a session's logs. It is thrown away when one of them is rewritten. */
 class Reading {
-  readonly insight: Insight
+  readonly insight: SessionAnalysis
   readonly readers = new Map<string, LogReader>()
   isStale = false
   readonly #ignoredCalls = new Set<string>()
@@ -34,7 +34,7 @@ class Reading {
     private readonly settings: HistorySettings,
     private readonly skipTo: LogReaderOptions['skipTo'],
   ) {
-    this.insight = new Insight(settings.findings)
+    this.insight = new SessionAnalysis(settings.findings)
   }
 
   /** Whether these files go on from those read so far. */

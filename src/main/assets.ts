@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path'
-import type { AlarmState, State } from '../engine/snapshot.ts'
+import type { AlarmState, State } from '../engine/view/snapshot.ts'
 
 /** The folder of package.json. Bundled code lies directly in dist/. */
 export const APP_FOLDER = dirname(import.meta.dirname)

@@ -1,15 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { app } from 'electron'
-import type { Desk } from '../alerts/types.ts'
-import { messageOf } from '../store/json-file.ts'
+import type { AlertService } from '../alerts/types.ts'
+import { messageOf } from '../util/errors.ts'
 
 const CLOSE_LIMIT_MS = 3000
 
 /** Electron would block on a dialog, and watch nothing until someone came to close it. */
-export function reportOwnErrors(desk: Desk): void {
+export function reportOwnErrors(alertService: AlertService): void {
   const report = (error: unknown) => {
     console.error(error)
-    desk.setProblems('app', [{ code: 'internal', detail: messageOf(error) }])
+    alertService.setProblems('app', [{ code: 'internal', detail: messageOf(error) }])
   }
   process.on('uncaughtException', report).on('unhandledRejection', report)
 }

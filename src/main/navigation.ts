@@ -1,5 +1,5 @@
 import { app } from 'electron'
-import type { Notice } from '../engine/notices.ts'
+import type { Notice } from '../engine/notify/notices.ts'
 import type { Popover, PopoverHost } from './popover/host.ts'
 import type { MenuAction } from './tray-view.ts'
 

@@ -1,5 +1,5 @@
 import type { NotificationConstructorOptions } from 'electron'
-import type { Notice } from '../engine/notices.ts'
+import type { Notice } from '../engine/notify/notices.ts'
 import { escapeMarkup } from '../os/markup.ts'
 import { summaryText } from '../text/alerts.ts'
 import type { Language } from '../text/language.ts'

@@ -1,5 +1,5 @@
 import { Notification, type NotificationConstructorOptions } from 'electron'
-import type { Problem } from '../engine/snapshot.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import { hasNotificationDaemon, isNotificationDaemonUp, NOTIFICATION_DAEMON } from '../os/desktop-check.ts'
 
 const RECHECK_MS = 10_000

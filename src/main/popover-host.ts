@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { app, shell } from 'electron'
 import { goToSession } from '../alerts/go-to-session.ts'
-import type { Desk } from '../alerts/types.ts'
-import type { Problem } from '../engine/snapshot.ts'
+import type { AlertService } from '../alerts/types.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import { writeTextFile } from '../store/json-file.ts'
 import type { BeckonPaths } from '../store/paths.ts'
 import { type SettingsPatch, settingsFile } from '../store/settings.ts'
@@ -15,7 +15,7 @@ import type { PopoverHost } from './popover/host.ts'
 import { systemLoginItem } from './start-at-login.ts'
 
 interface HostParts extends Pick<PopoverHost, 'trayBounds' | 'phoneToken' | 'sidecarKey'> {
-  desk: Desk
+  alertService: AlertService
   paths: BeckonPaths
   notifications: Notifications
   isDemo: boolean
@@ -35,8 +35,8 @@ async function openInEditor(file: string): Promise<void> {
   if (failure) shell.showItemInFolder(file)
 }
 
-export function createHost({ desk, paths, notifications, isDemo, ...given }: HostParts): PopoverHost {
-  const language = () => languageOf(desk.settings())
+export function createHost({ alertService, paths, notifications, isDemo, ...given }: HostParts): PopoverHost {
+  const language = () => languageOf(alertService.settings())
   // The demo leaves the user's login items alone, and starts no further demo.
   const loginItem = isDemo ? undefined : systemLoginItem()
   const startDemo = isDemo ? undefined : demoStarter()
@@ -44,23 +44,25 @@ export function createHost({ desk, paths, notifications, isDemo, ...given }: Hos
     ...given,
     dataFolder: paths.data,
     language,
-    snapshot: () => desk.snapshot(),
+    snapshot: () => alertService.snapshot(),
     subscribe(listener) {
-      const stops = (['snapshot', 'settings', 'snooze'] as const).map((name) => desk.on(name, listener))
+      const stops = (['snapshot', 'settings', 'snooze'] as const).map((name) =>
+        alertService.on(name, listener),
+      )
       return () => {
         for (const stop of stops) stop()
       }
     },
-    onChange: (listener) => desk.on('change', listener),
-    markSeen: (episodes) => desk.markSeen(episodes),
-    dismiss: (episode) => desk.dismiss(episode),
+    onChange: (listener) => alertService.on('change', listener),
+    markSeen: (episodes) => alertService.markSeen(episodes),
+    dismiss: (episode) => alertService.dismiss(episode),
     // The demo's session has no process, and must not be taken for one of the user's.
     goToSession: async (session) =>
       !isDemo && goToSession(session, { openLink: (url) => shell.openExternal(url) }),
-    snoozedUntil: () => desk.snoozedUntil(),
-    snooze: (choice) => desk.snooze(choice === 'off' ? undefined : choice),
-    settings: () => desk.settings(),
-    changeSetting: (path, value) => throwIfAny(desk.updateSettings(patchOf(path, value))),
+    snoozedUntil: () => alertService.snoozedUntil(),
+    snooze: (choice) => alertService.snooze(choice === 'off' ? undefined : choice),
+    settings: () => alertService.settings(),
+    changeSetting: (path, value) => throwIfAny(alertService.updateSettings(patchOf(path, value))),
     openSettingsFile: () => openInEditor(settingsFile(paths.config)),
     startsAtLogin: () => loginItem?.isOn() ?? false,
     setStartAtLogin: (on) => loginItem?.set(on),
@@ -68,7 +70,7 @@ export function createHost({ desk, paths, notifications, isDemo, ...given }: Hos
       const icon = process.platform === 'darwin' ? undefined : asset('notification/waiting.png')
       notifications.show('test', { ...trayWords(language()).test, icon }, () => {})
     },
-    testPhone: () => desk.testPhone(),
+    testPhone: () => alertService.testPhone(),
     startDemo: () => startDemo?.(),
     quit: () => app.quit(),
   }

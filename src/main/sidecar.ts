@@ -1,4 +1,4 @@
-import type { Desk } from '../alerts/types.ts'
+import type { AlertService } from '../alerts/types.ts'
 import { attachSidecar } from '../sidecar/index.ts'
 import { systemLocale } from './language.ts'
 import type { SecretSlot } from './popover/host.ts'
@@ -10,9 +10,9 @@ export interface TraySidecar {
   close(): void
 }
 
-export function startSidecar(desk: Desk, dataFolder: string): TraySidecar {
+export function startSidecar(alertService: AlertService, dataFolder: string): TraySidecar {
   const secretOf = (origin: string) => openSecret(dataFolder, 'sidecar', origin)
-  const { restart, close } = attachSidecar(desk, {
+  const { restart, close } = attachSidecar(alertService, {
     dataFolder,
     systemLocale: systemLocale(),
     storedKey: (origin) => secretOf(origin).read(),

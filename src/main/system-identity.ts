@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { app, shell } from 'electron'
-import type { Problem } from '../engine/snapshot.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import { APP_ID, APP_NAME } from '../os/identity.ts'
 import { APP_FOLDER, asset } from './assets.ts'
 

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { app } from 'electron'
-import { openDesk } from '../alerts/desk.ts'
-import type { Desk } from '../alerts/types.ts'
-import { isSettledBySeeing } from '../engine/dot.ts'
-import type { Notice } from '../engine/notices.ts'
+import { startAlertService } from '../alerts/alert-service.ts'
+import type { AlertService } from '../alerts/types.ts'
+import { isSettledBySeeing } from '../engine/notify/dot.ts'
+import type { Notice } from '../engine/notify/notices.ts'
 import { writeTextFile } from '../store/json-file.ts'
 import type { BeckonPaths } from '../store/paths.ts'
 import { trayWords } from '../text/tray.ts'
@@ -33,40 +33,49 @@ function claimWelcome(dataFolder: string): boolean {
 }
 
 /** Resolves when the dot first shows a verdict. */
-async function keepDrawn(dot: Dot, desk: Desk): Promise<void> {
-  const input = (snapshot = desk.snapshot()) => ({
+async function keepDrawn(dot: Dot, alertService: AlertService): Promise<void> {
+  const input = (snapshot = alertService.snapshot()) => ({
     snapshot,
-    snoozedUntil: desk.snoozedUntil(),
-    language: languageOf(desk.settings()),
+    snoozedUntil: alertService.snoozedUntil(),
+    language: languageOf(alertService.settings()),
   })
   dot.draw(input(), false)
   // A change of the settings or the snooze is followed by a snapshot too.
-  desk.on('snapshot', (snapshot) => {
+  alertService.on('snapshot', (snapshot) => {
     // The notification that this snapshot may raise goes out before the icon and menu are rebuilt.
     setImmediate(() => dot.draw(input(snapshot), true))
   })
-  await desk.ready
+  await alertService.ready
   // What was over before the start counts as seen here. Stored, it does so for `beckon status` too.
-  const over = desk.snapshot().sessions.filter(({ seen, reason }) => seen && isSettledBySeeing(reason))
-  desk.markSeen(over.flatMap(({ episode }) => episode ?? []))
+  const over = alertService
+    .snapshot()
+    .sessions.filter(({ seen, reason }) => seen && isSettledBySeeing(reason))
+  alertService.markSeen(over.flatMap(({ episode }) => episode ?? []))
   await nextTurn()
 }
 
 /** Joins the desk to the dot, the notifications and the popover. With `demoHome` it plays the demo there. */
 export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefined): Promise<void> {
   const isDemo = demoHome !== undefined
-  const notifications = new Notifications((problems) => desk.setProblems('notifications', problems))
+  const notifications = new Notifications((problems) => alertService.setProblems('notifications', problems))
   const phoneToken = (origin: string) => openSecret(paths.data, 'phone', origin)
-  const desk = openDesk({
+  const alertService = startAlertService({
     paths,
     notifier: { show, withdraw: (id) => notifications.withdraw(id) },
     user: userPresence,
     systemLocale: systemLocale(),
     phoneToken: (origin) => phoneToken(origin).read(),
   })
-  const sidecar = startSidecar(desk, paths.data)
+  const sidecar = startSidecar(alertService, paths.data)
   const secrets = { phoneToken, sidecarKey: sidecar.keyFor }
-  const host = createHost({ desk, paths, notifications, isDemo, ...secrets, trayBounds: () => dot.bounds() })
+  const host = createHost({
+    alertService,
+    paths,
+    notifications,
+    isDemo,
+    ...secrets,
+    trayBounds: () => dot.bounds(),
+  })
   const popover = createPopover(host)
   const { followNotice, followMenu } = createNavigation(host, popover)
   const words = trayWords(host.language())
@@ -78,18 +87,18 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
     notifications.show(notice.id, content, () => followNotice(notice))
   }
 
-  reportOwnErrors(desk)
-  keepAwake(desk)
+  reportOwnErrors(alertService)
+  keepAwake(alertService)
   closeOnQuit(() => {
     notifications.close()
     sidecar.close()
-    return desk.close()
+    return alertService.close()
   })
   // macOS sends `activate` instead of starting a second instance from the Finder.
   app.on('second-instance', () => popover.open()).on('activate', () => popover.open())
-  desk.setProblems('identity', registerForNotifications())
+  alertService.setProblems('identity', registerForNotifications())
 
-  await keepDrawn(dot, desk)
+  await keepDrawn(dot, alertService)
   console.log(isDemo ? words.demoStarted : words.started)
   if (!isDemo && claimWelcome(paths.data)) popover.open({ view: 'welcome' })
   await notifications.check()

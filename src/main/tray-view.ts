@@ -1,5 +1,5 @@
-import { needsUser } from '../engine/dot.ts'
-import type { SessionView, Snapshot } from '../engine/snapshot.ts'
+import { needsUser } from '../engine/notify/dot.ts'
+import type { SessionView, Snapshot } from '../engine/view/snapshot.ts'
 import { type Destination, SNOOZE_CHOICES, type SnoozeChoice } from '../renderer/contract.ts'
 import { formatClock } from '../text/format.ts'
 import type { Language } from '../text/language.ts'

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { AgentRoot } from '../agents/agent.ts'
-import { type CallerClues, cluesToCaller, type IncomingCall } from '../agents/callers.ts'
 import { MINUTE } from '../engine/time.ts'
 import { latestCalls } from '../history/latest-calls.ts'
 import { type FoundSession, keyOf, SessionFinder } from '../history/session-finder.ts'
+import { type CallerClues, cluesToCaller, type IncomingCall } from './caller-clues.ts'
 
 /** A log that holds the call has just been written. One that was left open by a killed agent has not. */
 const FRESH_MS = 5 * MINUTE

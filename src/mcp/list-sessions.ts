@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { maskSecrets } from '../engine/secrets.ts'
-import type { Reason, SessionView } from '../engine/snapshot.ts'
+import { maskSecrets } from '../engine/view/secrets.ts'
+import type { Reason, SessionView } from '../engine/view/snapshot.ts'
 import { type Heading, readHeading } from '../history/heading.ts'
 import { type FoundSession, keyOf } from '../history/session-finder.ts'
 import { readStatus } from '../monitor/status.ts'

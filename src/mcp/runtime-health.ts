@@ -1,9 +1,9 @@
 import * as z from 'zod'
-import type { ToolCall } from '../engine/events.ts'
-import { RecentMap } from '../engine/insight/recent-map.ts'
-import type { Finding, FindingRule } from '../engine/insight/types.ts'
+import type { ToolCall } from '../engine/events/events.ts'
+import type { Finding, FindingRule } from '../engine/findings/types.ts'
 import { type HistorySettings, SessionHistory } from '../history/session-history.ts'
-import { describeFinding } from '../text/insight/entries.ts'
+import { describeFinding } from '../text/findings/entries.ts'
+import { RecentMap } from '../util/recent-map.ts'
 import type { Tool } from './tool.ts'
 
 const NAME = 'runtime_health'

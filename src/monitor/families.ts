@@ -1,5 +1,5 @@
-import { sessionKey } from '../engine/snapshot.ts'
-import { hasBegun, lastAt, type Session, type Thread } from '../engine/thread.ts'
+import { hasBegun, lastAt, type Session, type Thread } from '../engine/state/thread.ts'
+import { sessionKey } from '../engine/view/snapshot.ts'
 import type { FollowedLog } from './followed-log.ts'
 import type { RootState } from './root-state.ts'
 

@@ -1,8 +1,8 @@
 import type { AgentRoot, DecoderOptions } from '../agents/agent.ts'
-import { LogReader, nearEnd } from '../agents/log-reader.ts'
-import type { AgentEvent } from '../engine/events.ts'
-import type { Problem } from '../engine/snapshot.ts'
+import type { AgentEvent } from '../engine/events/events.ts'
 import type { Sleep } from '../engine/time.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
+import { LogReader, nearEnd } from '../sessions/log-reader.ts'
 import { LogThreads } from './log-threads.ts'
 
 const END_BYTES = 4 * 1024 * 1024

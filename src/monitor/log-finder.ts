@@ -1,7 +1,7 @@
 import { parse } from 'node:path'
 import type { AgentRoot } from '../agents/agent.ts'
-import type { Problem } from '../engine/snapshot.ts'
 import { MINUTE, SECOND } from '../engine/time.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import { type Folder, type LogFile, LogTree, pathOf, statOf } from './log-tree.ts'
 import { recentSince } from './root-state.ts'
 import { Sweep } from './sweep.ts'

@@ -1,15 +1,15 @@
-import type { AgentEvent } from '../engine/events.ts'
-import { fold } from '../engine/fold.ts'
-import { setRecent } from '../engine/samples.ts'
-import { createThread, type Thread } from '../engine/thread.ts'
+import type { AgentEvent } from '../engine/events/events.ts'
+import { fold } from '../engine/state/fold.ts'
+import { createThread, type Thread } from '../engine/state/thread.ts'
 import type { Sleep } from '../engine/time.ts'
+import { RecentMap } from '../util/recent-map.ts'
 
 const INLINE_SUBAGENTS_KEPT = 100
 
 /** The threads in one log: its own, and those of sub-agents that write into it. */
 export class LogThreads {
   readonly own = createThread()
-  readonly #inline = new Map<string, Thread>()
+  readonly #inline = new RecentMap<string, Thread>(INLINE_SUBAGENTS_KEPT)
 
   get all(): Thread[] {
     return [this.own, ...this.#inline.values()]
@@ -20,7 +20,7 @@ export class LogThreads {
     const id = event.subagentId
     const known = id === undefined ? this.own : this.#inline.get(id)
     const thread = known ?? createThread({ id, parentId: this.own.facts.id })
-    if (id !== undefined && !known) setRecent(this.#inline, id, thread, INLINE_SUBAGENTS_KEPT)
+    if (id !== undefined && !known) this.#inline.set(id, thread)
     const { id: idBefore, parentId: parentBefore } = thread.facts
     fold(thread, event, sleeps)
     return !known || thread.facts.id !== idBefore || thread.facts.parentId !== parentBefore

@@ -1,11 +1,11 @@
 import { type Stats, statSync } from 'node:fs'
 import { sep } from 'node:path'
 import type { AgentRoot } from '../agents/agent.ts'
-import { type FolderContent, isAbsence, logsFolder, readFolder } from '../agents/discovery.ts'
-import { unreadable } from '../agents/unreadable.ts'
-import type { Problem } from '../engine/snapshot.ts'
+import { unreadable } from '../agents/shared/unreadable.ts'
 import { SECOND } from '../engine/time.ts'
-import { createPace } from '../tail/pace.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
+import { type FolderContent, isAbsence, logsFolder, readFolder } from '../sessions/discovery.ts'
+import { createPace } from '../util/pace.ts'
 
 /** The coarsest file systems keep times to 2 s, so a folder read that soon after a change may change unmarked. */
 const TIME_GRAIN = 2 * SECOND

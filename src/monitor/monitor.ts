@@ -1,21 +1,21 @@
 import { EventEmitter } from 'node:events'
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { DestructiveCheck } from '../agents/parsers.ts'
-import { agentRoots, rootSettingProblems } from '../agents/roots.ts'
-import type { Change, Problem, Snapshot } from '../engine/snapshot.ts'
+import { DestructiveCheck } from '../agents/shared/parsers.ts'
 import { SECOND } from '../engine/time.ts'
+import type { Change, Problem, Snapshot } from '../engine/view/snapshot.ts'
+import { agentRoots, rootSettingProblems } from '../sessions/roots.ts'
 import { type MarkKind, Marks } from '../store/marks.ts'
 import type { Settings } from '../store/settings-schema.ts'
-import { Board } from './board.ts'
 import { systemClock } from './clock.ts'
+import { FileWatcher, type Watched } from './file-watcher.ts'
 import type { LogContext } from './followed-log.ts'
 import { sweepShare } from './log-finder.ts'
 import type { RootState } from './root-state.ts'
 import { RootWatch } from './root-watch.ts'
-import { Timekeeper } from './timekeeper.ts'
+import { SessionTable } from './session-table.ts'
+import { SleepDetector } from './sleep-detector.ts'
 import type { Clock, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
-import { Waker, type Watched } from './waker.ts'
 import { WorkQueue } from './work-queue.ts'
 
 const POLL_INTERVAL = SECOND
@@ -32,11 +32,11 @@ class LiveMonitor implements Monitor {
   readonly ready: Promise<void>
   readonly #events = new EventEmitter()
   readonly #clock: Clock
-  readonly #time: Timekeeper
+  readonly #time: SleepDetector
   readonly #marks: Marks
-  readonly #board: Board
+  readonly #sessionTable: SessionTable
   readonly #queue = new WorkQueue((error) => this.#fail(error))
-  readonly #waker = new Waker((path) => this.#wake(path))
+  readonly #fileWatcher = new FileWatcher((path) => this.#wake(path))
   #settings: Settings
   #roots: RootWatch[] = []
   #failure?: Problem
@@ -49,9 +49,9 @@ class LiveMonitor implements Monitor {
   constructor(private readonly options: MonitorOptions) {
     this.#settings = options.settings
     this.#clock = options.clock ?? systemClock
-    this.#time = new Timekeeper(() => this.#clock.now())
+    this.#time = new SleepDetector(() => this.#clock.now())
     this.#marks = new Marks(options.dataFolder)
-    this.#board = new Board({
+    this.#sessionTable = new SessionTable({
       sleeps: this.#time.sleeps,
       check: new DestructiveCheck(),
       marks: this.#marks,
@@ -70,7 +70,7 @@ class LiveMonitor implements Monitor {
   }
 
   snapshot(): Snapshot {
-    return { ...this.#board.summary(this.#time.now()), ...this.#surroundings() }
+    return { ...this.#sessionTable.summary(this.#time.now()), ...this.#surroundings() }
   }
 
   refresh(): Promise<void> {
@@ -99,7 +99,7 @@ class LiveMonitor implements Monitor {
     await this.#queue.close()
     this.#cancelPoll?.()
     for (const { state } of this.#roots) state.presence.close?.()
-    await this.#waker.watchOnly([])
+    await this.#fileWatcher.watchOnly([])
   }
 
   #openRoots(): void {
@@ -108,10 +108,10 @@ class LiveMonitor implements Monitor {
       shellTools: settings.shellTools,
       sleeps: this.#time.sleeps,
       onRegroup: () => {
-        this.#board.needsRegrouping = this.#isStale = true
+        this.#sessionTable.needsRegrouping = this.#isStale = true
       },
       onLiveEvent: (log, event) => {
-        const family = this.#board.familyOf(log)
+        const family = this.#sessionTable.familyOf(log)
         const isOwn = family?.session.main === log.threads.own && event.subagentId === undefined
         if (isOwn) this.#events.emit('event', family.key, event)
       },
@@ -137,12 +137,12 @@ class LiveMonitor implements Monitor {
     for (const root of this.#roots) await root.search(share, now)
     await this.#read(isRoutine)
     this.#failure = undefined
-    for (const root of this.#roots) root.tidy(this.#board, now)
-    await this.#waker.watchOnly(this.#toWatch(now))
+    for (const root of this.#roots) root.tidy(this.#sessionTable, now)
+    await this.#fileWatcher.watchOnly(this.#toWatch(now))
     if (this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)) this.#publish([])
     const isQuiet = this.#roots.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
     const interval = isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL
-    const untilDue = this.#board.dueAt - this.#time.now()
+    const untilDue = this.#sessionTable.dueAt - this.#time.now()
     this.#pollIn(untilDue > 0 ? Math.min(untilDue, interval) : interval)
   }
 
@@ -166,12 +166,12 @@ class LiveMonitor implements Monitor {
     if (this.#marks.reload(now)) this.#isStale = true
     const refreshed = new Set<RootState>()
     for (const root of this.#roots) {
-      const found = await root.read(now, isRoutine && !this.#waker.problem)
+      const found = await root.read(now, isRoutine && !this.#fileWatcher.problem)
       if (found === 'logs') this.#isStale = true
       if (found !== 'nothing') refreshed.add(root.state)
     }
     const states = this.#roots.map(({ state }) => state)
-    const changes = await this.#board.judgeAll(states, refreshed, now)
+    const changes = await this.#sessionTable.judgeAll(states, refreshed, now)
     if (changes.length > 0) this.#publish(changes)
   }
 
@@ -183,11 +183,12 @@ class LiveMonitor implements Monitor {
       const now = this.#time.now()
       await root.readLog(log, now)
       this.#isStale = true
-      const family = this.#board.familyOf(log)
-      const session = this.#board.sessionOf(family)
+      const family = this.#sessionTable.familyOf(log)
+      const session = this.#sessionTable.sessionOf(family)
       // A log that grows after its owner has gone has another owner.
-      if (!family || !session || session.owner === 'gone' || this.#board.needsRegrouping) return this.#read()
-      const change = await this.#board.judge(family, session, now)
+      if (!family || !session || session.owner === 'gone' || this.#sessionTable.needsRegrouping)
+        return this.#read()
+      const change = await this.#sessionTable.judge(family, session, now)
       if (change) this.#publish([change])
     })
   }
@@ -200,7 +201,7 @@ class LiveMonitor implements Monitor {
     const problems = [
       ...rootSettingProblems(this.#settings),
       ...this.#roots.flatMap((root) => root.problems()),
-      ...[this.#waker.problem ?? [], this.#marks.problem ?? [], this.#failure ?? []].flat(),
+      ...[this.#fileWatcher.problem ?? [], this.#marks.problem ?? [], this.#failure ?? []].flat(),
     ]
     return { problems, folders: this.#roots.map((root) => root.describe()), wokeAt: this.#time.wokeAt }
   }
@@ -211,7 +212,7 @@ class LiveMonitor implements Monitor {
     const surroundings = this.#surroundings()
     this.#published = surroundings
     this.#isStale = false
-    this.#events.emit('snapshot', { ...this.#board.summary(this.#time.now()), ...surroundings })
+    this.#events.emit('snapshot', { ...this.#sessionTable.summary(this.#time.now()), ...surroundings })
     for (const change of changes) if (!isFirst || change.notify) this.#events.emit('change', change)
   }
 

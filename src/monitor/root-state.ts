@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import type { AgentRoot, KnownLog, PresenceOptions, PresenceReport, PresenceSource } from '../agents/agent.ts'
-import { learnFacts } from '../engine/fold.ts'
-import type { Problem, WatchedFolder } from '../engine/snapshot.ts'
-import { lastAt } from '../engine/thread.ts'
+import { learnFacts } from '../engine/state/fold.ts'
+import { lastAt } from '../engine/state/thread.ts'
 import { HOUR } from '../engine/time.ts'
+import type { Problem, WatchedFolder } from '../engine/view/snapshot.ts'
 import { FollowedLog, type LogContext } from './followed-log.ts'
 
 /** A verdict expires after half of this. For the rest, the session is still listed among the earlier ones. */

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs'
 import type { AgentRoot, PresenceOptions } from '../agents/agent.ts'
-import type { Problem, WatchedFolder } from '../engine/snapshot.ts'
-import { lastAt } from '../engine/thread.ts'
+import { lastAt } from '../engine/state/thread.ts'
 import { MINUTE, SECOND } from '../engine/time.ts'
-import { createPace } from '../tail/pace.ts'
-import type { Board } from './board.ts'
+import type { Problem, WatchedFolder } from '../engine/view/snapshot.ts'
+import { createPace } from '../util/pace.ts'
+import type { Watched } from './file-watcher.ts'
 import type { FollowedLog, LogContext } from './followed-log.ts'
 import { LogFinder } from './log-finder.ts'
 import { RECENT, RootState } from './root-state.ts'
+import type { SessionTable } from './session-table.ts'
 import { Sweep } from './sweep.ts'
-import type { Watched } from './waker.ts'
 
 /** A log stays live this long after its last event, whatever its verdict. */
 const LIVE_FOR = 30 * MINUTE
@@ -93,12 +93,12 @@ export class RootWatch {
   }
 
   /** Sorts the logs into live, quiet and old, by their sessions' verdicts. */
-  tidy(board: Board, now: number): void {
+  tidy(sessionTable: SessionTable, now: number): void {
     this.#live = []
     this.#isAtRest = true
     for (const log of this.state.logs.values()) {
-      const family = board.familyOf(log)
-      const session = board.sessionOf(family)
+      const family = sessionTable.familyOf(log)
+      const session = sessionTable.sessionOf(family)
       const { own } = log.threads
       const quietFor = now - (own.last ? lastAt(own) : (this.#changedAt.get(log) ?? now))
       const isHeld =

@@ -1,13 +1,13 @@
 import type { AgentRoot } from '../agents/agent.ts'
-import { listLogs } from '../agents/discovery.ts'
-import { DestructiveCheck } from '../agents/parsers.ts'
-import { agentRoots, rootSettingProblems } from '../agents/roots.ts'
-import type { Snapshot } from '../engine/snapshot.ts'
+import { DestructiveCheck } from '../agents/shared/parsers.ts'
+import type { Snapshot } from '../engine/view/snapshot.ts'
+import { listLogs } from '../sessions/discovery.ts'
+import { agentRoots, rootSettingProblems } from '../sessions/roots.ts'
 import { Marks } from '../store/marks.ts'
 import type { Settings } from '../store/settings-schema.ts'
-import { createPace } from '../tail/pace.ts'
-import { Board } from './board.ts'
+import { createPace } from '../util/pace.ts'
 import { RootState, recentSince } from './root-state.ts'
+import { SessionTable } from './session-table.ts'
 
 export interface StatusOptions {
   settings: Settings
@@ -58,16 +58,16 @@ export async function readStatus({
   const now = clock()
   const marks = new Marks(isLive ? dataFolder : undefined)
   marks.reload(now)
-  const board = new Board({
+  const sessionTable = new SessionTable({
     sleeps: [],
     check: new DestructiveCheck(),
     marks,
     knowsOwners: isLive,
     watchedSince: () => undefined,
   })
-  await board.judgeAll(states, new Set(states), now)
+  await sessionTable.judgeAll(states, new Set(states), now)
   return {
-    ...board.summary(now),
+    ...sessionTable.summary(now),
     problems: [...rootSettingProblems(settings), ...problems, ...states.flatMap((state) => state.problems())],
     folders: states.map((state) => state.describe(filesOf(state, () => true).length)),
   }

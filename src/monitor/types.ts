@@ -1,6 +1,6 @@
 import type { AgentRoot } from '../agents/agent.ts'
-import type { AgentEvent } from '../engine/events.ts'
-import type { Change, Snapshot } from '../engine/snapshot.ts'
+import type { AgentEvent } from '../engine/events/events.ts'
+import type { Change, Snapshot } from '../engine/view/snapshot.ts'
 import type { Settings } from '../store/settings-schema.ts'
 
 export interface Clock {

@@ -1,18 +1,18 @@
-import type { DestructiveCheck } from '../agents/parsers.ts'
-import { isSettledBySeeing } from '../engine/dot.ts'
-import { Episodes, type Step } from '../engine/episodes.ts'
-import { type Judgement, judge } from '../engine/judge.ts'
-import { type OwnerHistory, observeOwner, UNKNOWN_OWNER } from '../engine/owner.ts'
-import type { Owner, Presence } from '../engine/presence.ts'
-import type { SessionView } from '../engine/snapshot.ts'
-import { lastEventAt, type Thread } from '../engine/thread.ts'
+import type { DestructiveCheck } from '../agents/shared/parsers.ts'
+import type { Owner, Presence } from '../engine/events/presence.ts'
+import { isSettledBySeeing } from '../engine/notify/dot.ts'
+import { Episodes, type Step } from '../engine/notify/episodes.ts'
+import { type Judgement, judge } from '../engine/rules/judge.ts'
+import type { Verdict } from '../engine/rules/verdict.ts'
+import { type OwnerHistory, observeOwner, UNKNOWN_OWNER } from '../engine/state/owner.ts'
+import { lastEventAt, type Thread } from '../engine/state/thread.ts'
 import type { Sleep } from '../engine/time.ts'
-import type { Verdict } from '../engine/verdict.ts'
-import { bandOf, viewSession } from '../engine/view.ts'
+import type { SessionView } from '../engine/view/snapshot.ts'
+import { bandOf, viewSession } from '../engine/view/view.ts'
 import type { Marks } from '../store/marks.ts'
 import type { Family } from './families.ts'
 
-export interface Court {
+export interface JudgeDeps {
   sleeps: readonly Sleep[]
   check: DestructiveCheck
   marks: Marks
@@ -42,7 +42,7 @@ export class WatchedSession {
 
   constructor(
     readonly key: string,
-    private readonly court: Court,
+    private readonly deps: JudgeDeps,
   ) {
     this.episodes = new Episodes(key)
   }
@@ -71,14 +71,14 @@ export class WatchedSession {
 
   /** Call this only with presence that was read after the family's logs were first known. */
   observe(family: Family, now: number): void {
-    if (!this.court.knowsOwners) return
+    if (!this.deps.knowsOwners) return
     const last = lastEventAt(family.session)
     const kinds = [...family.logOf.keys()].map((thread) => presenceOf(family, thread)?.activity?.kind)
     if (kinds.some(Boolean)) {
       this.#askingAfter = kinds.includes('approval') || kinds.includes('question') ? last : undefined
     }
     const presence = presenceOf(family, family.session.main)
-    const diedAt = this.court.marks.timeOf('died', this.#deathMark(last))
+    const diedAt = this.deps.marks.timeOf('died', this.#deathMark(last))
     if (diedAt !== undefined && presence?.owner !== 'alive' && !this.#owner?.wasSeenAlive) {
       this.#owner = { owner: 'gone', wasSeenAlive: true, goneAt: diedAt, goneAfter: last }
     }
@@ -90,7 +90,7 @@ export class WatchedSession {
   }
 
   judge(family: Family, now: number): Judgement {
-    const { sleeps, check } = this.court
+    const { sleeps, check } = this.deps
     return judge(family.session, {
       now,
       sleeps,
@@ -111,10 +111,10 @@ export class WatchedSession {
     }
     this.#lastEventAt = lastEventAt(family.session)
     this.judgedAt = now
-    const watchedSince = this.court.watchedSince(family) ?? Infinity
+    const watchedSince = this.deps.watchedSince(family) ?? Infinity
     const isHistory = verdict.enteredAt < watchedSince || this.#lastEventAt < this.#repeatsUpTo
     if (verdict.reason === 'died')
-      this.court.marks.add('died', [this.#deathMark(this.#lastEventAt)], verdict.since)
+      this.deps.marks.add('died', [this.#deathMark(this.#lastEventAt)], verdict.since)
     const step = this.episodes.update(verdict, now, isHistory)
     this.dueAt = Math.min(validUntil, this.episodes.releaseAt)
     return step
@@ -124,7 +124,7 @@ export class WatchedSession {
     const { key, id, state, session, logOf } = family
     const { episode } = this.episodes
     const { agent } = state.root
-    const predatesWatch = episode?.fresh === false && this.court.watchedSince(family) !== undefined
+    const predatesWatch = episode?.fresh === false && this.deps.watchedSince(family) !== undefined
     const { owner } = this
     const surroundings = {
       key,
@@ -142,7 +142,7 @@ export class WatchedSession {
   }
 
   #isMarked(kind: 'seen' | 'dismissed'): boolean {
-    return this.court.marks.timeOf(kind, this.episodes.episode?.id) !== undefined
+    return this.deps.marks.timeOf(kind, this.episodes.episode?.id) !== undefined
   }
 
   #deathMark(last: number): string {

@@ -1,5 +1,5 @@
 import { macosDesktop } from './desktop/macos.ts'
-import { type Desktop, type Seat, ttyOf } from './desktop/seat.ts'
+import { type Desktop, type TerminalLocation, ttyOf } from './desktop/terminal-location.ts'
 import { windowsDesktop } from './desktop/windows.ts'
 import { x11Desktop } from './desktop/x11.ts'
 import { ancestry, type ProcessInfo, systemProcesses } from './processes.ts'
@@ -20,7 +20,7 @@ function systemDesktop(): Desktop {
 
 /** Where the user would meet a process: in a window, or in a tmux pane that a client shows in one. */
 interface Place {
-  seat: Seat
+  location: TerminalLocation
   pane?: TmuxPane
 }
 
@@ -40,7 +40,10 @@ async function locate(
       )
     : ancestors
   const windowId = Number((await table.variables(pid, ['WINDOWID']))?.WINDOWID) || undefined
-  return { seat: { chain, running, windowId, titleHints }, pane: server && (await findPane(server, chain)) }
+  return {
+    location: { chain, running, windowId, titleHints },
+    pane: server && (await findPane(server, chain)),
+  }
 }
 
 /** Brings a process's terminal before the user. `titleHints` choose among the windows of one program. */
@@ -50,10 +53,10 @@ export async function showTerminal(
   titleHints: readonly string[],
   depth = 0,
 ): Promise<boolean> {
-  const { seat, pane } = await locate(pid, running, titleHints)
+  const { location, pane } = await locate(pid, running, titleHints)
   // On a tty that is not the pane's, it may be in a window that was only started from there.
-  if (pane?.tty !== ttyOf(seat) || !pane) {
-    if (seat.chain.length > 0 && (await systemDesktop().raise(seat))) return true
+  if (pane?.tty !== ttyOf(location) || !pane) {
+    if (location.chain.length > 0 && (await systemDesktop().raise(location))) return true
   }
   const client = pane && depth < MAX_NESTING ? await showPane(pane) : undefined
   return client !== undefined && showTerminal(client.pid, running, titleHints, depth + 1)
@@ -65,9 +68,9 @@ export async function terminalHasFocus(
   running: readonly ProcessInfo[],
   depth = 0,
 ): Promise<boolean | undefined> {
-  const { seat, pane } = await locate(pid, running)
-  if (seat.chain.length === 0 || depth > MAX_NESTING) return undefined
-  if (!pane || pane.tty !== ttyOf(seat)) return systemDesktop().hasFocus(seat)
+  const { location, pane } = await locate(pid, running)
+  if (location.chain.length === 0 || depth > MAX_NESTING) return undefined
+  if (!pane || pane.tty !== ttyOf(location)) return systemDesktop().hasFocus(location)
   const viewers = (await listClients(pane.socket))?.filter((client) => client.pane === pane.id)
   if (!viewers) return undefined
   const answers = await Promise.all(viewers.map((client) => terminalHasFocus(client.pid, running, depth + 1)))

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks'
-import type { Band } from '../engine/snapshot.ts'
+import type { Band } from '../engine/view/snapshot.ts'
 import { formatClock } from '../text/format.ts'
 import { usePage } from './context.ts'
 

@@ -1,6 +1,6 @@
 import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
-import { POPOVER_WORDS } from '../text/popover/index.ts'
+import { POPOVER_WORDS } from '../text/popover.ts'
 import { visible } from '../text/visible.ts'
 import type { Destination, PopoverState } from './contract.ts'
 

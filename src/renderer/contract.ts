@@ -1,9 +1,9 @@
 /** All that passes between the popover's page and the main process. The page names sessions by key. */
 
-import type { EventRef } from '../engine/events.ts'
-import type { AwaySummary, EventLine, SessionReport } from '../engine/insight/types.ts'
-import type { HitRate, Note } from '../engine/notes.ts'
-import type { AlarmState, Problem, Snapshot } from '../engine/snapshot.ts'
+import type { EventRef } from '../engine/events/events.ts'
+import type { AwaySummary, EventLine, SessionReport } from '../engine/findings/types.ts'
+import type { HitRate, Note } from '../engine/view/notes.ts'
+import type { AlarmState, Problem, Snapshot } from '../engine/view/snapshot.ts'
 import type { Language } from '../text/language.ts'
 
 export const CHANNELS = { request: 'popover:request', push: 'popover:push' } as const

@@ -1,4 +1,4 @@
-import type { State } from '../engine/snapshot.ts'
+import type { State } from '../engine/view/snapshot.ts'
 
 const BELL = 'M4 11V7a4 4 0 0 1 8 0v4l1 1.25H3ZM7 14.25h2'
 

@@ -1,4 +1,4 @@
-import type { Problem } from '../engine/snapshot.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import { describeProblem } from '../text/problems.ts'
 import { shortPath, usePage } from './context.ts'
 import { Icon } from './icons.tsx'

@@ -1,5 +1,5 @@
-import { needsUser } from '../engine/dot.ts'
-import type { SessionView } from '../engine/snapshot.ts'
+import { needsUser } from '../engine/notify/dot.ts'
+import type { SessionView } from '../engine/view/snapshot.ts'
 import type { SessionText } from '../text/verdicts/index.ts'
 import { ask } from './bridge.ts'
 import { usePage } from './context.ts'

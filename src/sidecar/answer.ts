@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { maskedExcerpt } from '../engine/evidence.ts'
-import type { Note } from '../engine/notes.ts'
+import { maskedExcerpt } from '../engine/view/evidence.ts'
+import type { Note } from '../engine/view/notes.ts'
 import type { Question } from './request.ts'
 
 const TEXT_LENGTH = 160

@@ -1,10 +1,10 @@
 /** The only module that loads the `openai` library, and the only one of the sidecar that reaches the network. */
 import OpenAI, { APIConnectionError, APIError } from 'openai'
 import * as z from 'zod'
-import { maskedExcerpt } from '../engine/evidence.ts'
 import { HOUR, SECOND } from '../engine/time.ts'
+import { maskedExcerpt } from '../engine/view/evidence.ts'
 import type { Clock } from '../monitor/types.ts'
-import { codeOf, messageOf } from '../store/json-file.ts'
+import { codeOf, messageOf } from '../util/errors.ts'
 import type { RequestBody } from './request.ts'
 import { Trouble } from './trouble.ts'
 

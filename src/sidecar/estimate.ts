@@ -1,14 +1,14 @@
-import type { LogIdentity } from '../agents/identify.ts'
-import { LogReader } from '../agents/log-reader.ts'
-import { type AgentEvent, isActivity } from '../engine/events.ts'
-import type { Problem } from '../engine/snapshot.ts'
+import { type AgentEvent, isActivity } from '../engine/events/events.ts'
 import { MINUTE } from '../engine/time.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
+import type { LogIdentity } from '../sessions/identify.ts'
+import { LogReader } from '../sessions/log-reader.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import type { Language } from '../text/language.ts'
 import { estimateTokens } from './cost.ts'
+import { RecentSteps } from './recent-steps.ts'
 import { type PreviousNote, questionOf } from './request.ts'
 import { Scheduler } from './scheduler.ts'
-import { Trail } from './trail.ts'
 
 /** A longer gap between two events is a break, and no working time. */
 const LONGEST_GAP_MS = 5 * MINUTE
@@ -41,7 +41,7 @@ export async function estimateSession(
   language: Language,
 ): Promise<Usage> {
   const usage: Usage = { workingMs: 0, requests: 0, inputTokens: 0, problems: [] }
-  const trail = new Trail()
+  const recentSteps = new RecentSteps()
   const scheduler = new Scheduler(sidecar)
   const times: number[] = []
   let now = 0
@@ -50,14 +50,14 @@ export async function estimateSession(
     if (!scheduler.takeMoment(now)) return
     scheduler.asked(now)
     const previous = usage.requests++ > 0 ? PREVIOUS_NOTE : undefined
-    usage.inputTokens += estimateTokens(questionOf(trail, previous, language))
+    usage.inputTokens += estimateTokens(questionOf(recentSteps, previous, language))
   }
   function add(event: AgentEvent): void {
     // Events of one moment reach the disk together.
     if (event.at > now) look()
     now = Math.max(now, event.at)
-    trail.add(event)
-    scheduler.add(event, trail)
+    recentSteps.add(event)
+    scheduler.add(event, recentSteps)
   }
   for (const log of logs) {
     const onEvent = (event: AgentEvent) => {

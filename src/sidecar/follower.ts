@@ -1,11 +1,11 @@
 import type { Agent, DecoderOptions } from '../agents/agent.ts'
-import { LogReader, nearEnd } from '../agents/log-reader.ts'
-import type { AgentEvent } from '../engine/events.ts'
-import type { Score } from '../engine/notes.ts'
+import type { AgentEvent } from '../engine/events/events.ts'
+import type { Score } from '../engine/view/notes.ts'
+import { LogReader, nearEnd } from '../sessions/log-reader.ts'
 import type { Settings } from '../store/settings-schema.ts'
+import { RecentSteps } from './recent-steps.ts'
 import { Scheduler } from './scheduler.ts'
-import { Wager } from './scoring.ts'
-import { Trail } from './trail.ts'
+import { Prediction } from './scoring.ts'
 
 const END_BYTES = 4 * 1024 * 1024
 
@@ -18,10 +18,10 @@ export interface FollowerOptions extends Pick<DecoderOptions, 'file'> {
 
 /** One session's own log. It is read anew, since the goal is often older than the monitor's live events. */
 export class Follower {
-  trail = new Trail()
+  recentSteps = new RecentSteps()
   readonly scheduler: Scheduler
   readonly #reader: LogReader
-  #wager?: Wager
+  #openPrediction?: Prediction
   #reading?: Promise<void>
 
   constructor(readonly options: FollowerOptions) {
@@ -34,8 +34,8 @@ export class Follower {
       skipTo: nearEnd(END_BYTES),
       onEvent: (event) => this.#add(event),
       onRestart: () => {
-        this.trail = new Trail()
-        this.#wager?.cancel()
+        this.recentSteps = new RecentSteps()
+        this.#openPrediction?.cancel()
       },
     })
   }
@@ -49,15 +49,15 @@ export class Follower {
   }
 
   /** On whatever follows the trail as it is now. */
-  openWager(onScore: (score: Score) => void): Wager {
-    this.#wager = new Wager(this.trail, onScore)
-    return this.#wager
+  openPrediction(onScore: (score: Score) => void): Prediction {
+    this.#openPrediction = new Prediction(this.recentSteps, onScore)
+    return this.#openPrediction
   }
 
   #add(event: AgentEvent): void {
     if (event.subagentId !== undefined) return
-    this.trail.add(event)
-    this.#wager?.add(event)
-    if (this.options.isLive(event)) this.scheduler.add(event, this.trail)
+    this.recentSteps.add(event)
+    this.#openPrediction?.add(event)
+    if (this.options.isLive(event)) this.scheduler.add(event, this.recentSteps)
   }
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Desk } from '../alerts/types.ts'
+import type { AlertService } from '../alerts/types.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { NoteTaker, type SidecarOptions } from './note-taker.ts'
 
@@ -12,17 +12,17 @@ export interface Sidecar {
 const partThatMatters = ({ sidecar, shellTools }: Settings) => ({ sidecar, shellTools })
 
 /** Takes notes for as long as the settings say `smart`. In `free` mode it does nothing at all. */
-export function attachSidecar(desk: Desk, options: SidecarOptions): Sidecar {
-  let applied = desk.settings()
+export function attachSidecar(alertService: AlertService, options: SidecarOptions): Sidecar {
+  let applied = alertService.settings()
   let noteTaker: NoteTaker | undefined
 
   function restart(): void {
-    applied = desk.settings()
+    applied = alertService.settings()
     noteTaker?.close()
-    noteTaker = applied.sidecar.mode === 'smart' ? new NoteTaker(desk, options) : undefined
+    noteTaker = applied.sidecar.mode === 'smart' ? new NoteTaker(alertService, options) : undefined
   }
   restart()
-  const unsubscribe = desk.on('settings', (settings) => {
+  const unsubscribe = alertService.on('settings', (settings) => {
     if (!isDeepStrictEqual(partThatMatters(settings), partThatMatters(applied))) restart()
   })
   return {

@@ -1,25 +1,25 @@
 import { agentById } from '../agents/registry.ts'
-import { isMuted } from '../alerts/mute.ts'
-import type { Desk } from '../alerts/types.ts'
-import type { Note } from '../engine/notes.ts'
-import type { Problem, SessionView, Snapshot } from '../engine/snapshot.ts'
+import { isMuted } from '../alerts/policy/mute.ts'
+import type { AlertService } from '../alerts/types.ts'
 import { MINUTE } from '../engine/time.ts'
+import type { Note } from '../engine/view/notes.ts'
+import type { Problem, SessionView, Snapshot } from '../engine/view/snapshot.ts'
 import { systemClock } from '../monitor/clock.ts'
 import type { Clock } from '../monitor/types.ts'
-import { messageOf } from '../store/json-file.ts'
 import { appendToNotes, notesFile, readNotes } from '../store/notes.ts'
 import { chooseLanguage, type Language } from '../text/language.ts'
-import { SIDECAR_WORDS } from '../text/sidecar/index.ts'
-import { Adviser, type AdviserOptions } from './adviser.ts'
+import { SIDECAR_WORDS } from '../text/notes/index.ts'
+import { messageOf } from '../util/errors.ts'
 import { modelToFollow } from './endpoint.ts'
 import { Follower } from './follower.ts'
+import { NoteModel, type NoteModelOptions } from './note-model.ts'
 import { questionOf } from './request.ts'
 import type { Trouble } from './trouble.ts'
 
 /** An event older than this is history, even if it has only now reached the log. */
 const LIVE_MS = MINUTE
 
-export interface SidecarOptions extends Pick<AdviserOptions, 'dataFolder' | 'storedKey'> {
+export interface SidecarOptions extends Pick<NoteModelOptions, 'dataFolder' | 'storedKey'> {
   systemLocale: string
   clock?: Clock
   onNote?(session: SessionView, note: Note): void
@@ -29,7 +29,7 @@ export interface SidecarOptions extends Pick<AdviserOptions, 'dataFolder' | 'sto
 export class NoteTaker {
   readonly #clock: Clock
   readonly #startedAt: number
-  readonly #adviser: Adviser
+  readonly #noteModel: NoteModel
   readonly #followers = new Map<string, Follower>()
   /** The sessions whose request is on its way. */
   readonly #inFlight = new Set<string>()
@@ -37,19 +37,19 @@ export class NoteTaker {
   #sessions = new Map<string, SessionView>()
 
   constructor(
-    private readonly desk: Desk,
+    private readonly alertService: AlertService,
     private readonly options: SidecarOptions,
   ) {
     this.#clock = options.clock ?? systemClock
     this.#startedAt = this.#clock.now()
-    this.#adviser = new Adviser({
+    this.#noteModel = new NoteModel({
       ...options,
       clock: this.#clock,
-      settings: desk.settings().sidecar,
+      settings: alertService.settings().sidecar,
       onTrouble: (trouble) => this.#report('endpoint', trouble && this.#problemOf(trouble)),
       onSaved: (problem) => this.#report('spending', problem),
     })
-    const { monitor } = desk
+    const { monitor } = alertService
     this.#list(monitor.snapshot())
     this.#unsubscribe = [
       monitor.on('snapshot', (snapshot) => this.#list(snapshot)),
@@ -62,12 +62,12 @@ export class NoteTaker {
   close(): void {
     for (const stop of this.#unsubscribe) stop()
     this.#sessions.clear()
-    this.#adviser.close()
+    this.#noteModel.close()
     for (const source of ['endpoint', 'spending', 'notes', 'internal']) this.#report(source, undefined)
   }
 
   get #language(): Language {
-    return chooseLanguage(this.desk.settings().language, this.options.systemLocale)
+    return chooseLanguage(this.alertService.settings().language, this.options.systemLocale)
   }
 
   #list({ sessions }: Snapshot): void {
@@ -93,11 +93,12 @@ export class NoteTaker {
     if (!follower) return
     await follower.catchUp()
     if (!follower.scheduler.takeMoment(this.#clock.now())) return
-    const hasRoom = !this.#inFlight.has(key) && this.#inFlight.size < this.desk.settings().sidecar.maxInflight
-    if (!hasRoom || !this.#adviser.isAvailable) return
+    const hasRoom =
+      !this.#inFlight.has(key) && this.#inFlight.size < this.alertService.settings().sidecar.maxInflight
+    if (!hasRoom || !this.#noteModel.isAvailable) return
     this.#inFlight.add(key)
     try {
-      if ((await this.desk.isSender()) && !this.#isMuted(key)) await this.#takeNote(session, follower)
+      if ((await this.alertService.isSender()) && !this.#isMuted(key)) await this.#takeNote(session, follower)
     } finally {
       this.#inFlight.delete(key)
     }
@@ -107,27 +108,27 @@ export class NoteTaker {
   #isMuted(key: string): boolean {
     const listed = this.#sessions.get(key)?.cwd
     if (listed === undefined) return true
-    const folders = [listed, this.#followers.get(key)?.trail.facts.cwd ?? listed]
-    return folders.some((cwd) => isMuted({ cwd }, this.desk.settings().mutedProjects))
+    const folders = [listed, this.#followers.get(key)?.recentSteps.facts.cwd ?? listed]
+    return folders.some((cwd) => isMuted({ cwd }, this.alertService.settings().mutedProjects))
   }
 
   #followerOf({ key, agent: agentId, files: [file] }: SessionView): Follower | undefined {
     const agent = agentById(agentId)
     if (agent && file && this.#followers.get(key)?.options.file !== file) {
       const isLive = ({ at }: { at: number }) => at >= Math.max(this.#startedAt, this.#clock.now() - LIVE_MS)
-      this.#followers.set(key, new Follower({ agent, file, settings: this.desk.settings(), isLive }))
+      this.#followers.set(key, new Follower({ agent, file, settings: this.alertService.settings(), isLive }))
     }
     return this.#followers.get(key)
   }
 
   async #takeNote(session: SessionView, follower: Follower): Promise<void> {
     const file = notesFile(this.options.dataFolder, session.key)
-    const { trail, scheduler } = follower
+    const { recentSteps, scheduler } = follower
     scheduler.asked(this.#clock.now())
-    const wager = follower.openWager((score) => this.#report('notes', appendToNotes(file, { score })))
-    const note = await this.#adviser.consult({
-      question: questionOf(trail, readNotes(file).notes.at(-1), this.#language),
-      followedModel: modelToFollow(session.agent, trail.facts.model),
+    const wager = follower.openPrediction((score) => this.#report('notes', appendToNotes(file, { score })))
+    const note = await this.#noteModel.consult({
+      question: questionOf(recentSteps, readNotes(file).notes.at(-1), this.#language),
+      followedModel: modelToFollow(session.agent, recentSteps.facts.model),
       isStillWanted: () => !this.#isMuted(session.key),
     })
     if (!note) return
@@ -138,11 +139,11 @@ export class NoteTaker {
 
   #problemOf({ kind, detail }: Trouble): Problem {
     const what = SIDECAR_WORDS[this.#language].trouble[kind]
-    const { host } = this.#adviser.endpoint
+    const { host } = this.#noteModel.endpoint
     return { code: 'sidecar-stopped', host, detail: detail ? `${what} (${detail})` : what }
   }
 
   #report(source: string, problem: Problem | undefined): void {
-    this.desk.setProblems(`sidecar ${source}`, problem ? [problem] : [])
+    this.alertService.setProblems(`sidecar ${source}`, problem ? [problem] : [])
   }
 }

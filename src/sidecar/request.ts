@@ -1,13 +1,13 @@
 /** All that the sidecar ever sends. */
-import type { EventRef } from '../engine/events.ts'
-import { maskedExcerpt } from '../engine/evidence.ts'
-import type { Note } from '../engine/notes.ts'
-import { maskSecrets } from '../engine/secrets.ts'
+import type { EventRef } from '../engine/events/events.ts'
+import { maskedExcerpt } from '../engine/view/evidence.ts'
+import type { Note } from '../engine/view/notes.ts'
+import { maskSecrets } from '../engine/view/secrets.ts'
 import type { SidecarSettings } from '../store/settings-schema.ts'
 import type { Language, Translated } from '../text/language.ts'
 import { endpointOf } from './endpoint.ts'
+import type { RecentSteps } from './recent-steps.ts'
 import { describeCall } from './target.ts'
-import type { Trail } from './trail.ts'
 
 const GOAL_LENGTH = 300
 const REASONING_LENGTH = 480
@@ -30,7 +30,7 @@ export interface Question {
 
 export type PreviousNote = Pick<Note, 'now' | 'because' | 'predict' | 'fork'>
 
-function goalText({ text, followUp }: NonNullable<Trail['goal']>): string {
+function goalText({ text, followUp }: NonNullable<RecentSteps['goal']>): string {
   const after = followUp ? ` / ${maskSecrets(followUp)}` : ''
   return maskedExcerpt(text, GOAL_LENGTH - after.length) + after
 }
@@ -42,7 +42,11 @@ function reasoningText(text: string): string {
   return end.length > REASONING_LENGTH ? `…${end.slice(1 - REASONING_LENGTH).join('')}` : prose
 }
 
-export function questionOf(trail: Trail, previous: PreviousNote | undefined, language: Language): Question {
+export function questionOf(
+  recentSteps: RecentSteps,
+  previous: PreviousNote | undefined,
+  language: Language,
+): Question {
   const refs = new Map<string, EventRef>()
   const lines: object[] = []
   const add = (ref: EventRef, content: object) => {
@@ -50,7 +54,7 @@ export function questionOf(trail: Trail, previous: PreviousNote | undefined, lan
     refs.set(id, ref)
     lines.push({ id, ...content })
   }
-  const { goal, steps, reasoning } = trail
+  const { goal, steps, reasoning } = recentSteps
   if (goal) add(goal.ref, { goal: goalText(goal) })
   for (const { ref, call, outcome } of steps) add(ref, { ...describeCall(call), outcome })
   if (reasoning) add(reasoning.ref, { reasoning: reasoningText(reasoning.text) })

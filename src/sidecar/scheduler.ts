@@ -1,6 +1,6 @@
-import type { AgentEvent } from '../engine/events.ts'
+import type { AgentEvent } from '../engine/events/events.ts'
 import type { SidecarSettings } from '../store/settings-schema.ts'
-import type { Trail } from './trail.ts'
+import type { RecentSteps } from './recent-steps.ts'
 
 type Limits = Pick<SidecarSettings, 'intervalMs' | 'minNewEvents' | 'urgentFailStreak'>
 
@@ -16,14 +16,14 @@ export class Scheduler {
   constructor(private readonly limits: Limits) {}
 
   /** `trail` already holds the event. */
-  add(event: AgentEvent, trail: Trail): void {
+  add(event: AgentEvent, recentSteps: RecentSteps): void {
     if (NEWS.has(event.kind)) this.#newEvents++
     if (event.kind === 'prompt') {
       this.#failStreak = 0
       this.#moment = 'turn-start'
-    } else if (event.kind === 'result' && trail.stepOf(event.callId)) {
+    } else if (event.kind === 'result' && recentSteps.stepOf(event.callId)) {
       this.#failStreak = event.outcome === 'failed' ? this.#failStreak + 1 : 0
-      if (!trail.hasOpenCall) this.#moment ??= 'step-end'
+      if (!recentSteps.hasOpenCall) this.#moment ??= 'step-end'
     } else if (event.kind === 'turn-end') {
       this.#moment = undefined
     }

@@ -1,7 +1,7 @@
-import type { AgentEvent } from '../engine/events.ts'
-import type { Guess, Score } from '../engine/notes.ts'
+import type { AgentEvent } from '../engine/events/events.ts'
+import type { Guess, Score } from '../engine/view/notes.ts'
+import { isRealCall, type RecentSteps } from './recent-steps.ts'
 import { describeCall } from './target.ts'
-import { isRealCall, type Trail } from './trail.ts'
 
 const normalise = (target: string): string =>
   target
@@ -28,16 +28,16 @@ export function scoreOf(guess: Guess | undefined, actual: Guess): number {
  * Holds a request's prediction against the first call that the request did not tell of. That call
  * often comes before the answer does, so either may be first.
  */
-export class Wager {
+export class Prediction {
   readonly #previous?: Guess
   #predicted?: Guess
   #next?: (Guess & { at: number }) | 'cancelled'
 
   constructor(
-    trail: Trail,
+    recentSteps: RecentSteps,
     private readonly onScore: (score: Score) => void,
   ) {
-    const last = trail.steps.at(-1)
+    const last = recentSteps.steps.at(-1)
     this.#previous = last && describeCall(last.call)
   }
 

@@ -1,8 +1,8 @@
 /** What may be told of a call's arguments. They are let through by kind, so an unknown one stays private. */
-import { asRow, asText } from '../agents/fields.ts'
-import type { ToolCall } from '../engine/events.ts'
-import { maskedExcerpt } from '../engine/evidence.ts'
-import type { Guess } from '../engine/notes.ts'
+import { asRow, asText } from '../agents/shared/fields.ts'
+import type { ToolCall } from '../engine/events/events.ts'
+import { maskedExcerpt } from '../engine/view/evidence.ts'
+import type { Guess } from '../engine/view/notes.ts'
 
 const TOOL_LENGTH = 64
 const TARGET_LENGTH = 120

@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from '../engine/time.ts'
-import type { TroubleKind } from '../text/sidecar/words.ts'
+import type { TroubleKind } from '../text/notes/words.ts'
 
 const FIRST_PAUSE_MS = 30 * SECOND
 const LONGEST_PAUSE_MS = 10 * MINUTE

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Finding } from '../engine/insight/types.ts'
-import { fingerprint } from '../engine/sameness.ts'
+import type { Finding } from '../engine/findings/types.ts'
+import { fingerprint } from '../engine/state/sameness.ts'
 import { pruneOldFiles } from './hook-files.ts'
 
 /** A hook call's wish to tell the model of a finding, which spans these offsets of the log. */

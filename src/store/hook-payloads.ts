@@ -1,7 +1,7 @@
 // The hook loads this on every permission prompt, so it uses no schema library.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Problem } from '../engine/snapshot.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import { pruneOldFiles } from './hook-files.ts'
 import { writeJsonFile } from './json-file.ts'
 

@@ -1,7 +1,7 @@
 import { readFileSync, type Stats, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { version } from '../../package.json'
-import { isRecord } from '../engine/values.ts'
+import { isRecord } from '../util/values.ts'
 import { DEFAULT_FINDINGS, DEFAULT_HOOKS } from './hook-defaults.ts'
 import type { BeckonPaths } from './paths.ts'
 import type { Settings } from './settings-schema.ts'

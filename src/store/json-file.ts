@@ -2,7 +2,8 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import type * as z from 'zod'
-import type { Problem } from '../engine/snapshot.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
+import { messageOf } from '../util/errors.ts'
 
 /** Undefined for a file that is missing, unreadable or not of this shape. */
 export function readJsonFile<Schema extends z.ZodType>(
@@ -43,8 +44,3 @@ export function versionOf(file: string): string | undefined {
     return messageOf(error)
   }
 }
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
-
-export const codeOf = (error: unknown): unknown =>
-  error instanceof Error && 'code' in error ? error.code : undefined

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import * as z from 'zod'
-import type { Problem } from '../engine/snapshot.ts'
 import { HOUR } from '../engine/time.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import { readJsonFile, versionOf, writeJsonFile } from './json-file.ts'
 
 const KEPT_FOR = 7 * 24 * HOUR

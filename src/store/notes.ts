@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto'
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import * as z from 'zod'
-import type { Note, Score } from '../engine/notes.ts'
-import type { Problem } from '../engine/snapshot.ts'
-import { messageOf } from './json-file.ts'
+import type { Note, Score } from '../engine/view/notes.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
+import { messageOf } from '../util/errors.ts'
 
 const MAX_FILE_BYTES = 128 * 1024
 const MAX_FILES = 1000

@@ -1,8 +1,9 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod'
-import type { Problem } from '../engine/snapshot.ts'
-import { codeOf, messageOf, readJsonFile, writeJsonFile } from './json-file.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
+import { codeOf, messageOf } from '../util/errors.ts'
+import { readJsonFile, writeJsonFile } from './json-file.ts'
 
 const STALE_MS = 10_000
 const RECEIPTS_KEPT = 1000

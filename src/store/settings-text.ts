@@ -8,7 +8,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser'
-import { isRecord } from '../engine/values.ts'
+import { isRecord } from '../util/values.ts'
 import { cutMember, indentUnit } from './json-members.ts'
 import { valueAt } from './settings-check.ts'
 

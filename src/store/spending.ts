@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import * as z from 'zod'
-import type { Problem } from '../engine/snapshot.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import { readJsonFile, writeJsonFile } from './json-file.ts'
 
 const spendingSchema = z.object({ day: z.string(), tokens: z.number() })

@@ -1,44 +1,13 @@
-import type { SessionView } from '../engine/snapshot.ts'
+import type { SessionView } from '../engine/view/snapshot.ts'
+import { type AlertWords, en } from './en/alerts.ts'
+import { fr } from './fr/alerts.ts'
 import type { Language, Translated } from './language.ts'
 import { describeSession, projectName, stateLabel } from './verdicts/index.ts'
+import { zh } from './zh/alerts.ts'
 
 const NAMED_IN_SUMMARY = 5
 
-interface Words {
-  needsYou(project: string): string
-  manyNeedYou(count: number): string
-  andMore(count: number): string
-  phoneTest: string
-  watching: string
-  badTimeout(given: string): string
-}
-
-export const ALERT_WORDS: Translated<Words> = {
-  en: {
-    needsYou: (project) => `${project} needs you`,
-    manyNeedYou: (count) => `${count} sessions need you`,
-    andMore: (count) => `and ${count} more`,
-    phoneTest: 'This is a test. Alerts will reach you here.',
-    watching: 'Watching for sessions. Ctrl+C stops.',
-    badTimeout: (given) => `--timeout takes a number of seconds, up to 2000000, not “${given}”.`,
-  },
-  zh: {
-    needsYou: (project) => `${project} 需要你处理`,
-    manyNeedYou: (count) => `${count} 个会话需要你处理`,
-    andMore: (count) => `另有 ${count} 个`,
-    phoneTest: '这是一条测试消息。提醒将发送到这里。',
-    watching: '正在监视会话。按 Ctrl+C 停止。',
-    badTimeout: (given) => `--timeout 需要一个秒数（最大 2000000），而不是“${given}”。`,
-  },
-  fr: {
-    needsYou: (project) => `${project} a besoin de vous`,
-    manyNeedYou: (count) => `${count} sessions ont besoin de vous`,
-    andMore: (count) => `et ${count} de plus`,
-    phoneTest: 'Ceci est un essai. Les alertes vous parviendront ici.',
-    watching: 'Suivi des sessions en cours. Ctrl+C pour arrêter.',
-    badTimeout: (given) => `--timeout attend un nombre de secondes, 2000000 au plus, et non « ${given} ».`,
-  },
-}
+export const ALERT_WORDS: Translated<AlertWords> = { en, zh, fr }
 
 export interface Message {
   title: string

@@ -1,6 +1,6 @@
 // These lines are for the model, so they are in English whatever the user's language. A model trusts them
 // more than a tool's output, so nothing of a log goes into them but counts and a plain tool name.
-import type { FinishedTurn, LiveFinding, LiveRule } from '../engine/insight/live.ts'
+import type { FinishedTurn, LiveFinding, LiveRule } from '../engine/findings/live.ts'
 
 const PLAIN_TOOL_NAME = /^[a-z][a-z_-]{0,39}$/i
 /** More would not fit a line of about 40 tokens, and would add nothing to the advice. */

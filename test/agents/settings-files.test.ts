@@ -8,7 +8,7 @@ import { parse as parseYaml } from 'yaml'
 import { claudeCodeSetup } from '../../src/agents/claude-code/setup.ts'
 import { codexSetup } from '../../src/agents/codex/setup.ts'
 import { dshSetup } from '../../src/agents/dsh/setup.ts'
-import { hookLine, pathsOfHookLine } from '../../src/agents/hook-line.ts'
+import { hookLine, pathsOfHookLine } from '../../src/setup/hook-line.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 const LAUNCH = {

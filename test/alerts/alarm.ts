@@ -1,4 +1,4 @@
-import { STATE_OF_REASON } from '../../src/engine/snapshot.ts'
+import { STATE_OF_REASON } from '../../src/engine/view/snapshot.ts'
 
 /** A session in a project of the same name, whose alarm began while Beckon watched. */
 export function alarm(name, reason, more = {}) {

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { Announcer } from '../../src/alerts/announcer.ts'
-import { Courier } from '../../src/alerts/courier.ts'
+import { DeliveryQueue } from '../../src/alerts/delivery-queue.ts'
 import { MINUTE, SECOND } from '../../src/engine/time.ts'
 import { Sender } from '../../src/store/sender.ts'
 import { settingsSchema } from '../../src/store/settings-schema.ts'
@@ -18,7 +18,7 @@ async function scene({ settings = {}, channel = undefined } = {}) {
   const log = []
   const note = (what) => log.push(`${clock.now() / SECOND} ${what}`)
   const world = { leftAt: undefined, locked: false, focus: (_) => false, isDown: false }
-  const wishes = { settings: settingsSchema.parse(settings), snoozedUntil: undefined }
+  const alertPreferences = { settings: settingsSchema.parse(settings), snoozedUntil: undefined }
   const probes = {
     user: vi.fn(() => ({ idleMs: clock.now() - (world.leftAt ?? clock.now()), locked: world.locked })),
     hasFocus: vi.fn(async (session) => world.focus(session)),
@@ -26,13 +26,13 @@ async function scene({ settings = {}, channel = undefined } = {}) {
   const sender = new Sender(scratchFolder(), () => {})
   await sender.acquire()
   onTestFinished(() => sender.release())
-  const courier = (name) => {
+  const deliveryQueue = (name) => {
     const deliver = async (alarms) => {
       note(`${name} ${names(alarms)}${world.isDown ? ' failed' : ''}`)
       return world.isDown ? { code: 'phone-failed' } : undefined
     }
     const pack = (alarms) => alarms.map((one) => [one])
-    return new Courier(
+    return new DeliveryQueue(
       { name, retries: name === 'phone', isConfigured: () => channel === name, pack, deliver },
       { sender, clock, report: () => {}, wake: () => announcer.review() },
     )
@@ -40,9 +40,9 @@ async function scene({ settings = {}, channel = undefined } = {}) {
   const announcer = new Announcer({
     clock,
     probes,
-    phone: courier('phone'),
-    onAlert: courier('onAlert'),
-    wishes: () => wishes,
+    phone: deliveryQueue('phone'),
+    onAlert: deliveryQueue('onAlert'),
+    alertPreferences: () => alertPreferences,
     markSeen: (episodes) => note(`seen ${episodes}`),
     notifier: {
       show: (notice) => note(`show ${names(notice.sessions ?? [notice.session])}`),
@@ -54,7 +54,7 @@ async function scene({ settings = {}, channel = undefined } = {}) {
     announcer.update({ sessions: sessions.map((session) => ({ pid: 1, ...session })), wokeAt })
     return pass(clock, 0)
   }
-  return { clock, log, world, wishes, probes, announcer, until, alarms }
+  return { clock, log, world, alertPreferences, probes, announcer, until, alarms }
 }
 
 const handBack = (turnSeconds) => alarm('a', 'handed-back', { evidence: { turnMs: turnSeconds * SECOND } })
@@ -192,13 +192,13 @@ describe('hand-backs', () => {
 
 describe('wishes', () => {
   test('only dangerous passes a snooze, and what lasts is told when it ends', async () => {
-    const { log, wishes, announcer, until, alarms } = await scene()
+    const { log, alertPreferences, announcer, until, alarms } = await scene()
     const lasting = [alarm('a', 'destructive'), alarm('b', 'approval')]
-    wishes.snoozedUntil = 100 * SECOND
+    alertPreferences.snoozedUntil = 100 * SECOND
     await alarms([...lasting, alarm('c', 'loop')])
     await alarms(lasting)
     await until(100)
-    wishes.snoozedUntil = undefined
+    alertPreferences.snoozedUntil = undefined
     announcer.review()
     await until(110)
     expect(log).toEqual(['0 show a', '100 show b'])

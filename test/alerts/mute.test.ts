@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { expect, test } from 'vitest'
-import { isMuted } from '../../src/alerts/mute.ts'
+import { isMuted } from '../../src/alerts/policy/mute.ts'
 
 test.each([
   ['/work/shop', { cwd: '/work/shop' }, true],

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
-import { Phone } from '../../src/alerts/phone.ts'
+import { Phone } from '../../src/alerts/channels/phone.ts'
 import { alarm } from './alarm.ts'
 
 async function server(answer = (response) => response.end('{}')) {

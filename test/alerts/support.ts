@@ -4,8 +4,8 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { onTestFinished, vi } from 'vitest'
-import { openDesk } from '../../src/alerts/desk.ts'
-import { NO_SIGN_OF_USER } from '../../src/alerts/manners.ts'
+import { startAlertService } from '../../src/alerts/alert-service.ts'
+import { NO_SIGN_OF_USER } from '../../src/alerts/policy/suppression.ts'
 import { SECOND } from '../../src/engine/time.ts'
 import { writeTextFile } from '../../src/store/json-file.ts'
 import { settingsFile } from '../../src/store/settings.ts'
@@ -52,10 +52,10 @@ export function machine(settings = {}) {
 }
 
 /** The real desk on a machine's files, on a fake clock, with the user away. */
-export async function deskOn({ paths }, { clock = fakeClock(), ...options } = {}) {
+export async function alertServiceOn({ paths }, { clock = fakeClock(), ...options } = {}) {
   const screen = new Map()
   const notifier = { show: (notice) => screen.set(notice.id, notice), withdraw: (id) => screen.delete(id) }
-  const desk = openDesk({
+  const alertService = startAlertService({
     paths,
     clock,
     notifier,
@@ -63,25 +63,25 @@ export async function deskOn({ paths }, { clock = fakeClock(), ...options } = {}
     user: () => NO_SIGN_OF_USER,
     ...options,
   })
-  onTestFinished(() => desk.close())
-  await desk.ready
+  onTestFinished(() => alertService.close())
+  await alertService.ready
   const run = async (ms) => {
-    await desk.monitor.refresh()
+    await alertService.monitor.refresh()
     for (let left = ms; left > 0; left -= SECOND) {
       await pass(clock, Math.min(left, SECOND))
-      await desk.monitor.refresh()
+      await alertService.monitor.refresh()
     }
     await nextTurn()
   }
   return {
-    desk,
+    alertService,
     clock,
     /** Lets time pass, and all that is on disk be judged. */
     run,
     /** Lets time pass until the check holds. */
     until: (check) => eventually(() => run(SECOND).then(check)),
     screen: () => [...screen.values()].map(({ session }) => `${session.id} ${session.state}`),
-    problems: () => desk.snapshot().problems,
+    problems: () => alertService.snapshot().problems,
   }
 }
 

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { GREETING } from '../../src/alerts/remotes/line.ts'
+import { GREETING } from '../../src/remotes/line.ts'
 import { eventually, machine, running } from '../alerts/support.ts'
 import { asksToRun, decided } from '../support/dsh-rows.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { POPOVER_WORDS } from '../../src/text/popover/index.ts'
+import { POPOVER_WORDS } from '../../src/text/popover.ts'
 import {
   accessibilityViolations,
   button,

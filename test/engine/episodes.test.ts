@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { Episodes } from '../../src/engine/episodes.ts'
-import { verdict } from '../../src/engine/verdict.ts'
+import { Episodes } from '../../src/engine/notify/episodes.ts'
+import { verdict } from '../../src/engine/rules/verdict.ts'
 
 /** Each step is `[second, reason, mark]`. Returns what is shown after each, with `!` for a notification. */
 function play(steps, isHistory = () => false) {

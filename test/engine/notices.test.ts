@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isOpenAlarm, NO_NOTICES, planNotices } from '../../src/engine/notices.ts'
+import { isOpenAlarm, NO_NOTICES, planNotices } from '../../src/engine/notify/notices.ts'
 import { SECOND } from '../../src/engine/time.ts'
 import { alarm } from '../alerts/alarm.ts'
 

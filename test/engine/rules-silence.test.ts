@@ -59,9 +59,9 @@ describe('15 silent, 16 working', () => {
     ['a reply that may have ended the turn', say('Done.', { mayEndTurn: true }), {}],
     ['a row that could not be read', { kind: 'lost' }, {}],
     ['a log that is not understood', say(), { illegible: true }],
-  ])('after %s, it is unknown rather than stuck', (_, event, circumstances) => {
+  ])('after %s, it is unknown rather than stuck', (_, event, input) => {
     const s = session().at(0, event)
-    expect([s.reasonAt(599, circumstances), s.reasonAt(600, circumstances)]).toEqual(['working', 'unknown'])
+    expect([s.reasonAt(599, input), s.reasonAt(600, input)]).toEqual(['working', 'unknown'])
   })
 
   test('a call whose result may have been lost is never overdue', () => {

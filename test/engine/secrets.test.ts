@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { maskSecrets } from '../../src/engine/secrets.ts'
+import { maskSecrets } from '../../src/engine/view/secrets.ts'
 
 // Keys are put together here, so that no scanner takes this file for a leak.
 const BODY = 'Q7x2Lm9Pz4Rt8Vw1Ks5Nb3Hd6Jf0Yc7Ga2Ue'

@@ -1,9 +1,9 @@
-import { DestructiveCheck } from '../../src/agents/parsers.ts'
-import { shellShape } from '../../src/agents/shell-calls.ts'
-import { fold } from '../../src/engine/fold.ts'
-import { judge } from '../../src/engine/judge.ts'
-import { UNKNOWN_OWNER } from '../../src/engine/owner.ts'
-import { createThread } from '../../src/engine/thread.ts'
+import { DestructiveCheck } from '../../src/agents/shared/parsers.ts'
+import { shellShape } from '../../src/agents/shared/shell-calls.ts'
+import { judge } from '../../src/engine/rules/judge.ts'
+import { fold } from '../../src/engine/state/fold.ts'
+import { UNKNOWN_OWNER } from '../../src/engine/state/owner.ts'
+import { createThread } from '../../src/engine/state/thread.ts'
 
 const START = Date.UTC(2026, 0, 1)
 
@@ -59,7 +59,7 @@ export function session(facts = {}, slept = []) {
   const sleeps = slept.map(([from, to]) => ({ from: ms(from), to: ms(to) }))
   const main = actor({ id: 'main', cwd: '/srv/app', approvals: 'logged', ...facts }, sleeps).at(0, prompt)
   const subagents = []
-  const judgeAt = (seconds, { activity = undefined, illegible = false, ...circumstances } = {}) =>
+  const judgeAt = (seconds, { activity = undefined, illegible = false, ...input } = {}) =>
     judge(
       { main: main.thread, subagents },
       {
@@ -70,7 +70,7 @@ export function session(facts = {}, slept = []) {
         activityOf: (thread) => (thread === main.thread ? activity : undefined),
         isIllegible: () => illegible,
         destructivePart: new DestructiveCheck().partOf,
-        ...circumstances,
+        ...input,
       },
     )
   return Object.assign(main, {

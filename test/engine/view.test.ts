@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
-import { countEvent, createHistogram, drawBand } from '../../src/engine/band.ts'
-import { dotState } from '../../src/engine/dot.ts'
-import { presentEvidence } from '../../src/engine/evidence.ts'
-import { STATE_OF_REASON } from '../../src/engine/snapshot.ts'
+import { dotState } from '../../src/engine/notify/dot.ts'
+import { countEvent, createHistogram, drawBand } from '../../src/engine/state/band.ts'
+import { presentEvidence } from '../../src/engine/view/evidence.ts'
+import { STATE_OF_REASON } from '../../src/engine/view/snapshot.ts'
 
 const view = (reason, more = {}) => ({ reason, state: STATE_OF_REASON[reason], since: 0, ...more })
 

@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { nearEnd } from '../../src/agents/log-reader.ts'
+import { nearEnd } from '../../src/sessions/log-reader.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { fixture, historyOf, logsIn, START, save, saveSession, saveSubagent, transcript } from './logs.ts'
 

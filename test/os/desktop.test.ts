@@ -7,7 +7,7 @@ import { windowsProcesses } from '../../src/os/processes/windows.ts'
 import { ancestry } from '../../src/os/processes.ts'
 import { sample, scriptedRun } from './support.ts'
 
-const seatOf = (pid, running, fields = {}) => ({
+const terminalLocationOf = (pid, running, fields = {}) => ({
   chain: ancestry(pid, running),
   running,
   titleHints: [],
@@ -44,40 +44,40 @@ describe('one X11 program with two windows', () => {
     ['of neither, rather than guess', { titleHints: ['p'] }, undefined],
   ])('raises the window %s', async (_, fields, window) => {
     const run = toolsWith(ELSEWHERE)
-    expect(await x11Desktop(run).raise(seatOf(12, terminal, fields))).toBe(window !== undefined)
+    expect(await x11Desktop(run).raise(terminalLocationOf(12, terminal, fields))).toBe(window !== undefined)
     expect(run.calls.find(({ args }) => args[0] === 'windowactivate')?.args[1]).toBe(window?.toString())
   })
 
   it.each([
-    ['its own window is active', seatOf(12, terminal, { windowId: SECOND }), SECOND, true],
-    ['the other window is active', seatOf(12, terminal, { windowId: SECOND }), FIRST, false],
-    ['another program is active', seatOf(12, terminal), ELSEWHERE, false],
+    ['its own window is active', terminalLocationOf(12, terminal, { windowId: SECOND }), SECOND, true],
+    ['the other window is active', terminalLocationOf(12, terminal, { windowId: SECOND }), FIRST, false],
+    ['another program is active', terminalLocationOf(12, terminal), ELSEWHERE, false],
     [
       'only its title points to the active window',
-      seatOf(12, terminal, { titleHints: ['web-app'] }),
+      terminalLocationOf(12, terminal, { titleHints: ['web-app'] }),
       SECOND,
       undefined,
     ],
     [
       'there is a third tab',
-      seatOf(12, [...terminal, info(13, 10, 'bash', '/dev/pts/3')], { windowId: SECOND }),
+      terminalLocationOf(12, [...terminal, info(13, 10, 'bash', '/dev/pts/3')], { windowId: SECOND }),
       SECOND,
       undefined,
     ],
     [
       'it is on a terminal inside the tab',
-      seatOf(13, [...terminal, info(13, 12, 'bash', '/dev/pts/3')], { windowId: SECOND }),
+      terminalLocationOf(13, [...terminal, info(13, 12, 'bash', '/dev/pts/3')], { windowId: SECOND }),
       SECOND,
       undefined,
     ],
     [
       'the program is an editor',
-      seatOf(12, twoTabs('/usr/share/code/code'), { windowId: SECOND }),
+      terminalLocationOf(12, twoTabs('/usr/share/code/code'), { windowId: SECOND }),
       SECOND,
       undefined,
     ],
-  ])('tells the focus when %s', async (_, seat, active, expected) => {
-    expect(await x11Desktop(toolsWith(active)).hasFocus(seat)).toBe(expected)
+  ])('tells the focus when %s', async (_, location, active, expected) => {
+    expect(await x11Desktop(toolsWith(active)).hasFocus(location)).toBe(expected)
   })
 })
 
@@ -91,7 +91,7 @@ describe('macOS', async () => {
     'selects the tab of %i in %s, and raises the app even if that is refused',
     async (pid, app, tty, bundle) => {
       const run = scriptedRun((line) => (line.startsWith('/usr/bin/open') ? '' : undefined))
-      expect(await macosDesktop(run).raise(seatOf(pid, running))).toBe(true)
+      expect(await macosDesktop(run).raise(terminalLocationOf(pid, running))).toBe(true)
       expect(run.calls.map(({ args }) => args)).toEqual([
         ['-e', expect.stringContaining(app), tty],
         ['-a', bundle],
@@ -101,32 +101,35 @@ describe('macOS', async () => {
 
   it('raises an editor, not its helper', async () => {
     const run = scriptedRun(() => '')
-    await macosDesktop(run).raise(seatOf(812, running))
+    await macosDesktop(run).raise(terminalLocationOf(812, running))
     expect(run.calls.map(({ args }) => args)).toEqual([['-a', '/Applications/Visual Studio Code.app']])
   })
 
   it('cannot raise a process that is in no app', async () => {
-    expect(await macosDesktop(scriptedRun(() => '')).raise(seatOf(1, running))).toBe(false)
+    expect(await macosDesktop(scriptedRun(() => '')).raise(terminalLocationOf(1, running))).toBe(false)
   })
 
   it.each([
-    ['its terminal is in front, with one tab', seatOf(702, running), '612\n', true],
+    ['its terminal is in front, with one tab', terminalLocationOf(702, running), '612\n', true],
     [
       'its terminal has a second tab',
-      seatOf(702, [...running, info(650, 612, 'login', '/dev/ttys009')]),
+      terminalLocationOf(702, [...running, info(650, 612, 'login', '/dev/ttys009')]),
       '612\n',
       undefined,
     ],
-    ['its editor is in front', seatOf(812, running), '800\n', undefined],
-    ['another app is in front', seatOf(702, running), '800\n', false],
-    ['osascript fails', seatOf(702, running), undefined, undefined],
-  ])('tells the focus when %s', async (_, seat, front, expected) => {
-    expect(await macosDesktop(scriptedRun(() => front)).hasFocus(seat)).toBe(expected)
+    ['its editor is in front', terminalLocationOf(812, running), '800\n', undefined],
+    ['another app is in front', terminalLocationOf(702, running), '800\n', false],
+    ['osascript fails', terminalLocationOf(702, running), undefined, undefined],
+  ])('tells the focus when %s', async (_, location, front, expected) => {
+    expect(await macosDesktop(scriptedRun(() => front)).hasFocus(location)).toBe(expected)
   })
 })
 
 describe('Windows', async () => {
-  const seat = seatOf(7200, await windowsProcesses(scriptedRun(() => sample('windows-processes.txt'))).list())
+  const location = terminalLocationOf(
+    7200,
+    await windowsProcesses(scriptedRun(() => sample('windows-processes.txt'))).list(),
+  )
 
   it.each([
     ['True\r\n', true],
@@ -134,7 +137,7 @@ describe('Windows', async () => {
     [undefined, false],
   ])('asks for the window of the ancestors below Explorer, and takes %j for %s', async (output, expected) => {
     const run = scriptedRun(() => output)
-    expect(await windowsDesktop(run).raise(seat)).toBe(expected)
+    expect(await windowsDesktop(run).raise(location)).toBe(expected)
     expect(run.calls[0].args.at(-1)).toContain('$pids = @(7200,7100,7000);')
   })
 
@@ -146,6 +149,6 @@ describe('Windows', async () => {
     ['another program is in front', '900 5200 500 700 7000\r\n', false],
     ['it has no window', undefined, undefined],
   ])('tells the focus when %s', async (_, output, expected) => {
-    expect(await windowsDesktop(scriptedRun(() => output)).hasFocus(seat)).toBe(expected)
+    expect(await windowsDesktop(scriptedRun(() => output)).hasFocus(location)).toBe(expected)
   })
 })

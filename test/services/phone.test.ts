@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { MINUTE, SECOND } from '../../src/engine/time.ts'
-import { deskOn, eventually, machine, running } from '../alerts/support.ts'
+import { alertServiceOn, eventually, machine, running } from '../alerts/support.ts'
 import { jsonLines } from '../support/cli.ts'
 import { asksToRun, decided, turnFailed } from '../support/dsh-rows.ts'
 import { fakeClock } from '../support/fake-clock.ts'
@@ -44,7 +44,7 @@ async function userAway(settings, projects, phoneToken = () => TOKEN) {
   const clock = fakeClock()
   const box = machine(settings)
   const logs = projects.map((name, i) => box.session(`s${i}`, { cwd: `/work/${name}`, now: clock.now }))
-  const opened = await deskOn(box, { clock, phoneToken })
+  const opened = await alertServiceOn(box, { clock, phoneToken })
   await opened.run(SECOND)
   return { logs, ...opened }
 }
@@ -102,10 +102,10 @@ test('a wrong token is a problem that does not show it, and the right one delive
 test('a test message arrives, unless the server’s address ends in a topic', async () => {
   const ntfy = await ntfyServer()
   await ntfy.start()
-  const { desk } = await userAway({ phone: ntfy.phone }, [])
-  expect(await desk.testPhone()).toBeUndefined()
-  desk.updateSettings({ phone: { server: `${ntfy.phone.server}/beckon` } })
-  expect(await desk.testPhone()).toMatchObject({ detail: 'HTTP 404 Not Found' })
+  const { alertService } = await userAway({ phone: ntfy.phone }, [])
+  expect(await alertService.testPhone()).toBeUndefined()
+  alertService.updateSettings({ phone: { server: `${ntfy.phone.server}/beckon` } })
+  expect(await alertService.testPhone()).toMatchObject({ detail: 'HTTP 404 Not Found' })
   expect(await ntfy.messages()).toMatchObject([{ title: 'Beckon' }])
 })
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { deskOn, eventually, machine, running } from '../alerts/support.ts'
+import { alertServiceOn, eventually, machine, running } from '../alerts/support.ts'
 import { CLI } from '../support/cli.ts'
 import { asksToRun, decided } from '../support/dsh-rows.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -94,12 +94,13 @@ test('a remote’s sessions join the dot, through a stop and a restart of its ss
   onTestFinished(() => void vi.unstubAllEnvs())
   const shown = []
   const notifier = { show: ({ session }) => shown.push(`${session.id}@${session.host}`), withdraw: () => {} }
-  const { desk, until, problems } = await deskOn(machine({ remotes: ['box'] }), { notifier })
-  const states = () => Object.fromEntries(desk.snapshot().sessions.map(({ id, state }) => [id, state]))
+  const { alertService, until, problems } = await alertServiceOn(machine({ remotes: ['box'] }), { notifier })
+  const states = () =>
+    Object.fromEntries(alertService.snapshot().sessions.map(({ id, state }) => [id, state]))
 
   await eventually(() => expect(states()).toEqual({ shop: 'running', web: 'running' }))
   shop.write(FORCE_PUSH)
-  await eventually(() => expect([desk.snapshot().state, shown]).toEqual(['dangerous', ['shop@box']]))
+  await eventually(() => expect([alertService.snapshot().state, shown]).toEqual(['dangerous', ['shop@box']]))
 
   await host.stop()
   await until(() =>
@@ -107,7 +108,7 @@ test('a remote’s sessions join the dot, through a stop and a restart of its ss
       { code: 'remote-unreachable', host: 'box', detail: expect.stringContaining('refused') },
     ]),
   )
-  expect([desk.snapshot().state, states()]).toEqual(['idle', { shop: 'idle', web: 'idle' }])
+  expect([alertService.snapshot().state, states()]).toEqual(['idle', { shop: 'idle', web: 'idle' }])
   await eventually(() => expect(isRunning(host.logins()[0].watch)).toBe(false))
   web.write(FORCE_PUSH)
 

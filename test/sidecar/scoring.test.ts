@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { hitRate } from '../../src/engine/notes.ts'
+import { hitRate } from '../../src/engine/view/notes.ts'
 import { scoreOf } from '../../src/sidecar/scoring.ts'
 import { eventually } from '../alerts/support.ts'
 import { call, done, prompt, ran, result } from '../support/dsh-rows.ts'

@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { onTestFinished, vi } from 'vitest'
-import { sessionKey } from '../../src/engine/snapshot.ts'
 import { SECOND } from '../../src/engine/time.ts'
-import { Adviser } from '../../src/sidecar/adviser.ts'
+import { sessionKey } from '../../src/engine/view/snapshot.ts'
 import { attachSidecar } from '../../src/sidecar/index.ts'
+import { NoteModel } from '../../src/sidecar/note-model.ts'
 import { notesFile, readNotes } from '../../src/store/notes.ts'
 import { tokensSpent } from '../../src/store/spending.ts'
-import { deskOn, eventually, machine } from '../alerts/support.ts'
+import { alertServiceOn, eventually, machine } from '../alerts/support.ts'
 import { ran } from '../support/dsh-rows.ts'
 import { fakeClock } from '../support/fake-clock.ts'
 import { modelServer } from './model-server.ts'
@@ -24,20 +24,20 @@ export async function withSidecar({ reply, models, sidecar, settings, options, b
 }
 
 export async function openSidecar(box, clock, options = {}) {
-  const opened = await deskOn(box, { clock })
-  const { desk } = opened
-  await desk.isSender()
+  const opened = await alertServiceOn(box, { clock })
+  const { alertService } = opened
+  await alertService.isSender()
   // Only watched, so that a test can wait for a request to end and know that none began.
-  const consult = vi.spyOn(Adviser.prototype, 'consult')
+  const consult = vi.spyOn(NoteModel.prototype, 'consult')
   const dataFolder = box.paths.data
-  const sidecar = attachSidecar(desk, { dataFolder, clock, systemLocale: 'en', ...options })
+  const sidecar = attachSidecar(alertService, { dataFolder, clock, systemLocale: 'en', ...options })
   onTestFinished(() => {
     sidecar.close()
     consult.mockRestore()
   })
   /** Has all that is on disk read, and any request begun. */
   async function read() {
-    await desk.monitor.refresh()
+    await alertService.monitor.refresh()
     for (let turns = 0; turns < 10; turns++) await nextTurn()
   }
   /** And waits for its end. */
@@ -49,7 +49,7 @@ export async function openSidecar(box, clock, options = {}) {
   async function pass(ms) {
     for (let left = ms; left > 0; left -= 30 * SECOND) {
       clock.advance(Math.min(left, 30 * SECOND))
-      await desk.monitor.refresh()
+      await alertService.monitor.refresh()
     }
   }
   let calls = 0
@@ -63,8 +63,8 @@ export async function openSidecar(box, clock, options = {}) {
     async begin(name = 'shop') {
       const log = box.session(name, { now: clock.now })
       await eventually(async () => {
-        await desk.monitor.refresh()
-        if (desk.snapshot().sessions.some(({ id }) => id === name)) return
+        await alertService.monitor.refresh()
+        if (alertService.snapshot().sessions.some(({ id }) => id === name)) return
         clock.advance(SECOND)
         throw new Error('not found yet')
       })

@@ -63,12 +63,12 @@ describe('a request is made', () => {
 
 describe('no request is made', () => {
   test('in free mode, until the settings say smart, nor once they say free again', async () => {
-    const { server, desk, log, work } = await afterFirstRequest({ sidecar: { mode: 'free' } })
+    const { server, alertService, log, work } = await afterFirstRequest({ sidecar: { mode: 'free' } })
     await work(log)
     expect(server.requests).toHaveLength(0)
-    desk.updateSettings({ sidecar: { mode: 'smart' } })
+    alertService.updateSettings({ sidecar: { mode: 'smart' } })
     await work(log)
-    desk.updateSettings({ sidecar: { mode: 'free' } })
+    alertService.updateSettings({ sidecar: { mode: 'free' } })
     await work(log)
     expect(server.requests).toHaveLength(1)
   })
@@ -96,20 +96,22 @@ describe('no request is made', () => {
   })
 
   test('for old rows that are copied in while Beckon watches', async () => {
-    const { server, box, pass, settle, work, desk } = await withSidecar()
+    const { server, box, pass, settle, work, alertService } = await withSidecar()
     await pass(10 * MINUTE)
     const log = box.session('copy', { now: () => NOON })
     await work(log)
     await work(log)
     await settle()
-    expect([desk.snapshot().sessions.length, server.requests.length]).toEqual([1, 0])
+    expect([alertService.snapshot().sessions.length, server.requests.length]).toEqual([1, 0])
   })
 
   test('for a muted project', async () => {
-    const { server, desk, log, work } = await afterFirstRequest({ settings: { mutedProjects: ['shop'] } })
+    const { server, alertService, log, work } = await afterFirstRequest({
+      settings: { mutedProjects: ['shop'] },
+    })
     await work(log)
     expect(server.requests).toHaveLength(0)
-    desk.updateSettings({ mutedProjects: [] })
+    alertService.updateSettings({ mutedProjects: [] })
     await work(log)
     expect(server.requests).toHaveLength(1)
   })
@@ -119,7 +121,7 @@ describe('no request is made', () => {
     const second = await openSidecar(box, clock)
     await work(log)
     await second.settle()
-    expect([await second.desk.isSender(), server.requests.length]).toEqual([false, 2])
+    expect([await second.alertService.isSender(), server.requests.length]).toEqual([false, 2])
   })
 })
 
@@ -156,10 +158,10 @@ describe('two sessions at once', () => {
 })
 
 test('switching to free ends a request that is on its way, and keeps no note', async () => {
-  const { server, desk, begin, settle, stored, said } = await withSidecar({ reply: hangs })
+  const { server, alertService, begin, settle, stored, said } = await withSidecar({ reply: hangs })
   await begin()
   await eventually(() => expect(server.requests).toHaveLength(1))
-  desk.updateSettings({ sidecar: { mode: 'free' } })
+  alertService.updateSettings({ sidecar: { mode: 'free' } })
   await settle()
   expect([stored().notes, said()]).toEqual([[], []])
 })
@@ -173,7 +175,7 @@ describe('the daily budget', () => {
     expect([server.requests.length, first.spent()]).toEqual([2, 1800])
     expect(first.said()).toEqual([expect.stringContaining('budget is used up')])
     first.sidecar.close()
-    await first.desk.close()
+    await first.alertService.close()
 
     const { work, pass, said, spent } = await openSidecar(box, clock)
     await work(log)
@@ -194,9 +196,9 @@ describe('the daily budget', () => {
 
 describe('verdicts and their timing are those of free mode', () => {
   async function changesWith(setup) {
-    const { server, desk, begin, pass, read, settle } = await withSidecar(setup)
+    const { server, alertService, begin, pass, read, settle } = await withSidecar(setup)
     const changes = []
-    desk.on('change', ({ at, notify, session }) =>
+    alertService.on('change', ({ at, notify, session }) =>
       changes.push([at - NOON, session.id, session.reason, notify]),
     )
     const rest = setup.reply === hangs ? read : settle

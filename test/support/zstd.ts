@@ -1,7 +1,7 @@
 import { compress, decompress } from '@bokuweb/zstd-wasm'
-import { measureFrame } from '../../src/tail/zstd-frame.ts'
+import { measureFrame } from '../../src/sessions/tail/zstd-frame.ts'
 // It starts the library, which must happen only once.
-import '../../src/tail/zstd-framing.ts'
+import '../../src/sessions/tail/zstd-framing.ts'
 
 export const toLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('')
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { STATE_OF_REASON } from '../../src/engine/snapshot.ts'
+import { STATE_OF_REASON } from '../../src/engine/view/snapshot.ts'
 import { describeSession, projectName } from '../../src/text/verdicts/index.ts'
 
 const LANGUAGES = ['en', 'zh', 'fr']

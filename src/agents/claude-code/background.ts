@@ -1,8 +1,8 @@
-import type { EventBody } from '../../engine/events.ts'
+import type { EventBody } from '../../engine/events/events.ts'
+import { RecentMap } from '../../util/recent-map.ts'
 import type { Row } from '../agent.ts'
-import { asRow, asText } from '../fields.ts'
+import { asRow, asText } from '../shared/fields.ts'
 import type { OpenCall } from './open-calls.ts'
-import { Recent } from './recent.ts'
 import { tagged } from './user-text.ts'
 
 const ENDED: ReadonlySet<unknown> = new Set(['completed', 'failed', 'killed', 'stopped'])
@@ -13,7 +13,7 @@ const JOBS_DO_NOT_WAKE = /^(?:1|2\.0)\./
 
 /** The jobs and sub-agents that one conversation has started. Each end is announced up to three times. */
 export class Background {
-  readonly #tasks = new Recent<'job' | 'subagent' | 'ended'>(256)
+  readonly #tasks = new RecentMap<string, 'job' | 'subagent' | 'ended'>(256)
 
   constructor(private readonly send: (event: EventBody) => void) {}
 
@@ -54,7 +54,7 @@ export class Background {
   }
 
   endSubagents(): void {
-    for (const [id, kind] of this.#tasks.entries()) if (kind === 'subagent') this.#end(id)
+    for (const [id, kind] of [...this.#tasks]) if (kind === 'subagent') this.#end(id)
   }
 
   /** A sub-agent in the foreground is often named only now, when it has finished. */

@@ -1,7 +1,7 @@
-import type { CallRole, ToolCall } from '../../engine/events.ts'
+import type { CallRole, ToolCall } from '../../engine/events/events.ts'
 import type { DecoderOptions, Row } from '../agent.ts'
-import { asNumber, asRow, asRows, asText } from '../fields.ts'
-import { type CallShape, foreignToolShape, shellShape } from '../shell-calls.ts'
+import { asNumber, asRow, asRows, asText } from '../shared/fields.ts'
+import { type CallShape, foreignToolShape, shellShape } from '../shared/shell-calls.ts'
 
 const DEFAULT_SHELL_TIMEOUT_MS = 120_000
 /** A call that is open for this much longer than it can run has probably not begun. */

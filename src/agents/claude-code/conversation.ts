@@ -1,6 +1,6 @@
-import type { EventBody, Failure, TurnOutcome } from '../../engine/events.ts'
+import type { EventBody, Failure, TurnOutcome } from '../../engine/events/events.ts'
 import type { DecoderOptions, Emit, Row } from '../agent.ts'
-import { asRow, asRows, asText, contentText } from '../fields.ts'
+import { asRow, asRows, asText, contentText } from '../shared/fields.ts'
 import { fatalFailure } from './api-errors.ts'
 import { Background } from './background.ts'
 import { toolCall } from './calls.ts'

@@ -1,5 +1,5 @@
 import type { Row } from '../agent.ts'
-import { asRow } from '../fields.ts'
+import { asRow } from '../shared/fields.ts'
 import { ownWords, readUserText } from './user-text.ts'
 
 /**

@@ -1,9 +1,9 @@
+import { RecentMap } from '../../util/recent-map.ts'
 import type { Decoder, DecoderOptions, Emit, Row } from '../agent.ts'
-import { asRow, asText } from '../fields.ts'
+import { asRow, asText } from '../shared/fields.ts'
 import { Conversation } from './conversation.ts'
 import { CopiedHistory } from './copied-history.ts'
 import { LogFacts } from './facts.ts'
-import { Recent } from './recent.ts'
 import { timeOf } from './row-types.ts'
 import { ownWords } from './user-text.ts'
 
@@ -15,9 +15,9 @@ export class TranscriptDecoder implements Decoder {
   readonly #facts: LogFacts
   readonly #history: CopiedHistory
   /** The time of each recent row, by its uuid. */
-  readonly #seen = new Recent<unknown>(1024)
+  readonly #seen = new RecentMap<string, unknown>(1024)
   /** Sub-agents that write into this log, by their id or else by the uuids of their rows. */
-  readonly #guests = new Recent<Conversation>(256)
+  readonly #guests = new RecentMap<string, Conversation>(256)
   #own: Conversation
   #isHousekeeping = false
   #hasUnknownMessages = false

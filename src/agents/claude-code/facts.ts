@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
-import type { SessionFacts } from '../../engine/events.ts'
+import type { SessionFacts } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
-import { asRow, asText } from '../fields.ts'
+import { asRow, asText } from '../shared/fields.ts'
 
 const SESSION_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/i
 const MODES_THAT_NEVER_ASK: ReadonlySet<unknown> = new Set(['auto', 'bypassPermissions', 'dontAsk'])

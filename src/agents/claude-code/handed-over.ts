@@ -1,8 +1,8 @@
-import type { ToolCall } from '../../engine/events.ts'
+import type { ToolCall } from '../../engine/events/events.ts'
 import { readPendingRequest } from '../../store/hook-payloads.ts'
+import { RecentMap } from '../../util/recent-map.ts'
 import type { DecoderOptions } from '../agent.ts'
 import { toolCall } from './calls.ts'
-import { Recent } from './recent.ts'
 
 /** The hook starts as the prompt opens, so its request can be dated a moment before the wait. */
 const HEAD_START_MS = 1000
@@ -10,7 +10,7 @@ const HEAD_START_MS = 1000
 /** Joins the requests that `beckon hook` hands over to the waits that they belong to. */
 export class HandedOverCalls {
   /** By session: the last request that was joined, and the start of its wait. */
-  readonly #joined = new Recent<{ requestAt: number; since: number }>(64)
+  readonly #joined = new RecentMap<string, { requestAt: number; since: number }>(64)
 
   constructor(
     private readonly dataFolder: string,

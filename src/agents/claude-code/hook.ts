@@ -1,7 +1,7 @@
 import { join } from 'node:path'
+import type { FinishedCall, HookDialect } from '../../hook/dialect.ts'
 import type { Row } from '../agent.ts'
-import { asText } from '../fields.ts'
-import type { FinishedCall, HookDialect } from '../hook-dialect.ts'
+import { asText } from '../shared/fields.ts'
 import { toolCall } from './calls.ts'
 import { readResult } from './results.ts'
 

@@ -1,6 +1,6 @@
-import type { EventBody, Tokens } from '../../engine/events.ts'
+import type { EventBody, Tokens } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
-import { asNumber, asText, isRow } from '../fields.ts'
+import { asNumber, asText, isRow } from '../shared/fields.ts'
 import { retryFailure } from './api-errors.ts'
 
 /** Other sources, such as naming the session, are no step of the conversation. */

@@ -1,6 +1,6 @@
-import type { CallRole, EventBody, ToolCall } from '../../engine/events.ts'
-import { asRow, asText } from '../fields.ts'
-import { Recent } from './recent.ts'
+import type { CallRole, EventBody, ToolCall } from '../../engine/events/events.ts'
+import { RecentMap } from '../../util/recent-map.ts'
+import { asRow, asText } from '../shared/fields.ts'
 import type { ToolResult } from './results.ts'
 
 export interface OpenCall {
@@ -15,8 +15,8 @@ export interface OpenCall {
 
 /** Pairs calls with their results, which some releases write first. */
 export class OpenCalls {
-  readonly #calls = new Recent<OpenCall>(128)
-  readonly #earlyResults = new Recent<ToolResult>(16)
+  readonly #calls = new RecentMap<string, OpenCall>(128)
+  readonly #earlyResults = new RecentMap<string, ToolResult>(16)
 
   constructor(
     private readonly send: (event: EventBody) => void,
@@ -48,7 +48,7 @@ export class OpenCalls {
 
   /** The id of the call that gave this task, among those whose sub-agent has not shown itself yet. */
   findDelegation(task: string | undefined): string | undefined {
-    const unclaimed = this.#calls.entries().filter(([, call]) => call.role === 'delegate' && !call.subagentId)
+    const unclaimed = [...this.#calls].filter(([, call]) => call.role === 'delegate' && !call.subagentId)
     return (unclaimed.find(([, call]) => call.task === task) ?? unclaimed[0])?.[0]
   }
 

@@ -1,4 +1,4 @@
-import type { Owner } from '../../engine/presence.ts'
+import type { Owner } from '../../engine/events/presence.ts'
 import { createProcessWatch } from '../../os/processes.ts'
 import { createPidDomainTest } from './pid-domain.ts'
 import type { Status } from './status-files.ts'

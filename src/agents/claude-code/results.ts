@@ -1,6 +1,6 @@
-import type { CallOutcome } from '../../engine/events.ts'
+import type { CallOutcome } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
-import { asRow, asRows, asText } from '../fields.ts'
+import { asRow, asRows, asText } from '../shared/fields.ts'
 
 export interface ToolResult {
   outcome: CallOutcome

@@ -1,9 +1,15 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { hooksFile } from '../hooks-file.ts'
-import { removeValue, setValue, valueAt } from '../json-edits.ts'
-import { type AgentSetup, SERVER_NAME, type SettingsFile, serverEntry, serverPaths } from '../setup.ts'
+import {
+  type AgentSetup,
+  SERVER_NAME,
+  type SettingsFile,
+  serverEntry,
+  serverPaths,
+} from '../../setup/agent-setup.ts'
+import { hooksFile } from '../../setup/hooks-file.ts'
+import { removeValue, setValue, valueAt } from '../../setup/json-edits.ts'
 import { claudeCode } from './index.ts'
 
 const SERVER = ['mcpServers', SERVER_NAME]

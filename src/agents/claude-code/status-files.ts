@@ -1,10 +1,10 @@
 import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import type { Activity } from '../../engine/presence.ts'
+import type { Activity } from '../../engine/events/presence.ts'
 import type { ProcessId } from '../../os/processes.ts'
+import { isAbsence } from '../../sessions/discovery.ts'
 import type { Row } from '../agent.ts'
-import { isAbsence } from '../discovery.ts'
-import { asNumber, asRow, asText, parseJson } from '../fields.ts'
+import { asNumber, asRow, asText, parseJson } from '../shared/fields.ts'
 
 /** What one Claude Code process says about itself. */
 export interface Status {

@@ -1,5 +1,5 @@
 import type { Row } from '../agent.ts'
-import { asRow, asRows, asText } from '../fields.ts'
+import { asRow, asRows, asText } from '../shared/fields.ts'
 
 /** A `user` row is also how Claude Code talks to the model, and how it notes what the user did locally. */
 export type UserText =

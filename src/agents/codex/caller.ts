@@ -1,5 +1,5 @@
-import type { ReadClues } from '../callers.ts'
-import { asText } from '../fields.ts'
+import type { ReadClues } from '../../mcp/caller-clues.ts'
+import { asText } from '../shared/fields.ts'
 import { codex } from './index.ts'
 
 /** Each call names its thread. For a sub-agent, `sessionId` beside it is the parent's. */

@@ -1,8 +1,8 @@
-import type { AgentEvent, ToolCall } from '../../engine/events.ts'
-import { plainText } from '../../engine/sameness.ts'
+import type { AgentEvent, ToolCall } from '../../engine/events/events.ts'
+import { plainText } from '../../engine/state/sameness.ts'
+import type { FinishedCall, HookDialect } from '../../hook/dialect.ts'
 import type { Row } from '../agent.ts'
-import { asRow, asText } from '../fields.ts'
-import type { FinishedCall, HookDialect } from '../hook-dialect.ts'
+import { asRow, asText } from '../shared/fields.ts'
 
 const ROLLOUT = /(?:^|[\\/])rollout-[^\\/]+$/
 

@@ -1,9 +1,6 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { parse, patch, stringify } from '@decimalturn/toml-patch'
-import type { Row } from '../agent.ts'
-import { asRow, isRow } from '../fields.ts'
-import { hooksFile } from '../hooks-file.ts'
 import {
   type AgentSetup,
   lineBreakOf,
@@ -12,7 +9,10 @@ import {
   type SettingsFile,
   serverEntry,
   serverPaths,
-} from '../setup.ts'
+} from '../../setup/agent-setup.ts'
+import { hooksFile } from '../../setup/hooks-file.ts'
+import type { Row } from '../agent.ts'
+import { asRow, isRow } from '../shared/fields.ts'
 import { codex } from './index.ts'
 
 const SERVERS = 'mcp_servers'

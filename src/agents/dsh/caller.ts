@@ -1,4 +1,4 @@
-import type { ReadClues } from '../callers.ts'
+import type { ReadClues } from '../../mcp/caller-clues.ts'
 import { dsh } from './index.ts'
 
 /**

@@ -1,7 +1,7 @@
-import type { CallRole, ToolCall } from '../../engine/events.ts'
+import type { CallRole, ToolCall } from '../../engine/events/events.ts'
 import type { DecoderOptions, Row } from '../agent.ts'
-import { asRow, asRows, asText } from '../fields.ts'
-import { type CallShape, foreignToolShape, shellShape } from '../shell-calls.ts'
+import { asRow, asRows, asText } from '../shared/fields.ts'
+import { type CallShape, foreignToolShape, shellShape } from '../shared/shell-calls.ts'
 
 const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)$/gm
 

@@ -1,6 +1,6 @@
-import type { EventBody, SessionFacts } from '../../engine/events.ts'
+import type { EventBody, SessionFacts } from '../../engine/events/events.ts'
 import { type Decoder, type DecoderOptions, type Emit, type Row, UnknownFormatError } from '../agent.ts'
-import { asNumber, asRow, asText } from '../fields.ts'
+import { asNumber, asRow, asText } from '../shared/fields.ts'
 import { NEWEST_FORMAT } from './layout.ts'
 import { readAssistantMessage, readUserMessage } from './messages.ts'
 import { ToolRows } from './tool-rows.ts'

@@ -1,6 +1,6 @@
-import type { EventBody } from '../../engine/events.ts'
+import type { EventBody } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
-import { asNumber, asRow, asRows, asText, contentText } from '../fields.ts'
+import { asNumber, asRow, asRows, asText, contentText } from '../shared/fields.ts'
 
 const JOB_FINISHED = /^background job ([\w-]+) /gm
 

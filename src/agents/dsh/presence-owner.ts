@@ -1,6 +1,6 @@
 import { type Stats, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import type { Presence } from '../../engine/presence.ts'
+import type { Presence } from '../../engine/events/presence.ts'
 import type { ProcessId, ProcessInfo } from '../../os/processes.ts'
 
 export const LOCK_NAME = 'session.lock'

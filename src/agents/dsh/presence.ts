@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, sep } from 'node:path'
-import type { Problem } from '../../engine/snapshot.ts'
+import type { Problem } from '../../engine/view/snapshot.ts'
 import { createLockWatch } from '../../os/locks.ts'
 import { createProcessWatch, systemProcesses } from '../../os/processes.ts'
 import type { KnownLog, PresenceOptions, PresenceReport, PresenceSource } from '../agent.ts'

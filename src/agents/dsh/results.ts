@@ -1,6 +1,6 @@
-import type { CallOutcome, ToolCall } from '../../engine/events.ts'
+import type { CallOutcome, ToolCall } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
-import { asRow, asRows, asText, contentText } from '../fields.ts'
+import { asRow, asRows, asText, contentText } from '../shared/fields.ts'
 
 export interface ToolResult {
   callId: string

@@ -1,9 +1,9 @@
 // `cordis.patch.yml` is a YAML list of patches. The library would lay the whole file out afresh, so it is
 // asked only where a patch lies and how to write one.
 import { type Document, isNode, isSeq, type Node, parseDocument, Scalar, stringify, type YAMLSeq } from 'yaml'
+import { lineBreakOf, SettingsConflict } from '../../setup/agent-setup.ts'
 import type { Row } from '../agent.ts'
-import { asRow } from '../fields.ts'
-import { lineBreakOf, SettingsConflict } from '../setup.ts'
+import { asRow } from '../shared/fields.ts'
 
 const JS_TAG = 'tag:yaml.org,2002:js'
 const OPTIONS = { lineWidth: 0, customTags: [{ tag: JS_TAG, resolve: (source: string) => source }] }

@@ -1,9 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { Row } from '../agent.ts'
-import { asRow, asRows } from '../fields.ts'
-import { hooksFile } from '../hooks-file.ts'
 import {
   type AgentSetup,
   type Launch,
@@ -12,7 +9,10 @@ import {
   type SettingsFile,
   serverEntry,
   serverPaths,
-} from '../setup.ts'
+} from '../../setup/agent-setup.ts'
+import { hooksFile } from '../../setup/hooks-file.ts'
+import type { Row } from '../agent.ts'
+import { asRow, asRows } from '../shared/fields.ts'
 import { dsh } from './index.ts'
 import { appendPatch, expression, patchesIn, removePatch } from './setup-patches.ts'
 

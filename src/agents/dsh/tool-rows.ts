@@ -1,6 +1,6 @@
-import type { EventBody, ToolCall } from '../../engine/events.ts'
+import type { EventBody, ToolCall } from '../../engine/events/events.ts'
 import type { DecoderOptions, Row } from '../agent.ts'
-import { asText, parseJson } from '../fields.ts'
+import { asText, parseJson } from '../shared/fields.ts'
 import { describeCall } from './calls.ts'
 import {
   jobEndedBy,

@@ -1,7 +1,7 @@
-import type { EventBody, Failure, FailureKind } from '../../engine/events.ts'
+import type { EventBody, Failure, FailureKind } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
-import { describeFailure, failureKindOfStatus } from '../failures.ts'
-import { asNumber, asRow, asText } from '../fields.ts'
+import { describeFailure, failureKindOfStatus } from '../shared/failures.ts'
+import { asNumber, asRow, asText } from '../shared/fields.ts'
 
 const KIND_OF_CODE = new Map<unknown, FailureKind>([
   ['AUTH', 'access'],

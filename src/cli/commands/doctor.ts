@@ -1,14 +1,14 @@
-import type { Snapshot } from '../../engine/snapshot.ts'
+import type { Snapshot } from '../../engine/view/snapshot.ts'
 import { readStatus } from '../../monitor/status.ts'
 import { checkDesktop, type DesktopCheck } from '../../os/desktop-check.ts'
+import { readRegistrations, registrationLine } from '../../setup/registrations.ts'
 import { settingsFile } from '../../store/settings.ts'
-import { cliWords } from '../../text/cli/index.ts'
+import { cliWords } from '../../text/cli.ts'
 import { formatCount } from '../../text/format.ts'
 import { setupWords } from '../../text/setup.ts'
 import { describeSession } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { sessionJson } from '../change-line.ts'
-import { readRegistrations, registrationLine } from '../setup/registrations.ts'
 import { openTerminal, paint, print, problemJson, problemLine, type Terminal, toJson } from '../terminal.ts'
 
 type Section = [title: string, lines: string[]]

@@ -1,10 +1,10 @@
 import { writeSync } from 'node:fs'
-import { asRow, asText } from '../../agents/fields.ts'
+import { asRow, asText } from '../../agents/shared/fields.ts'
+import { dialectOf } from '../../hook/dialects.ts'
+import type { HookCall } from '../../hook/lines.ts'
+import { readPayload } from '../../hook/payload.ts'
 import { loadHookSettings } from '../../store/hook-settings.ts'
 import { beckonPaths } from '../../store/paths.ts'
-import { dialectOf } from '../hook/dialects.ts'
-import type { HookCall } from '../hook/lines.ts'
-import { readPayload } from '../hook/payload.ts'
 
 const STDOUT = 1
 
@@ -25,9 +25,9 @@ async function answer(hook: HookCall): Promise<string | undefined> {
       return pendingCommand && hook.dialect.withholdsPendingCalls ? handOverPendingCall(hook) : undefined
     case 'PostToolUse':
     case 'PostToolUseFailure':
-      return liveAlerts ? (await import('../hook/lines.ts')).liveAlert(hook) : undefined
+      return liveAlerts ? (await import('../../hook/lines.ts')).liveAlert(hook) : undefined
     case 'UserPromptSubmit':
-      return turnSummary ? (await import('../hook/lines.ts')).turnSummary(hook) : undefined
+      return turnSummary ? (await import('../../hook/lines.ts')).turnSummary(hook) : undefined
     default:
       return undefined
   }

@@ -1,6 +1,6 @@
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
-import { agentRoots } from '../../agents/roots.ts'
 import { createServer } from '../../mcp/server.ts'
+import { agentRoots } from '../../sessions/roots.ts'
 import { openTerminal, problemLine, warn } from '../terminal.ts'
 
 /** Only standard input keeps the process alive, so it ends once that has ended and the last call is answered. */

@@ -1,6 +1,6 @@
 import { HOUR } from '../../engine/time.ts'
 import { estimateSession, type Usage } from '../../sidecar/estimate.ts'
-import { estimateLines, SIDECAR_WORDS } from '../../text/sidecar/index.ts'
+import { estimateLines, SIDECAR_WORDS } from '../../text/notes/index.ts'
 import { findSessions } from '../find-logs.ts'
 import { Progress } from '../progress.ts'
 import { Refusal } from '../refusal.ts'

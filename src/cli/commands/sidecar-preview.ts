@@ -1,11 +1,11 @@
-import { agentOfFile } from '../../agents/identify.ts'
-import { isMuted } from '../../alerts/mute.ts'
-import { sessionKey } from '../../engine/snapshot.ts'
+import { isMuted } from '../../alerts/policy/mute.ts'
+import { sessionKey } from '../../engine/view/snapshot.ts'
+import { agentOfFile } from '../../sessions/identify.ts'
 import { endpointOf, modelToFollow } from '../../sidecar/endpoint.ts'
 import { Follower } from '../../sidecar/follower.ts'
 import { bodyOf, questionOf } from '../../sidecar/request.ts'
 import { notesFile, readNotes } from '../../store/notes.ts'
-import { SIDECAR_WORDS } from '../../text/sidecar/index.ts'
+import { SIDECAR_WORDS } from '../../text/notes/index.ts'
 import { visible } from '../../text/visible.ts'
 import { Refusal } from '../refusal.ts'
 import { filesOfArgument } from '../session-argument.ts'
@@ -19,11 +19,11 @@ export async function run(name: string): Promise<void> {
   const agent = await agentOfFile(file)
   const follower = agent && new Follower({ agent, file, settings, isLive: () => false })
   await follower?.catchUp()
-  if (!agent || !follower || follower.trail.isEmpty) throw new Refusal(words.nothing(visible(name)))
+  if (!agent || !follower || follower.recentSteps.isEmpty) throw new Refusal(words.nothing(visible(name)))
 
-  const { id = '', cwd = '', model: used } = follower.trail.facts
+  const { id = '', cwd = '', model: used } = follower.recentSteps.facts
   const { notes } = readNotes(notesFile(paths.data, sessionKey(agent.id, id)))
-  const question = questionOf(follower.trail, notes.at(-1), language)
+  const question = questionOf(follower.recentSteps, notes.at(-1), language)
   const endpoint = endpointOf(sidecar)
   const followed = modelToFollow(agent.id, used)
   const model = sidecar.model ?? followed ?? endpoint.defaultModel ?? ''

@@ -1,8 +1,8 @@
-import { openDesk } from '../../alerts/desk.ts'
-import { NO_SIGN_OF_USER } from '../../alerts/manners.ts'
-import type { Desk } from '../../alerts/types.ts'
-import { type Alarm, isOpenAlarm } from '../../engine/notices.ts'
-import type { AlarmState } from '../../engine/snapshot.ts'
+import { startAlertService } from '../../alerts/alert-service.ts'
+import { NO_SIGN_OF_USER } from '../../alerts/policy/suppression.ts'
+import type { AlertService } from '../../alerts/types.ts'
+import { type Alarm, isOpenAlarm } from '../../engine/notify/notices.ts'
+import type { AlarmState } from '../../engine/view/snapshot.ts'
 import { ALERT_WORDS } from '../../text/alerts.ts'
 import type { Language } from '../../text/language.ts'
 import { visible } from '../../text/visible.ts'
@@ -30,29 +30,34 @@ function parseTimeoutMs(given: string | undefined, language: Language): number |
 }
 
 /** The time limit counts from the first snapshot, so that a limit of 0 still looks once. */
-function firstAlarm(desk: Desk, onlyNew: boolean, timeoutMs: number | undefined): Promise<Alarm | undefined> {
+function firstAlarm(
+  alertService: AlertService,
+  onlyNew: boolean,
+  timeoutMs: number | undefined,
+): Promise<Alarm | undefined> {
   return new Promise((resolve) => {
-    desk.on('snapshot', ({ sessions }) => {
+    alertService.on('snapshot', ({ sessions }) => {
       const alarm = sessions.filter(isOpenAlarm).find(({ fresh }) => fresh || !onlyNew)
       if (alarm) resolve(alarm)
     })
-    if (timeoutMs !== undefined) void desk.ready.then(() => setTimeout(resolve, timeoutMs, undefined).unref())
+    if (timeoutMs !== undefined)
+      void alertService.ready.then(() => setTimeout(resolve, timeoutMs, undefined).unref())
   })
 }
 
 export async function run(options: Options): Promise<void> {
   const { paths, language } = openTerminal()
   const timeoutMs = parseTimeoutMs(options.timeout, language)
-  const desk = openDesk({
+  const alertService = startAlertService({
     paths,
     systemLocale: language,
     passive: true,
     user: () => NO_SIGN_OF_USER,
     notifier: { show: () => {}, withdraw: () => {} },
   })
-  warnOfProblems(desk, language)
-  const session = await firstAlarm(desk, options.new ?? false, timeoutMs)
-  await desk.close()
+  warnOfProblems(alertService, language)
+  const session = await firstAlarm(alertService, options.new ?? false, timeoutMs)
+  await alertService.close()
   process.exitCode = session ? EXIT_CODES[session.state] : TIMED_OUT
   if (!session) return
   const change = { at: Date.now(), notify: session.fresh, session }

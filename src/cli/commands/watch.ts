@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
-import { openDesk } from '../../alerts/desk.ts'
-import { GREETING } from '../../alerts/remotes/line.ts'
-import { lostView } from '../../alerts/remotes/view.ts'
-import type { Desk, UserPresence } from '../../alerts/types.ts'
-import { setRecent } from '../../engine/samples.ts'
-import type { Change, Problem, SessionView, Snapshot } from '../../engine/snapshot.ts'
+import { startAlertService } from '../../alerts/alert-service.ts'
+import type { AlertService, UserPresence } from '../../alerts/types.ts'
+import type { Change, Problem, SessionView, Snapshot } from '../../engine/view/snapshot.ts'
 import { lastTmuxActivity } from '../../os/tmux.ts'
+import { GREETING } from '../../remotes/line.ts'
+import { lostView } from '../../remotes/view.ts'
 import { attachSidecar } from '../../sidecar/index.ts'
 import { ALERT_WORDS } from '../../text/alerts.ts'
+import { RecentMap } from '../../util/recent-map.ts'
 import { changeJson, changeLine } from '../change-line.ts'
 import { noteLine } from '../note-line.ts'
 import { warnOfProblems } from '../problem-warnings.ts'
@@ -26,12 +26,12 @@ async function userInTmux(): Promise<UserPresence> {
 const isSshCommand = () => Boolean(process.env.SSH_CONNECTION) && !process.env.SSH_TTY && !process.stdin.isTTY
 
 /** The sessions as they are, then each change, and a word on one whose log has gone or come back. */
-function followChanges(desk: Desk, show: (change: Change) => void): void {
+function followChanges(alertService: AlertService, show: (change: Change) => void): void {
   let listed: SessionView[] | undefined
   /** By key, how each was before its log went. */
-  const lost = new Map<string, SessionView>()
-  desk.on('change', show)
-  desk.on('snapshot', ({ at, sessions }: Snapshot) => {
+  const lost = new RecentMap<string, SessionView>(LOST_SESSIONS_KEPT)
+  alertService.on('change', show)
+  alertService.on('snapshot', ({ at, sessions }: Snapshot) => {
     const keys = new Set(sessions.map(({ key }) => key))
     const gone = listed?.filter(({ key, state }) => state !== 'idle' && !keys.has(key)) ?? []
     // One that is fresh, or is back with another verdict, has a change of its own on the way.
@@ -39,7 +39,7 @@ function followChanges(desk: Desk, show: (change: Change) => void): void {
       lost.get(key)?.state === state && lost.get(key)?.episode === episode
     const found = listed ? sessions.filter(isBackAsItWas) : sessions.filter(({ fresh }) => !fresh).reverse()
     for (const key of keys) lost.delete(key)
-    for (const session of gone) setRecent(lost, session.key, session, LOST_SESSIONS_KEPT)
+    for (const session of gone) lost.set(session.key, session)
     listed = sessions
     for (const session of [...found, ...gone.map((each) => lostView(each, at))])
       show({ at, notify: false, session })
@@ -47,7 +47,7 @@ function followChanges(desk: Desk, show: (change: Change) => void): void {
 }
 
 /** Tells a following Beckon what is wrong here, and ends when its connection does. */
-function answerFollower(desk: Desk): void {
+function answerFollower(alertService: AlertService): void {
   let sent: Problem[] | undefined
   const sendHealth = ({ at, problems }: Snapshot) => {
     if (!isDeepStrictEqual(problems, sent)) print(toJson({ at, problems }))
@@ -56,9 +56,9 @@ function answerFollower(desk: Desk): void {
   process.stdin.once('data', async (greeting) => {
     if (String(greeting) !== GREETING) return
     process.stdin.once('end', () => process.exit(0))
-    await desk.ready
-    sendHealth(desk.snapshot())
-    desk.on('snapshot', sendHealth)
+    await alertService.ready
+    sendHealth(alertService.snapshot())
+    alertService.on('snapshot', sendHealth)
   })
 }
 
@@ -66,7 +66,7 @@ export async function run({ json = false }: { json?: boolean } = {}): Promise<vo
   const { paths, language } = openTerminal()
   const mayBeFollowed = json && isSshCommand()
   const ringBell = () => void (!json && process.stdout.isTTY && process.stdout.write(BELL))
-  const desk = openDesk({
+  const alertService = startAlertService({
     paths,
     systemLocale: language,
     user: userInTmux,
@@ -74,15 +74,17 @@ export async function run({ json = false }: { json?: boolean } = {}): Promise<vo
     // Two machines that list each other would otherwise start each other without end.
     localOnly: mayBeFollowed,
   })
-  followChanges(desk, (change) => print(json ? toJson(changeJson(change)) : changeLine(change, language)))
-  warnOfProblems(desk, language)
-  attachSidecar(desk, {
+  followChanges(alertService, (change) =>
+    print(json ? toJson(changeJson(change)) : changeLine(change, language)),
+  )
+  warnOfProblems(alertService, language)
+  attachSidecar(alertService, {
     dataFolder: paths.data,
     systemLocale: language,
     // Each line of JSON is a change of state, and scripts count on that.
     onNote: json ? undefined : (session, note) => print(noteLine(session, note, language)),
   })
-  if (mayBeFollowed) answerFollower(desk)
-  await desk.ready
-  if (!json && desk.snapshot().sessions.length === 0) warn(ALERT_WORDS[language].watching)
+  if (mayBeFollowed) answerFollower(alertService)
+  await alertService.ready
+  if (!json && alertService.snapshot().sessions.length === 0) warn(ALERT_WORDS[language].watching)
 }

@@ -2,9 +2,9 @@ import { dirname, join } from 'node:path'
 import manifest from '../../../package.json'
 import { hasDisplay } from '../../os/desktop-check.ts'
 import { downloadElectron, findElectron, sandboxArguments } from '../../os/electron-binary.ts'
-import { messageOf } from '../../store/json-file.ts'
 import { beckonPaths } from '../../store/paths.ts'
-import type { LaunchWords } from '../../text/launch.ts'
+import type { LaunchWords } from '../../text/en/launch.ts'
+import { messageOf } from '../../util/errors.ts'
 import { supervise } from './supervise.ts'
 
 /** Bundled code lies directly in dist/. */

@@ -1,4 +1,4 @@
-import type { ShellCommand } from '../events.ts'
+import type { ShellCommand } from '../events/events.ts'
 import { movedTo } from './paths.ts'
 import type { PowerShellParser } from './powershell-parser.ts'
 import { destructivePart } from './search.ts'

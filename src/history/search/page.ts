@@ -1,4 +1,4 @@
-import { maskSecrets } from '../../engine/secrets.ts'
+import { maskSecrets } from '../../engine/view/secrets.ts'
 import type { Message } from '../messages.ts'
 import { fold, type Occurrence, occurrencesIn, type Searchable, type Word } from './words.ts'
 

@@ -1,4 +1,4 @@
-import { createPace } from '../../tail/pace.ts'
+import { createPace } from '../../util/pace.ts'
 import type { Message } from '../messages.ts'
 import type { FoundSession } from '../session-finder.ts'
 import { HeldLog } from './held-log.ts'

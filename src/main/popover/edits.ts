@@ -1,10 +1,10 @@
 import { agentById } from '../../agents/registry.ts'
-import { muteEntry, mutes } from '../../alerts/mute.ts'
+import { muteEntry, mutes } from '../../alerts/policy/mute.ts'
 import type { Field } from '../../renderer/contract.ts'
 import { settingsSchema } from '../../store/settings-schema.ts'
 import type { PopoverHost } from './host.ts'
+import type { PopoverSession } from './popover-session.ts'
 import type { Handlers } from './requests.ts'
-import type { Visit } from './visit.ts'
 
 const { phone: phoneSchema, remotes: remotesSchema } = settingsSchema.shape
 
@@ -13,7 +13,7 @@ const FULL_PATH = /^([\\/]|~([\\/]|$)|[a-z]:[\\/])/i
 const TOKEN = /^[!-~]*$/
 
 /** The requests that change the settings. Those from a form answer with the field that they refuse, if any. */
-export function createEdits(host: PopoverHost, visit: Visit) {
+export function createEdits(host: PopoverHost, popoverSession: PopoverSession) {
   const settings = () => host.settings()
   async function save(key: string, value: unknown): Promise<undefined> {
     await host.changeSetting([key], value)
@@ -31,7 +31,7 @@ export function createEdits(host: PopoverHost, visit: Visit) {
     setKeepAwake: (on) => save('keepAwake', on),
     setNotify: (state, on) => host.changeSetting(['notify', state], on),
     setMuted(key, muted) {
-      const session = visit.session(key)
+      const session = popoverSession.session(key)
       const others = settings().mutedProjects.filter((entry) => !mutes(entry, session))
       return save('mutedProjects', muted ? [...others, muteEntry(session)] : others)
     },

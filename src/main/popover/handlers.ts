@@ -3,42 +3,42 @@ import { resumeLine } from '../../alerts/go-to-session.ts'
 import { HOOK_OFFER } from '../../renderer/contract.ts'
 import { createEdits } from './edits.ts'
 import type { PopoverHost } from './host.ts'
+import type { PopoverSession } from './popover-session.ts'
 import type { Reader } from './reader.ts'
 import type { Handlers } from './requests.ts'
 import { createSidecarEdits } from './sidecar.ts'
-import type { Visit } from './visit.ts'
 
 interface Parts {
   host: PopoverHost
-  visit: Visit
+  popoverSession: PopoverSession
   reader: Reader
   close(): void
 }
 
 export function createHandlers({
   host,
-  visit,
+  popoverSession,
   reader,
   close,
 }: Parts): Omit<Handlers, 'start' | 'fit' | 'stayOpen'> {
   return {
-    ...createEdits(host, visit),
+    ...createEdits(host, popoverSession),
     ...createSidecarEdits(host),
     close,
     dismiss: (episode) => host.dismiss(episode),
     async goToSession(key) {
-      const arrived = await host.goToSession(visit.session(key))
+      const arrived = await host.goToSession(popoverSession.session(key))
       if (arrived) close()
       return arrived
     },
-    resumeCommand: (key) => resumeLine(visit.session(key)),
-    copyResumeCommand: (key) => clipboard.writeText(resumeLine(visit.session(key)) ?? ''),
+    resumeCommand: (key) => resumeLine(popoverSession.session(key)),
+    copyResumeCommand: (key) => clipboard.writeText(resumeLine(popoverSession.session(key)) ?? ''),
     copyHookCommand: () => clipboard.writeText(HOOK_OFFER.command),
     async details(key) {
-      const details = await reader.details(visit.session(key))
-      return details && { ...details, ...visit.notes.of(key) }
+      const details = await reader.details(popoverSession.session(key))
+      return details && { ...details, ...popoverSession.notes.of(key) }
     },
-    eventsAround: (key, point) => reader.eventsAround(visit.session(key), point),
+    eventsAround: (key, point) => reader.eventsAround(popoverSession.session(key), point),
     snooze: (choice) => host.snooze(choice),
     testPhone: () => host.testPhone(),
     startsAtLogin: () => host.startsAtLogin(),

@@ -1,5 +1,5 @@
 import type { Rectangle } from 'electron'
-import type { Change, Problem, SessionView, Snapshot } from '../../engine/snapshot.ts'
+import type { Change, Problem, SessionView, Snapshot } from '../../engine/view/snapshot.ts'
 import type { Destination, SecretState, SnoozeChoice } from '../../renderer/contract.ts'
 import type { Settings } from '../../store/settings-schema.ts'
 import type { Language } from '../../text/language.ts'

@@ -1,11 +1,11 @@
 import type { Session } from 'electron'
 import type { Destination } from '../../renderer/contract.ts'
-import { Absence } from './absence.ts'
 import { createHandlers } from './handlers.ts'
 import type { Popover, PopoverHost } from './host.ts'
+import { LastViewed } from './last-viewed.ts'
+import { PopoverSession } from './popover-session.ts'
 import { Reader } from './reader.ts'
 import { answer, type Handlers } from './requests.ts'
-import { Visit } from './visit.ts'
 import { openWindow, sealedSession } from './window.ts'
 
 /** Bands move on without any change of verdict. */
@@ -21,8 +21,8 @@ interface OpenPopover {
 }
 
 export function createPopover(host: PopoverHost): Popover {
-  const absence = new Absence(host.dataFolder)
-  host.onChange((change) => absence.record(change))
+  const lastViewed = new LastViewed(host.dataFolder)
+  host.onChange((change) => lastViewed.record(change))
   // Made now, since it would add to the wait for the first click.
   const sealed = sealedSession()
   let current: OpenPopover | undefined
@@ -30,7 +30,7 @@ export function createPopover(host: PopoverHost): Popover {
 
   function open(destination: Destination = { view: 'sessions' }): void {
     current?.goTo(destination)
-    current ??= show(host, absence, sealed, destination, (byBlur) => {
+    current ??= show(host, lastViewed, sealed, destination, (byBlur) => {
       current = undefined
       if (byBlur) blurredAt = performance.now()
     })
@@ -47,13 +47,13 @@ export function createPopover(host: PopoverHost): Popover {
 
 function show(
   host: PopoverHost,
-  absence: Absence,
+  lastViewed: LastViewed,
   sealed: Session,
   first: Destination,
   onClosed: (byBlur: boolean) => void,
 ): OpenPopover {
-  const visit = new Visit(host)
-  const reader = new Reader(absence, () => host.settings())
+  const popoverSession = new PopoverSession(host)
+  const reader = new Reader(lastViewed, () => host.settings())
   let destination = first
 
   const window = openWindow({
@@ -64,18 +64,18 @@ function show(
       stopFollowing()
       onClosed(byBlur)
       reader.close()
-      visit.markSeen()
+      popoverSession.markSeen()
     },
   })
-  const stopFollowing = follow(host, () => window.push({ state: visit.state() }))
+  const stopFollowing = follow(host, () => window.push({ state: popoverSession.state() }))
   const handlers: Handlers = {
-    ...createHandlers({ host, visit, reader, close: window.close }),
+    ...createHandlers({ host, popoverSession, reader, close: window.close }),
     fit: window.fit,
     stayOpen: window.stayOpen,
     start() {
-      const state = visit.state()
+      const state = popoverSession.state()
       // After the answer, so that saving the marks does not delay the first paint.
-      setImmediate(() => visit.markSeen())
+      setImmediate(() => popoverSession.markSeen())
       return { state, destination }
     },
   }
@@ -84,7 +84,7 @@ function show(
     close: window.close,
     goTo(next) {
       destination = next
-      window.push({ state: visit.state(), destination })
+      window.push({ state: popoverSession.state(), destination })
       window.focus()
     },
   }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
-import { type HitRate, hitRate, type Note } from '../../engine/notes.ts'
-import type { SessionView } from '../../engine/snapshot.ts'
 import { MINUTE } from '../../engine/time.ts'
+import { type HitRate, hitRate, type Note } from '../../engine/view/notes.ts'
+import type { SessionView } from '../../engine/view/snapshot.ts'
 import { notesFile, readNotes, type SessionNotes } from '../../store/notes.ts'
 
 /** Once the session has gone on for this long, a note no longer tells what it is doing. */

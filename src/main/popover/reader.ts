@@ -1,19 +1,19 @@
-import type { EventLine } from '../../engine/insight/types.ts'
-import type { SessionView } from '../../engine/snapshot.ts'
+import type { EventLine } from '../../engine/findings/types.ts'
+import type { SessionView } from '../../engine/view/snapshot.ts'
 import type { SessionHistory } from '../../history/session-history.ts'
 import type { Point, SessionDetails } from '../../renderer/contract.ts'
 import type { Settings } from '../../store/settings-schema.ts'
-import type { Absence } from './absence.ts'
+import type { LastViewed } from './last-viewed.ts'
 
 /** Reads logs for one visit. It holds only the session that is open, and its code loads on first need. */
 export class Reader {
-  readonly #absence: Absence
+  readonly #lastViewed: LastViewed
   readonly #settings: () => Settings
   readonly #lookedAt = new Map<string, number>()
   #open: { key: string; history: SessionHistory } | undefined
 
-  constructor(absence: Absence, settings: () => Settings) {
-    this.#absence = absence
+  constructor(lastViewed: LastViewed, settings: () => Settings) {
+    this.#lastViewed = lastViewed
     this.#settings = settings
   }
 
@@ -33,10 +33,10 @@ export class Reader {
     if (!report) throw new Error('The log could not be read')
     this.#lookedAt.set(key, readAt)
     const { counts, findings, spine, model } = report
-    const since = this.#absence.lastLooked(key) ?? Math.min(startedAt, report.startedAt)
+    const since = this.#lastViewed.lastLooked(key) ?? Math.min(startedAt, report.startedAt)
     return {
       report: { counts, findings, spine, model },
-      away: history.away(since, this.#absence.alarmsOf(key)),
+      away: history.away(since, this.#lastViewed.alarmsOf(key)),
     }
   }
 
@@ -50,7 +50,7 @@ export class Reader {
   }
 
   close(): void {
-    this.#absence.looked(this.#lookedAt)
+    this.#lastViewed.looked(this.#lookedAt)
     this.#open = undefined
   }
 }

@@ -1,5 +1,5 @@
 import type { Run } from '../run.ts'
-import { type Desktop, fillsItsWindow, type Seat, ttyOf } from './seat.ts'
+import { type Desktop, fillsItsWindow, type TerminalLocation, ttyOf } from './terminal-location.ts'
 
 const OSASCRIPT = '/usr/bin/osascript'
 const BUNDLE = /^(\/.*?\.app)\/Contents\//
@@ -44,23 +44,23 @@ const SELECT_TAB: Record<string, string> = {
 
 export function macosDesktop(run: Run): Desktop {
   return {
-    async raise(seat) {
-      const bundle = appOf(seat)?.command[0]?.match(BUNDLE)?.[1]
+    async raise(location) {
+      const bundle = appOf(location)?.command[0]?.match(BUNDLE)?.[1]
       if (!bundle) return false
       const script = SELECT_TAB[bundle.split('/').at(-1) ?? '']
-      const tty = ttyOf(seat)
+      const tty = ttyOf(location)
       if (script && tty) await run(OSASCRIPT, ['-e', script, tty])
       return (await run('/usr/bin/open', ['-a', bundle])) !== undefined
     },
-    async hasFocus(seat) {
-      const app = appOf(seat)
+    async hasFocus(location) {
+      const app = appOf(location)
       const front = app && Number(await run(OSASCRIPT, ['-l', 'JavaScript', '-e', FRONT_PID]))
       if (!app || !front) return undefined
       if (front !== app.pid) return false
-      return fillsItsWindow(seat, app, 1) ? true : undefined
+      return fillsItsWindow(location, app, 1) ? true : undefined
     },
   }
 }
 
 /** The farthest ancestor in a bundle, since helpers and interpreters on the way live in bundles too. */
-const appOf = ({ chain }: Seat) => chain.findLast(({ command }) => BUNDLE.test(command[0] ?? ''))
+const appOf = ({ chain }: TerminalLocation) => chain.findLast(({ command }) => BUNDLE.test(command[0] ?? ''))

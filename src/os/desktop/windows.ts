@@ -1,6 +1,6 @@
 import { runPowerShell } from '../powershell.ts'
 import type { Run } from '../run.ts'
-import type { Desktop, Seat } from './seat.ts'
+import type { Desktop, TerminalLocation } from './terminal-location.ts'
 
 const GA_ROOTOWNER = 3
 const SW_RESTORE = 9
@@ -26,7 +26,7 @@ const IMPORT_API = `Add-Type -Namespace Beckon -Name Api -MemberDefinition '${[
  * hidden console window for each tab. Failing that, it is the main window of the nearest ancestor with one,
  * and `$byAncestor` is set.
  */
-function findWindow({ chain }: Seat): string {
+function findWindow({ chain }: TerminalLocation): string {
   // Explorer starts programs, but its windows are not theirs.
   const pids = chain.filter(({ command }) => !/explorer\.exe$/i.test(command[0] ?? '')).map(({ pid }) => pid)
   return [
@@ -52,9 +52,10 @@ const PRINT_FOCUS = [
 
 export function windowsDesktop(run: Run): Desktop {
   return {
-    raise: async (seat) => (await runPowerShell(run, `${findWindow(seat)}; ${RAISE}`))?.trim() === 'True',
-    async hasFocus(seat) {
-      const output = await runPowerShell(run, `${findWindow(seat)}; ${PRINT_FOCUS}`)
+    raise: async (location) =>
+      (await runPowerShell(run, `${findWindow(location)}; ${RAISE}`))?.trim() === 'True',
+    async hasFocus(location) {
+      const output = await runPowerShell(run, `${findWindow(location)}; ${PRINT_FOCUS}`)
       const [front, frontPid, console, window, ancestorPid] = output?.trim().split(' ').map(Number) ?? []
       if (!front) return undefined
       // A console window of its own has no tabs. Any other may be showing something else.

@@ -1,10 +1,10 @@
 import type { Run } from '../run.ts'
-import { type Desktop, fillsItsWindow, type Seat } from './seat.ts'
+import { type Desktop, fillsItsWindow, type TerminalLocation } from './terminal-location.ts'
 import { activate, activeWindow, windowsOf, type X11Window } from './x11-tools.ts'
 
 export function x11Desktop(run: Run): Desktop {
   /** The nearest ancestor that has windows, and the seat's own among them if that is certain. */
-  async function locate({ chain, windowId }: Seat) {
+  async function locate({ chain, windowId }: TerminalLocation) {
     const all = await windowsOf(
       run,
       chain.map(({ pid }) => pid),
@@ -15,18 +15,20 @@ export function x11Desktop(run: Run): Desktop {
   }
 
   return {
-    async raise(seat) {
-      const { windows, own } = await locate(seat)
-      const byTitle = seat.titleHints.map((hint) => only(windows.filter(({ title }) => title.includes(hint))))
+    async raise(location) {
+      const { windows, own } = await locate(location)
+      const byTitle = location.titleHints.map((hint) =>
+        only(windows.filter(({ title }) => title.includes(hint))),
+      )
       const window = own ?? byTitle.find(Boolean)
       return window !== undefined && activate(run, window.id)
     },
-    async hasFocus(seat) {
-      const { owner, windows, own } = await locate(seat)
+    async hasFocus(location) {
+      const { owner, windows, own } = await locate(location)
       const active = await activeWindow(run)
       if (!owner || active === undefined) return undefined
       if (!(own ? [own] : windows).some(({ id }) => id === active)) return false
-      return own && fillsItsWindow(seat, owner, windows.length) ? true : undefined
+      return own && fillsItsWindow(location, owner, windows.length) ? true : undefined
     },
   }
 }

@@ -1,4 +1,4 @@
-import { SIDECAR_WORDS, termsText } from '../../text/sidecar/index.ts'
+import { SIDECAR_WORDS, termsText } from '../../text/notes/index.ts'
 import { ask } from '../bridge.ts'
 import { usePage } from '../context.ts'
 import type { EndpointChoice } from '../contract.ts'

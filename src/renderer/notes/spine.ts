@@ -1,6 +1,6 @@
-import { isDoubtful, type Note } from '../../engine/notes.ts'
+import { isDoubtful, type Note } from '../../engine/view/notes.ts'
 import type { Language } from '../../text/language.ts'
-import { describeNote, SIDECAR_WORDS } from '../../text/sidecar/index.ts'
+import { describeNote, SIDECAR_WORDS } from '../../text/notes/index.ts'
 import type { Entry } from '../session/entries.tsx'
 
 const SPINE_LENGTH = 30

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
-import type { EventRef } from '../../engine/events.ts'
+import type { EventRef } from '../../engine/events/events.ts'
 import { formatClock } from '../../text/format.ts'
 import { usePage } from '../context.ts'
 import { Anchors } from '../notes/parts.tsx'

@@ -1,6 +1,6 @@
-import type { EventLine } from '../../engine/insight/types.ts'
+import type { EventLine } from '../../engine/findings/types.ts'
+import { insightWords } from '../../text/findings/index.ts'
 import { formatClock } from '../../text/format.ts'
-import { insightWords } from '../../text/insight/index.ts'
 import { ask } from '../bridge.ts'
 import { usePage } from '../context.ts'
 import type { Point } from '../contract.ts'

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks'
-import type { SessionView } from '../../engine/snapshot.ts'
+import type { SessionView } from '../../engine/view/snapshot.ts'
 import { describeSession } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { BandPicker, middleOfBucket } from '../band.tsx'

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks'
-import { isSettledBySeeing, needsUser } from '../../engine/dot.ts'
-import type { SessionView } from '../../engine/snapshot.ts'
+import { isSettledBySeeing, needsUser } from '../../engine/notify/dot.ts'
+import type { SessionView } from '../../engine/view/snapshot.ts'
 import { describeSession } from '../../text/verdicts/index.ts'
 import { type Route, usePage } from '../context.ts'
 import { Folders } from '../folders.tsx'

@@ -1,5 +1,5 @@
-import { needsUser } from '../../engine/dot.ts'
-import type { SessionView } from '../../engine/snapshot.ts'
+import { needsUser } from '../../engine/notify/dot.ts'
+import type { SessionView } from '../../engine/view/snapshot.ts'
 import { describeSession, projectName } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { BandGlance } from '../band.tsx'

@@ -1,5 +1,5 @@
-import { LANGUAGE_NAMES } from '../../text/popover/index.ts'
-import { SIDECAR_WORDS } from '../../text/sidecar/index.ts'
+import { SIDECAR_WORDS } from '../../text/notes/index.ts'
+import { LANGUAGE_NAMES } from '../../text/popover.ts'
 import { stateLabel } from '../../text/verdicts/index.ts'
 import { ask } from '../bridge.ts'
 import { shortPath, usePage } from '../context.ts'

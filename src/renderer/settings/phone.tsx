@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks'
-import type { Problem } from '../../engine/snapshot.ts'
+import type { Problem } from '../../engine/view/snapshot.ts'
 import { describeProblem } from '../../text/problems.ts'
 import { ask } from '../bridge.ts'
 import { usePage } from '../context.ts'

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks'
 import { formatCount } from '../../text/format.ts'
-import { SIDECAR_WORDS } from '../../text/sidecar/index.ts'
+import { SIDECAR_WORDS } from '../../text/notes/index.ts'
 import { ask } from '../bridge.ts'
 import { usePage } from '../context.ts'
 import type { EndpointChoice } from '../contract.ts'

@@ -1,11 +1,11 @@
-import type { Evidence, Reason, SessionView, State } from '../../engine/snapshot.ts'
+import type { Evidence, Reason, SessionView, State } from '../../engine/view/snapshot.ts'
+import { en } from '../en/verdicts.ts'
 import { formatDuration } from '../format.ts'
+import { fr } from '../fr/verdicts.ts'
 import type { Language, Translated } from '../language.ts'
 import { excerpt, shorten, visible } from '../visible.ts'
-import { en } from './en.ts'
-import { fr } from './fr.ts'
+import { zh } from '../zh/verdicts.ts'
 import type { Particulars, Remedy, VerdictWords } from './words.ts'
-import { zh } from './zh.ts'
 
 const WORDS: Translated<VerdictWords> = { en, zh, fr }
 

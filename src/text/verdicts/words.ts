@@ -1,5 +1,5 @@
-import type { FailureKind } from '../../engine/events.ts'
-import type { Cause, Reason, State } from '../../engine/snapshot.ts'
+import type { FailureKind } from '../../engine/events/events.ts'
+import type { Cause, Reason, State } from '../../engine/view/snapshot.ts'
 
 /** A verdict's evidence, formatted and safe to show. What the evidence lacks is empty. */
 export interface Particulars {

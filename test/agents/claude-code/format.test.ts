@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { claudeCode } from '../../../src/agents/claude-code/index.ts'
-import { Recent } from '../../../src/agents/claude-code/recent.ts'
+import { Recent } from '../../../src/util/recent-map.ts'
 import { bash, decode, FIXTURES, logsIn, readRows, request, SESSION, say, system, user } from './rows.ts'
 
 const recordings = logsIn(FIXTURES).map((file) => ({ file, rows: readRows(file) }))

@@ -6,7 +6,7 @@ import { connect } from 'node:net'
 import WebSocket from 'ws'
 import { version } from '../../../../package.json'
 import type { Row } from '../../agent.ts'
-import { asRow, asText, parseJson } from '../../fields.ts'
+import { asRow, asText, parseJson } from '../../shared/fields.ts'
 
 const REPLY_TIMEOUT_MS = 5000
 const MAX_MESSAGE_BYTES = 32 * 1024 * 1024

@@ -1,8 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ProcessId } from '../../../os/processes.ts'
-import { isAbsence } from '../../discovery.ts'
-import { asNumber, asRow, parseJson } from '../../fields.ts'
+import { isAbsence } from '../../../sessions/discovery.ts'
+import { asNumber, asRow, parseJson } from '../../shared/fields.ts'
 
 const LOCK_FILE = /^([^.].*)\.lock$/
 

@@ -1,5 +1,5 @@
 import type { Row } from '../../agent.ts'
-import { asRow, asText } from '../../fields.ts'
+import { asRow, asText } from '../../shared/fields.ts'
 import { Connection } from './connection.ts'
 import { ServerThreads } from './server-threads.ts'
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import type { Activity, Presence } from '../../../engine/presence.ts'
+import type { Activity, Presence } from '../../../engine/events/presence.ts'
 import type { Lock, LockWatch } from '../../../os/locks.ts'
 import type { ProcessId, ProcessWatch } from '../../../os/processes.ts'
 import type { KnownLog } from '../../agent.ts'

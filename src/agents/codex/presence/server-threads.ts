@@ -1,6 +1,6 @@
-import type { Activity } from '../../../engine/presence.ts'
+import type { Activity } from '../../../engine/events/presence.ts'
 import type { Row } from '../../agent.ts'
-import { asRow, asText } from '../../fields.ts'
+import { asRow, asText } from '../../shared/fields.ts'
 
 export interface ServedThread {
   /** Absent for a status that this release does not know. */

@@ -1,6 +1,6 @@
-import type { SessionFacts } from '../../../engine/events.ts'
-import { createPace } from '../../../tail/pace.ts'
-import { Tail } from '../../../tail/tail.ts'
+import type { SessionFacts } from '../../../engine/events/events.ts'
+import { Tail } from '../../../sessions/tail/tail.ts'
+import { createPace } from '../../../util/pace.ts'
 import type { KnownLog, Row } from '../../agent.ts'
 
 /** Threads are named in one file beside their logs, where the last line for each counts. */

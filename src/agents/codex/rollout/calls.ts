@@ -1,9 +1,9 @@
-import type { CallOutcome, EventBody } from '../../../engine/events.ts'
+import type { CallOutcome, EventBody } from '../../../engine/events/events.ts'
+import { RecentMap } from '../../../util/recent-map.ts'
 import type { Row } from '../../agent.ts'
-import { asNumber, asRow, asText } from '../../fields.ts'
+import { asNumber, asRow, asText } from '../../shared/fields.ts'
 import { type CodexShape, processKey } from './call-shapes.ts'
 import { type Output, readOutput } from './outputs.ts'
-import { RecentMap } from './recent-map.ts'
 
 export type Send = (event: EventBody) => void
 
@@ -46,11 +46,11 @@ const runsScript = ({ tool }: OpenCall): boolean => tool === 'exec' || tool === 
 export class Calls {
   /** Only a log that records the end of every command can tell which are still running. */
   tracksJobs = false
-  private readonly open = new RecentMap<OpenCall>()
+  private readonly open = new RecentMap<string, OpenCall>(256)
   /** The labels of running commands and scripts. */
-  private readonly running = new RecentMap<string>()
+  private readonly running = new RecentMap<string, string>(256)
   /** Commands that ended while a call was open, whose output may yet describe them as running. */
-  private readonly justEnded = new RecentMap<true>()
+  private readonly justEnded = new RecentMap<string, true>(256)
 
   constructor(
     private readonly send: Send,

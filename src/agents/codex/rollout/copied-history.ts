@@ -1,5 +1,5 @@
 import type { Row } from '../../agent.ts'
-import { asNumber, asRow, asText } from '../../fields.ts'
+import { asNumber, asRow, asText } from '../../shared/fields.ts'
 
 const COPY_TAKES_MS = 1000
 const UUID_V7 = /^([\da-f]{8})-([\da-f]{4})-7/

@@ -1,5 +1,5 @@
 import type { Decoder, DecoderOptions, Emit, Row } from '../../agent.ts'
-import { asRow, asText } from '../../fields.ts'
+import { asRow, asText } from '../../shared/fields.ts'
 import { CopiedHistory } from './copied-history.ts'
 import { decodeEvent } from './event-rows.ts'
 import { asksUser, factsOfHeader, factsOfSettings, isHiddenThread } from './facts.ts'

@@ -2,7 +2,7 @@
 // paginated one wraps them in `item_completed`. Neither has both.
 
 import type { Row } from '../../agent.ts'
-import { asNumber, asRow, asText, contentText } from '../../fields.ts'
+import { asNumber, asRow, asText, contentText } from '../../shared/fields.ts'
 import type { Thread } from './thread.ts'
 
 /** Bookkeeping, or a repeat of what another row says. */

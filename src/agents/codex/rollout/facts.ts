@@ -1,6 +1,6 @@
-import type { SessionFacts } from '../../../engine/events.ts'
+import type { SessionFacts } from '../../../engine/events/events.ts'
 import type { Row } from '../../agent.ts'
-import { asRow, asText, isRow } from '../../fields.ts'
+import { asRow, asText, isRow } from '../../shared/fields.ts'
 
 function parentOf(header: Row): string | undefined {
   const spawn = asRow(asRow(asRow(header.source).subagent).thread_spawn)

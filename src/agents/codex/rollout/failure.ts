@@ -1,7 +1,7 @@
-import type { Failure, FailureKind } from '../../../engine/events.ts'
+import type { Failure, FailureKind } from '../../../engine/events/events.ts'
 import type { Row } from '../../agent.ts'
-import { describeFailure, failureKindOfStatus } from '../../failures.ts'
-import { asNumber, asRow, asText } from '../../fields.ts'
+import { describeFailure, failureKindOfStatus } from '../../shared/failures.ts'
+import { asNumber, asRow, asText } from '../../shared/fields.ts'
 
 const KIND_OF_CODE: ReadonlyMap<string, FailureKind> = new Map([
   ['context_window_exceeded', 'context'],

@@ -1,5 +1,5 @@
 import type { Row } from '../../agent.ts'
-import { asNumber, asRow, asRows, asText, parseJson } from '../../fields.ts'
+import { asNumber, asRow, asRows, asText, parseJson } from '../../shared/fields.ts'
 import { cellKey, processKey } from './call-shapes.ts'
 
 /** What a call returned. Codex sets no error flag, so all of this is read from the text. */

@@ -1,6 +1,6 @@
-import type { Tokens } from '../../../engine/events.ts'
+import type { Tokens } from '../../../engine/events/events.ts'
 import type { Row } from '../../agent.ts'
-import { asNumber, asRow } from '../../fields.ts'
+import { asNumber, asRow } from '../../shared/fields.ts'
 import type { Send } from './calls.ts'
 
 /** Codex counts cached tokens within the input, and reasoning within the output. */

@@ -2,7 +2,7 @@
 // what was said: that is mixed with injected context, and other rows repeat it clean.
 
 import type { Row } from '../../agent.ts'
-import { asRow, asRows, asText, contentText, parseJson } from '../../fields.ts'
+import { asRow, asRows, asText, contentText, parseJson } from '../../shared/fields.ts'
 import { shapeOfCall, shapeOfScript } from './call-shapes.ts'
 import { dialectOfShell } from './shells.ts'
 import type { Thread } from './thread.ts'

@@ -1,4 +1,4 @@
-import type { Dialect, ShellCommand } from '../../../engine/events.ts'
+import type { Dialect, ShellCommand } from '../../../engine/events/events.ts'
 
 const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i
 const WINDOWS_SHELL = /(?:^|[\\/])(?:powershell|pwsh|cmd)(?:\.exe)?$/i

@@ -1,7 +1,7 @@
+import { RecentMap } from '../../../util/recent-map.ts'
 import type { Row } from '../../agent.ts'
-import { asRow, asText, isRow, parseJson } from '../../fields.ts'
+import { asRow, asText, isRow, parseJson } from '../../shared/fields.ts'
 import { labelOf, type Send } from './calls.ts'
-import { RecentMap } from './recent-map.ts'
 
 /** A status is a word while the agent works, and holds its reply or error once it has ended. */
 const hasEnded = (status: unknown): boolean =>
@@ -10,7 +10,7 @@ const hasEnded = (status: unknown): boolean =>
 /** What a parent's log says of its sub-agents, which matters most where their own cannot be read. */
 export class Subagents {
   /** Each working one's path, such as `/root/check_build`, where it has one. */
-  private readonly working = new RecentMap<string | undefined>()
+  private readonly working = new RecentMap<string, string | undefined>(256)
 
   constructor(private readonly send: Send) {}
 

@@ -1,6 +1,6 @@
-import type { Failure, TurnOutcome } from '../../../engine/events.ts'
+import type { Failure, TurnOutcome } from '../../../engine/events/events.ts'
 import type { Row } from '../../agent.ts'
-import { asNumber, isRow } from '../../fields.ts'
+import { asNumber, isRow } from '../../shared/fields.ts'
 import type { Calls, Send } from './calls.ts'
 import { failureOf } from './failure.ts'
 import type { Replies } from './replies.ts'

@@ -1,5 +1,5 @@
 import { type Options, parse } from 'acorn'
-import { asNumber, asRow, parseJson } from '../../fields.ts'
+import { asNumber, asRow, parseJson } from '../../shared/fields.ts'
 import { type ScriptCall, Tracer } from './tracer.ts'
 import { Scope } from './values.ts'
 

@@ -1,0 +1,192 @@
+import { EventEmitter } from 'node:events'
+import { isDeepStrictEqual } from 'node:util'
+import { dotState, mostPressingFirst } from '../engine/notify/dot.ts'
+import type { Problem, Snapshot } from '../engine/view/snapshot.ts'
+import { systemClock } from '../monitor/clock.ts'
+import { startMonitor } from '../monitor/monitor.ts'
+import type { Monitor } from '../monitor/types.ts'
+import { Remotes } from '../remotes/index.ts'
+import { connectBySsh } from '../remotes/ssh.ts'
+import type { SettingsPatch } from '../store/settings.ts'
+import type { Settings } from '../store/settings-schema.ts'
+import type { SnoozeLength } from '../store/snooze.ts'
+import { messageOf } from '../util/errors.ts'
+import { Announcer } from './announcer.ts'
+import { Channels } from './channels/channels.ts'
+import { Preferences } from './preferences.ts'
+import { hasFocus } from './terminal-focus.ts'
+import type { AlertService, AlertServiceEvents, AlertServiceOptions } from './types.ts'
+
+export const startAlertService = (options: AlertServiceOptions): AlertService =>
+  new RunningAlertService(options)
+
+class RunningAlertService implements AlertService {
+  readonly ready: Promise<void>
+  readonly monitor: Monitor
+  private readonly events = new EventEmitter()
+  private readonly problems = new Map<string, readonly Problem[]>()
+  private readonly preferences: Preferences
+  private readonly remotes: Remotes
+  private readonly outbox: Channels
+  private readonly announcer: Announcer
+  private phase: 'starting' | 'open' | 'closed' = 'starting'
+  private queuedPublish?: NodeJS.Immediate
+
+  constructor(private readonly options: AlertServiceOptions) {
+    const { paths, roots, notifier, clock = systemClock } = options
+    this.preferences = new Preferences(paths, clock, {
+      onSettings: (previous) => this.applySettings(previous),
+      onSnooze: () => this.applySnooze(),
+    })
+    this.remotes = new Remotes({
+      clock,
+      connect: connectBySsh,
+      onChange: (change) => this.emit('change', change),
+      onUpdate: () => this.publishSoon(),
+    })
+    this.outbox = new Channels({
+      ...options,
+      clock,
+      settings: () => this.settings(),
+      report: (source, problem) => this.setProblems(source, problem ? [problem] : []),
+      wake: () => this.announcer.review(),
+    })
+    this.announcer = new Announcer({
+      clock,
+      notifier,
+      probes: { user: () => options.user(), hasFocus: options.hasFocus ?? hasFocus },
+      phone: this.outbox.phone,
+      onAlert: this.outbox.onAlert,
+      alertPreferences: () => this.preferences,
+      markSeen: (episodes) => this.markSeen(episodes),
+    })
+    this.monitor = startMonitor({
+      settings: this.settings(),
+      roots,
+      dataFolder: paths.data,
+      alsoWatch: [paths.config, paths.data],
+      clock,
+    })
+    this.monitor.on('look', () => this.preferences.checkFiles())
+    this.monitor.on('snapshot', (local) => (this.phase === 'starting' ? this.open() : this.publish(local)))
+    this.monitor.on('change', (change) => this.emit('change', change))
+    this.ready = this.monitor.ready.then(() => this.open())
+  }
+
+  on<Name extends keyof AlertServiceEvents>(
+    name: Name,
+    listener: (...args: AlertServiceEvents[Name]) => void,
+  ): () => void {
+    const relay = (args: AlertServiceEvents[Name]) => listener(...args)
+    this.events.on(name, relay)
+    return () => this.events.off(name, relay)
+  }
+
+  snapshot(local = this.monitor.snapshot()): Snapshot {
+    const sessions = mostPressingFirst([...local.sessions, ...this.remotes.sessions()])
+    const problems = [
+      this.preferences.problems,
+      local.problems,
+      this.remotes.problems(),
+      ...this.problems.values(),
+    ]
+    return { ...local, state: dotState(sessions), sessions, problems: problems.flat() }
+  }
+
+  markSeen(episodes: readonly string[]): void {
+    this.monitor.markSeen(episodes)
+    this.remotes.mark(episodes, 'seen')
+  }
+
+  dismiss(episode: string): void {
+    this.monitor.dismiss(episode)
+    this.remotes.mark([episode], 'dismissed')
+  }
+
+  snooze(length: SnoozeLength | undefined): void {
+    this.preferences.snooze(length)
+  }
+
+  snoozedUntil(): number | undefined {
+    return this.preferences.snoozedUntil
+  }
+
+  settings(): Settings {
+    return this.preferences.settings
+  }
+
+  updateSettings(patch: SettingsPatch): Problem | undefined {
+    return this.preferences.update(patch)
+  }
+
+  setProblems(source: string, problems: readonly Problem[]): void {
+    if (isDeepStrictEqual(this.problems.get(source) ?? [], problems)) return
+    this.problems.set(source, problems)
+    this.publishSoon()
+  }
+
+  isSender(): Promise<boolean> {
+    return this.outbox.isSender()
+  }
+
+  testPhone(): Promise<Problem | undefined> {
+    return this.outbox.testPhone()
+  }
+
+  async close(): Promise<void> {
+    this.phase = 'closed'
+    this.preferences.close()
+    this.remotes.follow([])
+    this.announcer.close()
+    await Promise.all([this.monitor.close(), this.outbox.close()])
+  }
+
+  private open(): void {
+    if (this.phase !== 'starting') return
+    this.phase = 'open'
+    this.publish()
+    this.reachOut()
+  }
+
+  private reachOut(previous?: Settings): void {
+    if (this.phase !== 'open') return
+    this.remotes.follow(this.options.localOnly ? [] : this.settings().remotes)
+    this.outbox.applySettings(previous)
+  }
+
+  private applySettings(previous: Settings): void {
+    const settings = this.settings()
+    if (!isDeepStrictEqual(settings, previous)) {
+      this.monitor.applySettings(settings).catch((error) => {
+        this.setProblems('monitor', [{ code: 'internal', detail: messageOf(error) }])
+      })
+      this.reachOut(previous)
+      this.events.emit('settings', [settings])
+    }
+    this.publish()
+  }
+
+  private applySnooze(): void {
+    this.events.emit('snooze', [this.snoozedUntil()])
+    this.publish()
+  }
+
+  private publish(local?: Snapshot): void {
+    if (this.phase !== 'open') return
+    const snapshot = this.snapshot(local)
+    this.announcer.update(snapshot)
+    this.emit('snapshot', snapshot)
+  }
+
+  /** Once for all the lines of a remote that came together, and never from inside a listener. */
+  private publishSoon(): void {
+    this.queuedPublish ??= setImmediate(() => {
+      this.queuedPublish = undefined
+      this.publish()
+    })
+  }
+
+  private emit<Name extends 'snapshot' | 'change'>(name: Name, ...args: AlertServiceEvents[Name]): void {
+    if (this.phase === 'open') this.events.emit(name, args)
+  }
+}

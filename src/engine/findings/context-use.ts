@@ -1,0 +1,43 @@
+import type { EventRef, Tokens } from '../events/events.ts'
+import { levelOf, type Reporter } from './findings.ts'
+import type { Finding, Thresholds } from './types.ts'
+
+/** Follows how full one agent's context window is. Each time it fills is a finding of its own. */
+export class ContextUse {
+  /** In tokens. Most logs do not tell. */
+  window: number | undefined
+  readonly #thresholds: Thresholds
+  readonly #reporter: Reporter
+  #full: Finding | undefined
+
+  constructor(thresholds: Thresholds, reporter: Reporter) {
+    this.#thresholds = thresholds
+    this.#reporter = reporter
+  }
+
+  current(): Finding[] {
+    return this.#full ? [this.#full] : []
+  }
+
+  compacted(): void {
+    this.#full = undefined
+  }
+
+  add({ input, cacheRead, cacheWrite }: Tokens, ref: EventRef): void {
+    const count = input + cacheRead + cacheWrite
+    if (!this.window || count === 0) return
+    const level = levelOf(count / this.window, this.#thresholds)
+    if (!level) {
+      this.#full = undefined
+    } else if (this.#full?.evidence.outOf === this.window) {
+      this.#reporter.grow(this.#full, { level, count: Math.max(count, this.#full.count), last: ref })
+    } else {
+      this.#full = this.#reporter.raise(
+        'context-used',
+        ref,
+        { level, count, last: ref },
+        { outOf: this.window },
+      )
+    }
+  }
+}

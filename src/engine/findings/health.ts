@@ -1,0 +1,34 @@
+import type { AgentAnalysis } from './agent-analysis.ts'
+import { newestFirst } from './findings.ts'
+import type { ReportState } from './report-state.ts'
+import type { Finding, Health } from './types.ts'
+
+const share = (value: number, full: number): number => Math.min(1, Math.max(0, value / full))
+
+function loopRisk({ calls: { repeats, errors } }: AgentAnalysis): number {
+  const risk =
+    0.5 * share(repeats.similarRun - 1, 5) +
+    0.3 * share(errors.topErrorCount - 1, 2) +
+    0.2 * share(errors.rate, 0.3)
+  return Math.round(risk * 1000) / 1000
+}
+
+const severity = ({ level }: Finding): number => (level === 'critical' ? 1 : 0)
+
+export function healthOf(actor: AgentAnalysis, { tally, turns, toVerify }: ReportState): Health {
+  const { toolCalls, failures, tools } = tally.counts()
+  const { errors, latency } = actor.calls
+  // A point to verify never stops being true, so it counts only for the turn in which it arose.
+  const reasons = [...actor.current(), ...toVerify.since(turns.latest?.first.at ?? 0)]
+  reasons.sort((a, b) => severity(b) - severity(a) || newestFirst(a, b))
+  return {
+    status: reasons[0]?.level ?? 'healthy',
+    calls: toolCalls,
+    errors: failures,
+    errorRate: errors.rate,
+    meanLatencyMs: latency.calls === 0 ? 0 : Math.round(latency.totalMs / latency.calls),
+    mostUsedTool: tools[0]?.tool,
+    loopRisk: loopRisk(actor),
+    reasons,
+  }
+}

@@ -1,0 +1,87 @@
+import { lastAt, lastEventAt, type Session, type Thread, type Turn } from '../state/thread.ts'
+import { Deadlines, HOUR, MINUTE } from '../time.ts'
+import { judgeRequests } from './judge-requests.ts'
+import { judgeTurnEnd, type TurnEnd } from './judge-turn-end.ts'
+import { type JudgeContext, judgeWork } from './judge-work.ts'
+import { findRequests } from './requests.ts'
+import { surveySubagents } from './subagents.ts'
+import { callEvidence, type JudgeInput, type Verdict, verdict } from './verdict.ts'
+
+const EXPIRY = 12 * HOUR
+/** Whoever started a headless run shorter than this has watched it finish. */
+const LONG_HEADLESS_RUN = MINUTE
+
+export interface Judgement {
+  verdict: Verdict
+  /** With no new event or presence, the verdict stands at least until then. */
+  validUntil: number
+}
+
+/** Some agents log nothing when the user stops a turn, and only report that they are idle. */
+function endOf(turn: Turn, main: Thread, input: JudgeInput): TurnEnd | undefined {
+  const activity = input.activityOf(main)
+  if (turn.end || activity?.kind !== 'idle' || activity.since <= lastAt(main)) return turn.end
+  const event = main.last ?? turn.start
+  if (turn.mayBeOver) return { event, outcome: 'completed' }
+  return { event: activity.foundSo ? event : { ...event, at: activity.since }, outcome: 'interrupted' }
+}
+
+function contextOf(session: Session, input: JudgeInput, now: number): JudgeContext {
+  const deadlines = new Deadlines(now, input.sleeps)
+  const subagents = surveySubagents(session, input, deadlines)
+  return { session, subagents, input, deadlines }
+}
+
+const requestsIn = ({ session, subagents, input, deadlines }: JudgeContext) =>
+  findRequests(session.main, subagents.working, input, deadlines)
+
+function wasWorking(turn: Turn, end: TurnEnd | undefined, atDeath: JudgeContext): boolean {
+  if (requestsIn(atDeath).length > 0 || atDeath.input.isIllegible(atDeath.session.main)) return false
+  return end ? end.outcome === 'completed' && atDeath.subagents.working.length > 0 : !turn.mayBeOver
+}
+
+function judgeGone(turn: Turn, end: TurnEnd | undefined, context: JudgeContext): Verdict {
+  const { session, input } = context
+  const { main } = session
+  const { wasSeenAlive, deliberateExit, goneAt = input.now } = input.record
+  if (!wasSeenAlive) return verdict('closed', lastEventAt(session))
+  if (!deliberateExit && wasWorking(turn, end, contextOf(session, input, goneAt))) {
+    const [open] = main.openCalls.values()
+    const evidence = { call: open && callEvidence(open.call), first: turn.start, last: main.last }
+    return verdict('died', goneAt, { evidence, cause: 'process', mark: `died@${lastEventAt(session)}` })
+  }
+  const tookLong =
+    end?.outcome === 'completed' && end.event.at - (main.promptedAt ?? turn.start.at) > LONG_HEADLESS_RUN
+  const isWorthTelling = main.facts.headless && end && (end.outcome === 'failed' || tookLong)
+  if (!isWorthTelling) return verdict('closed', goneAt)
+  // Nothing that it started in the background can wake it any more.
+  return judgeTurnEnd({ ...turn, jobs: new Map() }, end, {
+    ...context,
+    subagents: { working: [], doneAt: 0 },
+  })
+}
+
+function applyRules(turn: Turn, context: JudgeContext): Verdict {
+  const { session, input, deadlines } = context
+  const { owner } = input.record
+  const end = endOf(turn, session.main, input)
+  const expiresAt = lastEventAt(session) + EXPIRY
+  const expired = !input.hasUnseenAlarm && deadlines.reached(expiresAt) && verdict('expired', expiresAt)
+  if (owner === 'gone') {
+    const gone = judgeGone(turn, end, context)
+    return expired && gone.reason !== 'closed' ? expired : gone
+  }
+  if (expired && owner !== 'alive') return expired
+
+  const wasStopped = end !== turn.end
+  const pending = !wasStopped && judgeRequests(requestsIn(context), session.main, input, deadlines)
+  return pending || expired || (end ? judgeTurnEnd(turn, end, context) : judgeWork(turn, context))
+}
+
+/** The first rule that holds for a session. docs/verdicts.md lists them in order. */
+export function judge(session: Session, input: JudgeInput): Judgement {
+  const context = contextOf(session, input, input.now)
+  const { turn } = session.main
+  const found = turn ? applyRules(turn, context) : verdict('unknown', lastEventAt(session))
+  return { verdict: found, validUntil: context.deadlines.next }
+}

@@ -1,0 +1,43 @@
+import type { Presence } from '../events/presence.ts'
+import type { OwnerRecord } from '../rules/verdict.ts'
+import { MINUTE } from '../time.ts'
+import { isMidTurn, lastEventAt, type Session } from './thread.ts'
+
+/** First seen mid-turn after this much quiet, with nobody known to own it, a session was cut off long ago. */
+const LEFT_BEHIND = 30 * MINUTE
+
+export const UNKNOWN_OWNER: OwnerRecord = { owner: 'unknown', wasSeenAlive: false }
+
+export interface OwnerHistory extends OwnerRecord {
+  /** The session's last event when its owner was found gone. */
+  goneAfter?: number
+}
+
+/** Adds one look at a session's owner to what was known. `previous` is absent at the first look. */
+export function observeOwner(
+  previous: OwnerHistory | undefined,
+  presence: Presence | undefined,
+  session: Session,
+  now: number,
+): OwnerHistory {
+  const last = lastEventAt(session)
+  const owner = presence?.owner ?? 'unknown'
+  if (owner === 'alive') return { owner, wasSeenAlive: true }
+
+  if (previous?.goneAt !== undefined) {
+    // The log of a session that runs in a container grows with no owner in sight.
+    const hasGrown = last > Math.max(previous.goneAt, previous.goneAfter ?? 0) || previous.owner === 'unknown'
+    if (!hasGrown) return previous
+    return owner === 'gone' ? { ...UNKNOWN_OWNER, goneAt: previous.goneAt } : UNKNOWN_OWNER
+  }
+  const wasSeenAlive = previous?.wasSeenAlive ?? false
+  const isLeftBehind = !previous && isMidTurn(session.main) && now - last >= LEFT_BEHIND
+  if (owner === 'unknown' && !isLeftBehind) return { owner, wasSeenAlive }
+  return {
+    owner: 'gone',
+    wasSeenAlive,
+    goneAt: now,
+    goneAfter: last,
+    deliberateExit: presence?.deliberateExit,
+  }
+}

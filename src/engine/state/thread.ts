@@ -1,0 +1,125 @@
+import { RecentMap } from '../../util/recent-map.ts'
+import type { EventOf, EventRef, Failure, SessionFacts, ToolCall, TurnOutcome } from '../events/events.ts'
+import type { Histogram } from './band.ts'
+import { createDurations, type Durations } from './durations.ts'
+import { createRuns, type Runs } from './runs.ts'
+import { createSilence, type Silence } from './silence.ts'
+
+const ITEMS_KEPT = 200
+
+export interface OpenCall {
+  call: ToolCall
+  key: number
+  /** The same call was made earlier in the turn. */
+  isRepeat: boolean
+  durationKey: number
+  started: EventRef
+  /** When it began to run, which is after its approval. */
+  runningSince: number
+  /** It is a script whose nested calls are logged, and speak for it. */
+  hasNested?: boolean
+  /** Its result may have been in a row that could not be read. */
+  mayBeOver?: boolean
+}
+
+export interface Job {
+  label: string
+  wakes: boolean
+  endedAt?: number
+}
+
+export interface Delegation {
+  label: string
+  callId?: string
+  startedAt: number
+  endedAt?: number
+}
+
+export interface Retries {
+  count: number
+  first: EventRef
+  last: EventRef
+  /** When the latest attempt starts, after its delay. */
+  until: number
+  failure?: Failure
+  /** Tokens have come since the latest one. */
+  isAnswering?: boolean
+}
+
+export interface Turn {
+  start: EventRef
+  end?: { event: EventRef; outcome: TurnOutcome; failure?: Failure }
+  reply?: string
+  /** The last thing logged is a reply that may have ended the turn. */
+  mayBeOver: boolean
+  /** The key of each call so far, with that of its last result once it has been repeated. */
+  results: Map<number, number | undefined>
+  jobs: Map<string, Job>
+}
+
+/** What one agent, main or sub, has done, reduced to what a verdict needs. Its size is bounded. */
+export interface Thread {
+  facts: SessionFacts
+  startedAt?: number
+  firstPrompt?: string
+  /** When the user last spoke. */
+  promptedAt?: number
+  /** When another process last took the session over. */
+  resumedAt?: number
+  hasModelSpoken: boolean
+  last?: EventRef
+  /** The last event was dated far before the one before it. */
+  wasBackdated: boolean
+  turn?: Turn
+  openCalls: Map<string, OpenCall>
+  lastResultAt: number
+  approvals: Map<string, EventOf<'approval-asked'>>
+  delegations: Map<string, Delegation>
+  retries?: Retries
+  runs: Runs
+  silence: Silence
+  durations: Durations
+  histogram?: Histogram
+  /** Rows since `last` could not be read, so the quiet may not be real. */
+  mayHaveAdvanced: boolean
+  /** Part of the log was left unread, and a prompt with it. */
+  hasGap: boolean
+}
+
+export const createThread = (facts: SessionFacts = {}): Thread => ({
+  facts,
+  openCalls: new RecentMap(ITEMS_KEPT),
+  lastResultAt: 0,
+  approvals: new RecentMap(ITEMS_KEPT),
+  delegations: new RecentMap(ITEMS_KEPT),
+  runs: createRuns(),
+  silence: createSilence(),
+  durations: createDurations(),
+  mayHaveAdvanced: false,
+  hasGap: false,
+  hasModelSpoken: false,
+  wasBackdated: false,
+})
+
+/** A session: the agent that the user talks to, and all that it started, at any depth. */
+export interface Session {
+  main: Thread
+  subagents: readonly Thread[]
+}
+
+export const isMidTurn = ({ turn }: Thread): boolean => turn !== undefined && turn.end === undefined
+
+/** Calls run in the order in which they were made. A script is spoken for by the calls nested in it. */
+export function headOfQueue({ openCalls }: Thread): OpenCall | undefined {
+  for (const open of openCalls.values()) if (!open.hasNested) return open
+  return undefined
+}
+
+export const lastAt = (thread: Thread): number => thread.last?.at ?? 0
+
+export const lastEventAt = ({ main, subagents }: Session): number =>
+  subagents.reduce((latest, thread) => Math.max(latest, lastAt(thread)), lastAt(main))
+
+/** A session is listed from its first prompt, or its first output where a schedule or a goal started it. */
+export const hasBegun = ({ main }: Session): boolean =>
+  main.turn !== undefined && (main.promptedAt !== undefined || main.hasGap || main.hasModelSpoken)

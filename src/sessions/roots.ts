@@ -1,0 +1,29 @@
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import type { AgentRoot } from '../agents/agent.ts'
+import { AGENTS, agentById } from '../agents/registry.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
+import { expandTilde } from '../store/paths.ts'
+import type { Settings } from '../store/settings-schema.ts'
+
+/** Each agent's own home, then those in the settings. */
+export function agentRoots(settings: Pick<Settings, 'roots'>): AgentRoot[] {
+  const own = AGENTS.map((agent): AgentRoot => {
+    const chosen = process.env[agent.homeVariable]
+    return { agent, path: chosen ? resolve(chosen) : join(homedir(), agent.homeFolder), local: true }
+  })
+  const configured = settings.roots.flatMap(({ agent: id, path, local }) => {
+    const agent = agentById(id)
+    return agent ? { agent, path: resolve(homedir(), expandTilde(path)), local, configured: true } : []
+  })
+  return [...own, ...configured].filter(
+    (root, i, all) => all.findIndex(({ agent, path }) => agent === root.agent && path === root.path) === i,
+  )
+}
+
+export function rootSettingProblems(settings: Pick<Settings, 'roots'>): Problem[] {
+  const detail = `expected one of ${AGENTS.map(({ id }) => id).join(', ')}`
+  return settings.roots.flatMap(({ agent }, i) =>
+    agentById(agent) ? [] : { code: 'bad-setting', key: `roots[${i}].agent`, detail },
+  )
+}

@@ -1,0 +1,84 @@
+import type { JSONPath } from 'jsonc-parser'
+import type { Row } from '../agents/agent.ts'
+import { asRow } from '../agents/shared/fields.ts'
+import type { Launch, SettingsFile } from './agent-setup.ts'
+import { hookLine, isHookLine, pathsOfHookLine } from './hook-line.ts'
+import { removeValue, setValue, valueAt } from './json-edits.ts'
+
+/** The agent's own limit is minutes. The hook gives up long before this one. */
+const TIMEOUT_SECONDS = 5
+
+export interface HooksFileOptions {
+  path: string
+  agentId: string
+  events: readonly string[]
+  /** The variables that the agent's hooks need, beside those for Beckon's own folders. */
+  variables?: readonly string[]
+  /** More members for each hook on Windows. */
+  onWindows?: Row
+}
+
+interface OwnHook {
+  event: string
+  group: JSONPath
+  path: JSONPath
+  line: string
+  isAlone: boolean
+}
+
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
+
+function ownHooks(text: string): OwnHook[] {
+  return Object.entries(asRow(valueAt(text, ['hooks']))).flatMap(([event, groups]) =>
+    listOf(groups).flatMap((entry, groupIndex) =>
+      listOf(asRow(entry).hooks).flatMap((hook, index, { length }) => {
+        const line = asRow(hook).command
+        const group = ['hooks', event, groupIndex]
+        return isHookLine(line)
+          ? { event, group, path: [...group, 'hooks', index], line, isAlone: length === 1 }
+          : []
+      }),
+    ),
+  )
+}
+
+/** Codex records its user's trust by position, so a hook is updated where it is, and a new one comes last. */
+function addHook(text: string, event: string, hook: Row): string {
+  const own = ownHooks(text).find((found) => found.event === event)
+  if (own) return own.line === hook.command ? text : setValue(text, [...own.path, 'command'], hook.command)
+  const position = listOf(valueAt(text, ['hooks', event])).length
+  return setValue(text, ['hooks', event, position], { hooks: [hook] })
+}
+
+/** A file with a `hooks` member in Claude Code's shape, which the other agents have adopted. */
+export function hooksFile({
+  path,
+  agentId,
+  events,
+  variables = [],
+  onWindows,
+}: HooksFileOptions): SettingsFile {
+  function hookFor(launch: Launch): Row {
+    const isNeeded = ([name]: [string, unknown]) => /^(?:BECKON|XDG)_/.test(name) || variables.includes(name)
+    const env = Object.fromEntries(Object.entries(launch.env).filter(isNeeded))
+    const command = hookLine({ ...launch, env }, agentId)
+    return {
+      type: 'command',
+      command,
+      timeout: TIMEOUT_SECONDS,
+      ...(launch.platform === 'win32' && onWindows),
+    }
+  }
+  return {
+    path,
+    part: 'hooks',
+    blank: '{}\n',
+    add: (text, launch) => events.reduce((edited, event) => addHook(edited, event, hookFor(launch)), text),
+    remove: (text) =>
+      ownHooks(text).reduceRight(
+        (edited, own) => removeValue(edited, own.isAlone ? own.group : own.path),
+        text,
+      ),
+    registered: (text) => ownHooks(text).map(({ line }) => pathsOfHookLine(line)),
+  }
+}

@@ -1,0 +1,60 @@
+import type { Launch, SettingsFile } from './agent-setup.ts'
+import { backupOf, isLink, readSettingsText } from './disk.ts'
+
+const BOM = '\uFEFF'
+
+/** Undefined stands for no file. */
+export interface Change {
+  before: string | undefined
+  after: string | undefined
+}
+
+/** What an editor takes: no BOM, and never nothing at all. */
+export const contentOf = (file: SettingsFile, text = ''): string =>
+  text.trim() ? text.replace(/^\uFEFF/, '') : file.blank
+
+function edit(
+  file: SettingsFile,
+  text: string | undefined,
+  change: (content: string) => string,
+): string | undefined {
+  const content = contentOf(file, text)
+  const changed = change(content)
+  if (changed === content) return text
+  return text?.startsWith(BOM) ? BOM + changed : changed
+}
+
+/**
+ * The backup, if the file has gained nothing since but Beckon. Taking Beckon out cannot bring back by itself
+ * an empty list that it filled, or a last line that had no line break.
+ */
+function textBeforeSetup(file: SettingsFile, removed: string, launch: Launch): string | undefined {
+  try {
+    const backup = readSettingsText(backupOf(file.path))
+    if (backup === undefined || file.registered(contentOf(file, backup)).length > 0) return undefined
+    return file.remove(file.add(contentOf(file, backup), launch)) === contentOf(file, removed)
+      ? backup
+      : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function withoutBeckon(file: SettingsFile, before: string | undefined, launch: Launch): string | undefined {
+  const removed = edit(file, before, file.remove)
+  if (removed === before || removed === undefined) return before
+  const holdsNothing = removed.trim() === file.blank.trim() && !isLink(file.path)
+  return textBeforeSetup(file, removed, launch) ?? (holdsNothing ? undefined : removed)
+}
+
+/** Undefined where there is nothing to change. Throws for a file that must be left alone. */
+export function planChange(file: SettingsFile, launch: Launch, remove: boolean): Change | undefined {
+  const before = readSettingsText(file.path)
+  const after =
+    remove || file.isUnsupported
+      ? withoutBeckon(file, before, launch)
+      : edit(file, before, (content) => file.add(content, launch))
+  // Whatever went wrong in an edit, the agent must never be handed a file that does not parse.
+  file.registered(contentOf(file, after))
+  return after === before ? undefined : { before, after }
+}

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs'
+import { isAbsolute } from 'node:path'
+import type { SetupWords } from '../text/en/setup.ts'
+import { excerpt, visible } from '../text/visible.ts'
+import { messageOf } from '../util/errors.ts'
+import { SettingsConflict, type SettingsFile, type SetupPart } from './agent-setup.ts'
+import { readSettingsText } from './disk.ts'
+import { contentOf } from './plan.ts'
+import { setupTargets } from './targets.ts'
+
+const DETAIL_LENGTH = 200
+
+/** What one settings file holds of Beckon. */
+export interface Registration {
+  agent: string
+  agentName: string
+  part: SetupPart
+  file: string
+  state: 'set-up' | 'not-set-up' | 'unsupported' | 'path-gone' | 'unreadable'
+  /** The path that has gone, or why the file cannot be read. */
+  detail?: string
+}
+
+/** Why a file is left alone, in a line. A parser may quote the file below its first. */
+export const describeFault = (error: unknown, words: SetupWords): string =>
+  error instanceof SettingsConflict
+    ? words.conflicts[error.reason](visible(error.subject))
+    : excerpt(messageOf(error).replace(/:?\n.*\n(.*)$/s, ': $1'), DETAIL_LENGTH)
+
+function inspect(file: SettingsFile, words: SetupWords): Pick<Registration, 'state' | 'detail'> {
+  try {
+    const entries = file.registered(contentOf(file, readSettingsText(file.path)))
+    const gone = entries.flat().find((path) => isAbsolute(path) && !existsSync(path))
+    if (gone) return { state: 'path-gone', detail: gone }
+    if (file.isUnsupported) return { state: 'unsupported' }
+    return { state: entries.length > 0 ? 'set-up' : 'not-set-up' }
+  } catch (error) {
+    return { state: 'unreadable', detail: describeFault(error, words) }
+  }
+}
+
+export const readRegistrations = (words: SetupWords): Registration[] =>
+  setupTargets().flatMap(({ agent, home, files }) =>
+    files.map((file): Registration => {
+      const found = inspect(file, words)
+      const state = found.state === 'unsupported' && !existsSync(home) ? 'not-set-up' : found.state
+      return { agent: agent.id, agentName: agent.name, part: file.part, file: file.path, ...found, state }
+    }),
+  )
+
+export const registrationLine = (
+  { agent, agentName, part, file, state, detail = '' }: Registration,
+  words: SetupWords,
+): string =>
+  [
+    agentName,
+    words.parts[part],
+    visible(file),
+    words.states[state](visible(detail), `beckon setup ${agent}`),
+  ].join(' · ')

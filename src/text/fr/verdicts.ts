@@ -1,0 +1,118 @@
+import type { FailureKind } from '../../engine/events/events.ts'
+import type { VerdictWords } from '../verdicts/words.ts'
+
+const FAILURES: Record<FailureKind, string> = {
+  quota: 'quota épuisé',
+  'rate-limit': 'limite de débit atteinte',
+  overloaded: 'fournisseur surchargé',
+  network: 'erreur réseau',
+  access: 'clé ou connexion refusée',
+  context: 'fenêtre de contexte pleine',
+  'output-limit': 'limite de sortie atteinte',
+  other: 'échec de la requête',
+}
+
+const maybe = (probably: boolean) => (probably ? ' probablement' : '')
+
+export const fr: VerdictWords = {
+  dismissed: 'Ignoré',
+  replied: 'A répondu',
+  states: {
+    dangerous: 'Danger',
+    erroring: 'En erreur',
+    stuck: 'Bloqué',
+    waiting: 'En attente',
+    running: 'En cours',
+    idle: 'Inactif',
+  },
+  reasons: {
+    destructive: ({ who, probably }) => ({
+      headline: `${who} veut${maybe(probably)} lancer une commande destructrice`,
+      lead: `Une commande destructrice attend${maybe(probably)} votre accord`,
+    }),
+    approval: ({ who, probably, call }) => ({
+      headline: `${who} attend${maybe(probably)} votre accord`,
+      lead: `Attend${maybe(probably)} votre accord${call ? '' : ' (commande non visible)'}`,
+    }),
+    question: ({ who, probably }) => ({
+      headline: `${who} a${maybe(probably)} une question pour vous`,
+      lead: `Attend${maybe(probably)} votre réponse`,
+    }),
+    plan: ({ who, probably }) => ({
+      headline: `${who} a${maybe(probably)} un plan à vous soumettre`,
+      lead: `Attend${maybe(probably)} votre avis sur son plan`,
+    }),
+    'handed-back': ({ who, job, turn }) =>
+      job
+        ? {
+            headline: `${who} a répondu ; \`${job}\` tourne encore`,
+            lead: `A répondu ; \`${job}\` tourne encore`,
+          }
+        : { headline: `${who} a terminé${turn && `, en ${turn}`}`, lead: `Terminé${turn && `, en ${turn}`}` },
+    died: ({ who }) => ({
+      headline: `${who} s’est arrêté brutalement`,
+      lead: 'Son processus a pris fin au milieu d’un tour',
+    }),
+    'turn-failed': ({ who, failure }) => ({
+      headline: `${who} s’est arrêté : ${FAILURES[failure]}`,
+      lead: `Arrêté (${FAILURES[failure]})`,
+    }),
+    retrying: ({ who, count, failure }) => ({
+      headline: `${who} réessaie sans succès : ${FAILURES[failure]}`,
+      lead: `${count} nouvelles tentatives sans réponse du modèle`,
+    }),
+    failing: ({ who, count }) => ({
+      headline: `${who} enchaîne les échecs`,
+      lead: `Ses ${count} derniers appels ont échoué`,
+    }),
+    'tool-overdue': ({ who, call, limit }) => ({
+      headline: `${who} a un appel qui dure trop longtemps`,
+      lead: `Un appel tourne depuis plus de ${limit}`,
+      sentence: call && `\`${call}\` tourne depuis plus de ${limit}`,
+    }),
+    loop: ({ who, call, count, cycle }) => ({
+      headline: `${who} tourne en rond`,
+      ...(cycle > 1
+        ? { lead: `A répété ${count} fois les ${cycle} mêmes appels, avec les mêmes résultats` }
+        : {
+            lead: `A lancé ${count} fois le même appel, avec le même résultat`,
+            sentence: call && `A lancé \`${call}\` ${count} fois, avec le même résultat`,
+          }),
+    }),
+    silent: ({ who, limit }) => ({
+      headline: `${who} ne donne plus signe de vie`,
+      lead: `Le modèle n’avance plus depuis plus de ${limit}`,
+    }),
+    background: ({ who }) => ({
+      headline: `${who} travaille en arrière-plan`,
+      lead: 'Attend une tâche en arrière-plan',
+    }),
+    tool: ({ who }) => ({ headline: `${who} exécute un outil`, lead: 'Exécute un outil' }),
+    working: ({ who }) => ({ headline: `${who} travaille`, lead: 'Le modèle travaille' }),
+    closed: ({ who }) => ({ headline: `${who} a été fermé`, lead: 'La session a été fermée' }),
+    expired: ({ who }) => ({ headline: `${who} est inactif`, lead: 'Rien ne s’est passé depuis longtemps' }),
+    interrupted: ({ who }) => ({ headline: `${who} a été interrompu`, lead: 'Le tour a été interrompu' }),
+    unknown: ({ who }) => ({
+      headline: `${who} a peut-être terminé`,
+      lead: 'Le journal n’indique pas si le tour est terminé',
+    }),
+  },
+  subagentOf: (project) => `Un sous-agent de ${project}`,
+  inSubagent: (label, sentence) => `Sous-agent${label && ` « ${label} »`} · ${sentence}`,
+  quoting: (lead, quote) => `${lead} : ${quote}`,
+  nextSteps: {
+    quota: 'Rechargez ou attendez le renouvellement, puis dites-lui de continuer.',
+    'rate-limit': 'Patientez un instant, puis dites-lui de continuer.',
+    overloaded: 'Patientez ou changez de modèle, puis dites-lui de continuer.',
+    network: 'Vérifiez votre connexion, puis dites-lui de continuer.',
+    access: 'Vérifiez votre clé ou reconnectez-vous, puis dites-lui de continuer.',
+    context: 'Compactez la conversation, ou ouvrez une nouvelle session.',
+    'output-limit': 'Dites-lui de continuer, ou découpez la tâche.',
+    other: 'Examinez l’erreur, puis dites-lui de continuer.',
+    model: 'Interrompez-le, puis dites-lui de continuer.',
+    tool: 'Voyez s’il attend une saisie, et interrompez-le s’il est figé.',
+    task: 'Interrompez-le, et suggérez une autre approche.',
+    process: 'Reprenez la session pour continuer.',
+    retrying: 'Cela peut se rétablir seul. Sinon, vérifiez votre connexion ou changez de modèle.',
+  },
+}

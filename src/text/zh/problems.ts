@@ -1,0 +1,29 @@
+import type { Advice } from '../en/problems.ts'
+
+export const zh: Advice = {
+  unreadable: ['无法读取某个日志或文件夹', '请确认它存在，且你有读取权限。'],
+  corrupt: ['已跳过日志中损坏的部分', '其余内容已读取，但建议查看一下该会话。'],
+  oversized: ['已跳过超过 32 MB 的条目', '日志的其余内容已读取。'],
+  headerless: ['某个日志缺少标明会话的首行', '无法监视该会话。'],
+  'unknown-format': ['某个日志的格式未知', '请更新 Beckon。在此之前无法监视该会话。'],
+  'not-understood': ['无法识别该版本的代理', '请更新 Beckon。在此之前可能缺少它的状态判断。'],
+  'database-store': ['该代理把会话存在数据库中，Beckon 无法读取', '将代理改为写日志文件后即可监视。'],
+  'root-missing': ['设置中指定的文件夹不存在', '请挂载它，或修改设置中的“roots”。'],
+  'watch-failed': [
+    '无法监听某个文件夹，已改为轮询',
+    '提醒可能稍有延迟。在 Linux 上可调高 fs.inotify.max_user_watches。',
+  ],
+  'settings-unreadable': ['无法读取设置文件', '请修正或删除它。Beckon 不会改动该文件。'],
+  'bad-setting': ['某项设置无效，已被忽略', '请在设置文件中修正。'],
+  'cannot-save': ['Beckon 无法保存自己的文件', '请检查剩余空间和文件夹权限。'],
+  'notifications-failed': ['无法显示通知', '请在系统设置中允许通知，然后发送测试通知。圆点仍正常工作。'],
+  'phone-failed': ['提醒未能发送到手机', '请检查 ntfy 的服务器、主题和令牌。'],
+  'on-alert-failed': ['“onAlert”程序运行失败', '请检查它的路径，并确认它能单独运行。'],
+  'remote-unreachable': [
+    '无法连接某台机器，其会话未被监视',
+    '请确认 ssh 无需交互即可登录，且能在那里找到 beckon。Beckon 会继续重试。',
+  ],
+  'remote-invalid': ['某台机器发来了无法识别的输出', '请在两台机器上安装相同版本的 Beckon。'],
+  'sidecar-stopped': ['旁路模型已停止', '状态判断不受影响。'],
+  internal: ['Beckon 自身发生错误', '请重启；若再次出现，请报告该错误。'],
+}

@@ -1,0 +1,100 @@
+import type { FailureKind } from '../../engine/events/events.ts'
+import type { VerdictWords } from '../verdicts/words.ts'
+
+const FAILURES: Record<FailureKind, string> = {
+  quota: '额度已用完',
+  'rate-limit': '请求过于频繁',
+  overloaded: '服务商过载',
+  network: '网络错误',
+  access: '密钥或登录被拒绝',
+  context: '上下文窗口已满',
+  'output-limit': '已达输出上限',
+  other: '请求失败',
+}
+
+const maybe = (probably: boolean) => (probably ? '可能' : '')
+
+export const zh: VerdictWords = {
+  dismissed: '已忽略',
+  replied: '已回复',
+  states: {
+    dangerous: '危险',
+    erroring: '出错',
+    stuck: '卡住',
+    waiting: '等待中',
+    running: '运行中',
+    idle: '空闲',
+  },
+  reasons: {
+    destructive: ({ who, probably }) => ({
+      headline: `${who} ${maybe(probably)}想要执行破坏性命令`,
+      lead: `${maybe(probably)}正在等你决定是否执行破坏性命令`,
+    }),
+    approval: ({ who, probably, call }) => ({
+      headline: `${who} ${maybe(probably)}正在等你批准`,
+      lead: `${maybe(probably)}正在等你批准${call ? '' : '（命令不可见）'}`,
+    }),
+    question: ({ who, probably }) => ({
+      headline: `${who} ${maybe(probably)}有问题要问你`,
+      lead: `${maybe(probably)}正在等你回答`,
+    }),
+    plan: ({ who, probably }) => ({
+      headline: `${who} ${maybe(probably)}有一份计划等你审阅`,
+      lead: `${maybe(probably)}正在等你审阅计划`,
+    }),
+    'handed-back': ({ who, job, turn }) =>
+      job
+        ? { headline: `${who} 已回复；\`${job}\` 仍在运行`, lead: `已回复；\`${job}\` 仍在运行` }
+        : { headline: `${who} 已完成${turn && `，用时${turn}`}`, lead: `已完成${turn && `，用时${turn}`}` },
+    died: ({ who }) => ({ headline: `${who} 意外终止`, lead: '进程在本轮进行中退出了' }),
+    'turn-failed': ({ who, failure }) => ({
+      headline: `${who} 已停止：${FAILURES[failure]}`,
+      lead: `已停止（${FAILURES[failure]}）`,
+    }),
+    retrying: ({ who, count, failure }) => ({
+      headline: `${who} 正在反复重试：${FAILURES[failure]}`,
+      lead: `已重试 ${count} 次，模型仍未响应`,
+    }),
+    failing: ({ who, count }) => ({ headline: `${who} 连续失败`, lead: `最近 ${count} 次调用均失败` }),
+    'tool-overdue': ({ who, call, limit }) => ({
+      headline: `${who} 有一个调用耗时过长`,
+      lead: `有一个调用已运行超过${limit}`,
+      sentence: call && `\`${call}\` 已运行超过${limit}`,
+    }),
+    loop: ({ who, call, count, cycle }) => ({
+      headline: `${who} 在原地打转`,
+      ...(cycle > 1
+        ? { lead: `同样的 ${cycle} 个调用重复了 ${count} 轮，结果都相同` }
+        : {
+            lead: `同一调用执行了 ${count} 次，结果都相同`,
+            sentence: call && `\`${call}\` 执行了 ${count} 次，结果都相同`,
+          }),
+    }),
+    silent: ({ who, limit }) => ({ headline: `${who} 没有动静了`, lead: `模型已超过${limit}没有进展` }),
+    background: ({ who }) => ({ headline: `${who} 正在后台工作`, lead: '正在等待后台任务' }),
+    tool: ({ who }) => ({ headline: `${who} 正在运行工具`, lead: '正在运行工具' }),
+    working: ({ who }) => ({ headline: `${who} 正在工作`, lead: '模型正在工作' }),
+    closed: ({ who }) => ({ headline: `${who} 已关闭`, lead: '会话已关闭' }),
+    expired: ({ who }) => ({ headline: `${who} 已无活动`, lead: '已经很久没有动静' }),
+    interrupted: ({ who }) => ({ headline: `${who} 已被中断`, lead: '本轮已被中断' }),
+    unknown: ({ who }) => ({ headline: `${who} 可能已结束`, lead: '无法从日志判断本轮是否已结束' }),
+  },
+  subagentOf: (project) => `${project} 的子代理`,
+  inSubagent: (label, sentence) => `子代理${label && `“${label}”`} · ${sentence}`,
+  quoting: (lead, quote) => `${lead}：${quote}`,
+  nextSteps: {
+    quota: '充值或等额度重置，然后让它继续。',
+    'rate-limit': '稍等片刻，然后让它继续。',
+    overloaded: '稍等或换一个模型，然后让它继续。',
+    network: '检查网络连接，然后让它继续。',
+    access: '检查密钥或重新登录，然后让它继续。',
+    context: '压缩对话，或新开一个会话。',
+    'output-limit': '让它继续，或把任务拆小。',
+    other: '查看错误信息，然后让它继续。',
+    model: '先中断，再让它继续。',
+    tool: '看看它是否在等待输入；若已卡死，请中断。',
+    task: '先中断，再建议它换个思路。',
+    process: '恢复会话即可继续。',
+    retrying: '它可能会自行恢复；否则请检查网络或换一个模型。',
+  },
+}

@@ -1,0 +1,154 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { MINUTE, SECOND } from '../../src/engine/time.ts'
+import { settingsFile } from '../../src/store/settings.ts'
+import { jsonLines } from '../support/cli.ts'
+import { asksToRun, decided, turnFailed } from '../support/dsh-rows.ts'
+import { fakeClock } from '../support/fake-clock.ts'
+import { scratchFolder } from '../support/scratch.ts'
+import { alertServiceOn, eventually, machine, running } from './support.ts'
+
+const FORCE_PUSH = asksToRun('c1', 'git push --force origin main')
+
+async function working(settings = {}, options = {}) {
+  const clock = fakeClock()
+  const box = machine(settings)
+  const log = box.session('shop', { now: clock.now })
+  const opened = await alertServiceOn(box, { clock, ...options })
+  await opened.run(SECOND)
+  return { box, log, ...opened }
+}
+
+test('an alarm in a log reaches the screen with no time passing, and leaves it when answered', async () => {
+  const { log, run, screen } = await working()
+  log.write(FORCE_PUSH)
+  await run(0)
+  expect(screen()).toEqual(['shop dangerous'])
+  log.write(decided('c1'))
+  await run(0)
+  expect(screen()).toEqual([])
+})
+
+test('the dot stays true through a mute, and dismissing changes only the dot', async () => {
+  const { alertService, log, run, screen } = await working()
+  alertService.updateSettings({ mutedProjects: ['/work/shop'] })
+  log.write(FORCE_PUSH)
+  await run(SECOND)
+  expect([alertService.snapshot().state, screen()]).toEqual(['dangerous', []])
+  alertService.dismiss(alertService.snapshot().sessions[0].episode)
+  expect(alertService.snapshot()).toMatchObject({ state: 'idle', sessions: [{ state: 'dangerous' }] })
+})
+
+test('a snooze is shared with other processes, and ends on time after a sleep', async () => {
+  const { box, clock, alertService, log, run, screen } = await working()
+  const other = await alertServiceOn(box)
+  alertService.snooze('30m')
+  log.write(turnFailed())
+  await run(SECOND)
+  expect([alertService.snapshot().state, screen()]).toEqual(['erroring', []])
+  await other.until(() => expect(other.alertService.snoozedUntil()).toBe(alertService.snoozedUntil()))
+  clock.jump(30 * MINUTE)
+  await run(62 * SECOND)
+  expect([alertService.snoozedUntil(), screen()]).toEqual([undefined, ['shop erroring']])
+})
+
+test('edits of the file apply at once, and a broken one keeps the last settings', async () => {
+  const { box, alertService, problems } = await working()
+  const languages = []
+  alertService.on('settings', ({ language }) => languages.push(language))
+  box.save({ language: 'fr', remotes: 5 })
+  await eventually(() => expect(problems()).toMatchObject([{ code: 'bad-setting', key: 'remotes' }]))
+  writeFileSync(settingsFile(box.paths.config), '{ "language": ')
+  await eventually(() => expect(problems()).toMatchObject([{ code: 'settings-unreadable' }]))
+  expect([languages, alertService.settings().language]).toEqual([['fr'], 'fr'])
+})
+
+test('a caller’s problems join the snapshot, and replace its earlier ones', async () => {
+  const { alertService } = await working()
+  const codes = []
+  alertService.on('snapshot', ({ problems }) => codes.push(problems.map(({ code }) => code)))
+  alertService.setProblems('tray', [{ code: 'notifications-failed' }])
+  await eventually(() => expect(codes.at(-1)).toEqual(['notifications-failed']))
+  alertService.setProblems('tray', [])
+  await eventually(() => expect(codes.at(-1)).toEqual([]))
+})
+
+test('the lock is taken only while there is somewhere to send to', async () => {
+  const { box, alertService, log, run } = await working()
+  const isLocked = () => existsSync(join(box.paths.data, 'sender.lock'))
+  log.write(FORCE_PUSH)
+  await run(SECOND)
+  expect(isLocked()).toBe(false)
+  alertService.updateSettings({ onAlert: [process.execPath, '-e', ''] })
+  await eventually(() => expect(isLocked()).toBe(true))
+  alertService.updateSettings({ onAlert: null })
+  await eventually(() => expect(isLocked()).toBe(false))
+})
+
+describe('onAlert', () => {
+  function recorder() {
+    const file = join(scratchFolder(), 'a b;$(x).jsonl')
+    writeFileSync(file, '')
+    const script = 'fs.appendFileSync(process.argv[1], fs.readFileSync(0))'
+    return {
+      onAlert: [process.execPath, '-e', script, file],
+      alerts: () => jsonLines(readFileSync(file, 'utf8')),
+    }
+  }
+
+  test('gets the alert as JSON, and its arguments as they are', async () => {
+    const { onAlert, alerts } = recorder()
+    const { log, until } = await working({ onAlert })
+    log.write(FORCE_PUSH)
+    await until(() => expect(alerts()).toHaveLength(1))
+    expect(alerts()[0]).toMatchObject({
+      agent: 'dsh',
+      id: 'shop',
+      state: 'dangerous',
+      reason: 'destructive',
+      headline: 'shop wants to run a destructive command',
+      body: 'git push --force origin main',
+    })
+  })
+
+  test.each([
+    ['no-such-program', 'ENOENT'],
+    [[process.execPath, '-e', 'console.error("no speaker"); process.exit(3)'], 'exit code 3: no speaker'],
+  ])('that fails is a problem: %j', async (onAlert, detail) => {
+    const { log, run, problems } = await working({ onAlert })
+    log.write(FORCE_PUSH)
+    await run(0)
+    await eventually(() =>
+      expect(problems()).toMatchObject([
+        { code: 'on-alert-failed', detail: expect.stringContaining(detail) },
+      ]),
+    )
+  })
+
+  test('that hangs is stopped', async () => {
+    const { log, until, problems } = await working({
+      onAlert: [process.execPath, '-e', 'setTimeout(() => {}, 9e4)'],
+    })
+    log.write(FORCE_PUSH)
+    await until(() => expect(problems()).toMatchObject([{ detail: 'stopped after 30 s' }]))
+  })
+
+  test('runs in one process only, and another takes over after kill -9 without a repeat', async () => {
+    const { onAlert, alerts } = recorder()
+    const box = machine({ onAlert })
+    const [first, second] = [box.session('first'), box.session('second')]
+    const holder = running(['watch', '--json'], box.env)
+    await eventually(() => expect(existsSync(join(box.paths.data, 'sender.lock'))).toBe(true))
+    const standby = running(['watch', '--json'], box.env)
+    await eventually(() => expect(standby.lines()).toHaveLength(2))
+    first.write(FORCE_PUSH)
+    await eventually(() =>
+      expect([alerts().length, standby.verdicts().at(-1)]).toEqual([1, 'first dangerous!']),
+    )
+    holder.child.kill('SIGKILL')
+    await holder.exited
+    second.write(FORCE_PUSH)
+    await eventually(() => expect(alerts().map(({ id }) => id)).toEqual(['first', 'second']))
+  })
+})
