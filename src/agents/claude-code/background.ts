@@ -1,8 +1,8 @@
-import type { EventBody } from '../../engine/events/events.ts'
+import type { ToolCall } from '../../engine/events/events.ts'
 import { RecentMap } from '../../util/recent-map.ts'
 import type { Row } from '../agent.ts'
 import { asRow, asText } from '../shared/fields.ts'
-import type { OpenCall } from './open-calls.ts'
+import type { Send } from '../shared/open-calls.ts'
 import { tagged } from './user-text.ts'
 
 const ENDED: ReadonlySet<unknown> = new Set(['completed', 'failed', 'killed', 'stopped'])
@@ -15,7 +15,7 @@ const JOBS_DO_NOT_WAKE = /^(?:1|2\.0)\./
 export class Background {
   readonly #tasks = new RecentMap<string, 'job' | 'subagent' | 'ended'>(256)
 
-  constructor(private readonly send: (event: EventBody) => void) {}
+  constructor(private readonly send: Send) {}
 
   startSubagent(id: string, label: string, callId?: string): void {
     if (this.#tasks.get(id) === 'subagent') return
@@ -23,18 +23,18 @@ export class Background {
     this.send({ kind: 'subagent-start', id, label, callId })
   }
 
-  readResult(call: OpenCall, details: Row, version: string | undefined): void {
+  readResult(call: ToolCall, details: Row, version: string | undefined, subagentId?: string): void {
     const jobId = asText(details.backgroundTaskId ?? (TASK_TOOLS.has(call.tool) ? details.taskId : undefined))
     if (jobId) {
       this.#tasks.set(jobId, 'job')
       this.send({
         kind: 'job-start',
         id: jobId,
-        label: call.label,
+        label: call.subject,
         wakes: !JOBS_DO_NOT_WAKE.test(version ?? ''),
       })
     } else if (call.role === 'delegate') {
-      this.#readDelegation(call, details)
+      this.#readDelegation(call, details, subagentId)
     } else if (typeof details.resumedAgentId === 'string') {
       this.startSubagent(details.resumedAgentId, '')
     } else {
@@ -58,12 +58,12 @@ export class Background {
   }
 
   /** A sub-agent in the foreground is often named only now, when it has finished. */
-  #readDelegation(call: OpenCall, details: Row): void {
+  #readDelegation(call: ToolCall, details: Row, subagentId: string | undefined): void {
     // A teammate lives on between its turns, and tells nobody when it is done.
     if (details.status === 'teammate_spawned') return
-    const id = call.subagentId ?? asText(details.agentId)
+    const id = subagentId ?? asText(details.agentId)
     if (!id) return
-    this.startSubagent(id, call.label)
+    this.startSubagent(id, call.subject)
     if (details.status !== 'async_launched') this.#end(id)
   }
 

@@ -1,13 +1,14 @@
 import type { EventBody, Failure, TurnOutcome } from '../../engine/events/events.ts'
+import { RecentMap } from '../../util/recent-map.ts'
 import type { DecoderOptions, Emit, Row } from '../agent.ts'
 import { asRow, asRows, asText, contentText } from '../shared/fields.ts'
+import { OpenCalls } from '../shared/open-calls.ts'
 import { fatalFailure } from './api-errors.ts'
 import { Background } from './background.ts'
 import { toolCall } from './calls.ts'
 import { SYNTHETIC_MODEL } from './facts.ts'
 import { isConversationRequest, ModelRequests } from './model-requests.ts'
-import { OpenCalls } from './open-calls.ts'
-import { readResult } from './results.ts'
+import { readResult, type ToolResult } from './results.ts'
 import { holdsNoEvent, timeOf } from './row-types.ts'
 import { ownWords, readUserText } from './user-text.ts'
 
@@ -32,9 +33,10 @@ export class Conversation {
   }
   readonly #requests = new ModelRequests(this.#send)
   readonly #background = new Background(this.#send)
-  readonly #calls = new OpenCalls(this.#send, (call, { details }) =>
-    this.#background.readResult(call, details, asText(this.#row.version)),
-  )
+  /** `subagentId`: the sub-agent that a call waits on, once that is known. */
+  readonly #calls = new OpenCalls<{ subagentId?: string }>(this.#send)
+  /** Some releases write a result before its call. */
+  readonly #earlyResults = new RecentMap<string, ToolResult>(16)
 
   constructor(
     private readonly shellTools: DecoderOptions['shellTools'],
@@ -71,7 +73,11 @@ export class Conversation {
   /** Ties the first row of a sub-agent in this log to the call that started it. Returns the sub-agent's id. */
   adopt(row: Row, emit: Emit): string | undefined {
     this.#moveTo(row, emit)
-    const callId = this.#calls.findDelegation(ownWords(asRow(row.message).content))
+    const task = ownWords(asRow(row.message).content)
+    const unclaimed = [...this.#calls.values()].filter(
+      (open) => open.call.role === 'delegate' && !open.subagentId,
+    )
+    const callId = (unclaimed.find(({ call }) => asRow(call.args).prompt === task) ?? unclaimed[0])?.call.id
     return callId === undefined ? undefined : this.#link(callId, asText(row.agentId) ?? callId)
   }
 
@@ -117,7 +123,10 @@ export class Conversation {
     if (block.type === 'tool_use') {
       const context = { shellTools: this.shellTools, cwd: asText(this.#row.cwd) }
       this.#turn = 'working'
-      this.#calls.open(toolCall(asText(block.id) ?? '', asText(block.name) ?? '', block.input, context))
+      const id = asText(block.id) ?? ''
+      this.#calls.open(toolCall(id, asText(block.name) ?? '', block.input, context), {})
+      const early = this.#earlyResults.take(id)
+      if (early) this.#closeCall(id, early)
       return
     }
     const isAnswer = block.type === 'text'
@@ -128,7 +137,7 @@ export class Conversation {
 
   #readUser(row: Row, content: unknown): boolean {
     const results = asRows(content).filter((block) => block.type === 'tool_result')
-    for (const block of results) this.#calls.close(asText(block.tool_use_id) ?? '', readResult(block, row))
+    for (const block of results) this.#closeCall(asText(block.tool_use_id) ?? '', readResult(block, row))
     if (row.toolDenialKind === 'interrupted') this.#endTurn('interrupted')
     if (results.length > 0) return true
 
@@ -142,6 +151,13 @@ export class Conversation {
     // Local commands are logged this way only between turns.
     else if (said.kind === 'local') this.leaveTurn()
     return true
+  }
+
+  #closeCall(id: string, result: ToolResult): void {
+    const open = this.#calls.get(id)
+    if (!open) return void this.#earlyResults.set(id, result)
+    this.#calls.close(id, result.outcome, result.text)
+    this.#background.readResult(open.call, result.details, asText(this.#row.version), open.subagentId)
   }
 
   #readPrompt(text: string): void {
@@ -198,10 +214,10 @@ export class Conversation {
   }
 
   #link(callId: string, subagentId: string): string | undefined {
-    const call = this.#calls.get(callId)
-    if (call?.role !== 'delegate') return undefined
-    call.subagentId = subagentId
-    this.#background.startSubagent(subagentId, call.label, callId)
+    const open = this.#calls.get(callId)
+    if (open?.call.role !== 'delegate') return undefined
+    open.subagentId = subagentId
+    this.#background.startSubagent(subagentId, open.call.subject, callId)
     return subagentId
   }
 
@@ -216,6 +232,7 @@ export class Conversation {
     if (this.#turn === 'none') return
     this.#turn = 'none'
     this.#calls.clear()
+    this.#earlyResults.clear()
     this.#send({ kind: 'turn-end', outcome, failure })
   }
 

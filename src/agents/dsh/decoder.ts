@@ -1,8 +1,10 @@
 import type { EventBody, SessionFacts } from '../../engine/events/events.ts'
 import { type Decoder, type DecoderOptions, type Emit, type Row, UnknownFormatError } from '../agent.ts'
 import { asNumber, asRow, asText } from '../shared/fields.ts'
+import type { Send } from '../shared/open-calls.ts'
 import { NEWEST_FORMAT } from './layout.ts'
 import { readAssistantMessage, readUserMessage } from './messages.ts'
+import { readNestedResult, readResult } from './results.ts'
 import { ToolRows } from './tool-rows.ts'
 import { readFailure, readTurnEnd } from './turn-end.ts'
 
@@ -37,6 +39,20 @@ const BOOKKEEPING: ReadonlySet<unknown> = new Set([
   'workspace/changes',
 ])
 
+const TOOL_ROWS = new Map<unknown, (tools: ToolRows, data: Row) => void>([
+  ['tool/call', (tools, data) => tools.call(data)],
+  ['tool/code-dispatch-start', (tools, data) => tools.call(data)],
+  ['tool/ptc-dispatch-start', (tools, data) => tools.call(data)],
+  ['tool/result', (tools, data) => tools.settle(readResult(data))],
+  ['tool/code-dispatch', (tools, data) => tools.settle(readNestedResult(data))],
+  ['tool/ptc-dispatch', (tools, data) => tools.settle(readNestedResult(data))],
+  ['job/settled', (tools, data) => tools.jobSettled(data)],
+  ['subagent/catalog', (tools, data) => tools.subagentListed(data)],
+  ['approval/asked', (tools, data) => tools.asked(data)],
+  ['approval/decided', (tools, data) => tools.decided(data)],
+  ['approval/policy', (tools, data) => tools.setPolicy(data)],
+])
+
 const facts = (known: SessionFacts): EventBody[] => [{ kind: 'facts', facts: known }]
 
 /** A packed row stands for a run of streamed chunks, and counts at the time of its last. */
@@ -49,6 +65,7 @@ function timeOf(row: Row): number | undefined {
 
 export class DshDecoder implements Decoder {
   readonly #tools: ToolRows
+  #send: Send = () => {}
   /** A fork starts with a copy of its parent's rows: a counted one up to format v1, a marked one since. */
   #copiedRows = 0
   #awaitsEndOfCopy = false
@@ -56,11 +73,12 @@ export class DshDecoder implements Decoder {
   #forkedAt = 0
 
   constructor(options: DecoderOptions) {
-    this.#tools = new ToolRows(options)
+    this.#tools = new ToolRows((event) => this.#send(event), options)
   }
 
   decode(row: Row, emit: Emit): boolean {
     const at = row.type === 'session' ? asNumber(row.createdAt) : timeOf(row)
+    this.#send = (event) => emit(at, event)
     const events =
       row.type === 'session' ? this.#header(row) : this.#isCopied(row, at) ? [] : this.#events(row)
     for (const event of events ?? []) emit(at, event)
@@ -69,7 +87,7 @@ export class DshDecoder implements Decoder {
 
   skipAhead(): void {
     this.#awaitsEndOfCopy = false
-    this.#tools.forgetOpenCalls()
+    this.#tools.open.clear()
   }
 
   #header(row: Row): EventBody[] {
@@ -99,45 +117,14 @@ export class DshDecoder implements Decoder {
     // Compaction logs old messages and results again, shortened.
     if (asRow(row.surfaceOp).op === 'replace') return []
     const data = asRow(row.data)
+    if (row.type === 'turn/end' || row.type === 'session/end-seed') this.#tools.open.clear()
+    const readToolRow = TOOL_ROWS.get(row.type)
+    readToolRow?.(this.#tools, data)
     return (
-      this.#toolEvents(row.type, data) ??
       turnEvents(row.type, data) ??
       factEvents(row.type, data) ??
-      (BOOKKEEPING.has(row.type) ? [] : undefined)
+      (readToolRow || BOOKKEEPING.has(row.type) ? [] : undefined)
     )
-  }
-
-  #toolEvents(type: unknown, data: Row): EventBody[] | undefined {
-    switch (type) {
-      case 'tool/call':
-      case 'tool/code-dispatch-start':
-      case 'tool/ptc-dispatch-start':
-        return this.#tools.call(data)
-      case 'tool/result':
-        return this.#tools.result(data)
-      case 'tool/code-dispatch':
-      case 'tool/ptc-dispatch':
-        return this.#tools.nestedResult(data)
-      case 'job/settled':
-        return this.#tools.jobSettled(data)
-      case 'subagent/catalog':
-        return this.#tools.subagentListed(data)
-      case 'approval/asked':
-        return this.#tools.asked(data)
-      case 'approval/decided':
-        return this.#tools.decided(data)
-      case 'approval/policy':
-        this.#tools.asksUser = data.policy !== 'never'
-        return []
-      case 'turn/end':
-        this.#tools.forgetOpenCalls()
-        return [readTurnEnd(asRow(data.reason))]
-      case 'session/end-seed':
-        this.#tools.forgetOpenCalls()
-        return [{ kind: 'resumed' }]
-      default:
-        return undefined
-    }
   }
 }
 
@@ -145,6 +132,10 @@ function turnEvents(type: unknown, data: Row): EventBody[] | undefined {
   switch (type) {
     case 'turn/start':
       return [{ kind: 'turn-start' }]
+    case 'turn/end':
+      return [readTurnEnd(asRow(data.reason))]
+    case 'session/end-seed':
+      return [{ kind: 'resumed' }]
     case 'step/start':
       return [{ kind: 'request' }]
     case 'user/message':

@@ -1,17 +1,23 @@
 import type { CallRole, Dialect, ShellCommand } from '../../../engine/events/events.ts'
-import type { DecoderOptions, Row } from '../../agent.ts'
-import { asNumber, asRow, asRows, asText } from '../../shared/fields.ts'
-import { type CallShape, foreignToolShape, roleOfCommands, shellShape } from '../../shared/shell-calls.ts'
+import type { Row } from '../../agent.ts'
+import { asNumber, asText } from '../../shared/fields.ts'
+import { type CallShape, roleOfCommands, shellShape } from '../../shared/shell-calls.ts'
+import {
+  patchShape,
+  plainShape,
+  shapeFromTable,
+  type ToolContext,
+  type ToolTable,
+} from '../../shared/tool-table.ts'
 import { readScript } from '../script/read-script.ts'
 import type { ScriptCall } from '../script/tracer.ts'
 import { commandOfArgv, dialectOfShell } from './shells.ts'
 
 /** What the log has said so far that a call's meaning depends on. */
-export interface CallContext {
+export interface CallContext extends ToolContext {
   dialect: Dialect
   /** No policy or automatic reviewer answers in the user's place. */
   asksUser: boolean
-  shellTools: DecoderOptions['shellTools']
 }
 
 export interface CodexShape extends CallShape {
@@ -25,18 +31,16 @@ const MAX_YIELD_MS = 30_000
 const SCRIPT_YIELD_MS = 30_000
 const MARGIN_MS = 30_000
 
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
-
 export const processKey = (id: unknown): string | undefined =>
   typeof id === 'number' || typeof id === 'string' ? `process ${id}` : undefined
 
 export const cellKey = (id: unknown): string | undefined =>
   typeof id === 'number' || typeof id === 'string' ? `cell ${id}` : undefined
 
-function patchShape(patch = ''): CodexShape {
-  const writes = Array.from(patch.matchAll(PATCHED_FILE), ([, path = '']) => path.trim())
-  return { role: 'write', subject: writes.join(', '), writes, probablyPendingAfterMs: MARGIN_MS }
-}
+const applyPatchShape = (patch: unknown): CodexShape => ({
+  ...patchShape(patch),
+  probablyPendingAfterMs: MARGIN_MS,
+})
 
 function commandShape(command: ShellCommand | undefined, args: Row, returnsWithinMs: number): CodexShape {
   if (command) command.cwd = asText(args.workdir) ?? asText(args.working_directory)
@@ -57,63 +61,39 @@ function blockingShellShape(args: Row, { dialect }: CallContext): CodexShape {
   const timeoutMs = asNumber(args.timeout_ms) ?? asNumber(args.timeout) ?? DEFAULT_YIELD_MS
   if (typeof args.command === 'string') return commandShape({ text: args.command, dialect }, args, timeoutMs)
   const argv = Array.isArray(args.command) ? args.command.flatMap((word) => asText(word) ?? []) : []
-  if (argv[0] === 'apply_patch') return patchShape(argv[1])
+  if (argv[0] === 'apply_patch') return applyPatchShape(argv[1])
   return commandShape(argv.length > 0 ? commandOfArgv(argv) : undefined, args, timeoutMs)
 }
 
-function questionOf(args: Row): string {
-  const [first] = asRows(args.questions)
-  return asText(first?.question) ?? asText(first?.title) ?? ''
+const TOOLS: ToolTable<CallContext, CodexShape> = {
+  exec_command: execShape,
+  shell: blockingShellShape,
+  shell_command: blockingShellShape,
+  local_shell: blockingShellShape,
+  'container.exec': blockingShellShape,
+  apply_patch: (args) => applyPatchShape(args.input),
+  write_stdin: ({ chars, session_id }) => ({
+    ...plainShape(chars ? 'other' : 'poll', chars),
+    awaits: processKey(session_id),
+  }),
+  wait: (args) => ({ role: 'poll', subject: '', awaits: cellKey(args.cell_id) }),
+  sleep: ['poll'],
+  clock__sleep: ['poll'],
+  list_agents: ['poll'],
+  wait_agent: ['poll'],
+  spawn_agent: ['delegate', 'task_name', 'message'],
+  close_agent: ['other', 'target', 'id'],
+  request_user_input: ['question', 'questions.0.question', 'questions.0.title'],
+  request_user_input_async: ['other', 'questions.0.question', 'questions.0.title'],
+  request_permissions: (args, { asksUser }) => plainShape(asksUser ? 'permission' : 'other', args.reason),
+  update_plan: ['todo'],
+  view_image: ['read', 'path'],
+  read_file: ['read', 'path', 'file_path'],
+  web__run: ['web', 'search_query.0.q', 'open.0.ref_id'],
 }
 
-const about = (role: CallRole, subject?: unknown, awaits?: string): CodexShape => ({
-  role,
-  subject: asText(subject) ?? '',
-  awaits,
-})
-
-export function shapeOfCall(tool: string, input: unknown, context: CallContext): CodexShape {
-  const args = asRow(input)
-  switch (tool) {
-    case 'exec_command':
-      return execShape(args, context)
-    case 'shell':
-    case 'shell_command':
-    case 'local_shell':
-    case 'container.exec':
-      return blockingShellShape(args, context)
-    case 'apply_patch':
-      return patchShape(asText(input) ?? asText(args.input))
-    case 'write_stdin':
-      return about(args.chars ? 'other' : 'poll', args.chars, processKey(args.session_id))
-    case 'wait':
-      return about('poll', '', cellKey(args.cell_id))
-    case 'sleep':
-    case 'clock__sleep':
-    case 'list_agents':
-    case 'wait_agent':
-      return about('poll')
-    case 'spawn_agent':
-      return about('delegate', args.task_name ?? args.message)
-    case 'close_agent':
-      return about('other', args.target ?? args.id)
-    case 'request_user_input':
-      return about('question', questionOf(args))
-    case 'request_user_input_async':
-      return about('other', questionOf(args))
-    case 'request_permissions':
-      return about(context.asksUser ? 'permission' : 'other', args.reason)
-    case 'update_plan':
-      return about('todo')
-    case 'view_image':
-    case 'read_file':
-      return about('read', args.path ?? args.file_path)
-    case 'web__run':
-      return about('web', asRows(args.search_query)[0]?.q ?? asRows(args.open)[0]?.ref_id)
-    default:
-      return foreignToolShape(tool, input, context.shellTools)
-  }
-}
+export const shapeOfCall = (tool: string, input: unknown, context: CallContext): CodexShape =>
+  shapeFromTable(TOOLS, tool, input, context)
 
 function shapeInScript({ tool, args }: ScriptCall, context: CallContext): CodexShape {
   const shape = shapeOfCall(tool, args, context)

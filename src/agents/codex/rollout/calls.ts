@@ -1,15 +1,13 @@
-import type { CallOutcome, EventBody } from '../../../engine/events/events.ts'
+import type { CallOutcome, ToolCall } from '../../../engine/events/events.ts'
 import { RecentMap } from '../../../util/recent-map.ts'
 import type { Row } from '../../agent.ts'
 import { asNumber, asRow, asText } from '../../shared/fields.ts'
+import { OpenCalls, type Send } from '../../shared/open-calls.ts'
 import { type CodexShape, processKey } from './call-shapes.ts'
 import { type Output, readOutput } from './outputs.ts'
 
-export type Send = (event: EventBody) => void
-
 interface OpenCall {
-  tool: string
-  label: string
+  call: ToolCall
   at: number
   awaits?: string
   /** How each command, patch or MCP call within it ended, where the log says so in a row of its own. */
@@ -32,21 +30,21 @@ function outcomeOfStep(step: Row): CallOutcome {
 }
 
 /** A script that got something done has not failed, just as one good call ends a run of bad ones. */
-function outcomeOfCall({ steps, label }: OpenCall, output: Output): CallOutcome {
+function outcomeOfCall({ steps, call }: OpenCall, output: Output): CallOutcome {
   if (output.fault) return output.fault
-  if (label === CTRL_C) return 'ok'
+  if (call.subject === CTRL_C) return 'ok'
   if (output.running.length > 0 || output.exitCodes.includes(0) || steps.includes('ok')) return 'ok'
   if (steps.includes('denied')) return 'denied'
   return output.exitCodes.length > 0 || steps.includes('failed') ? 'failed' : 'ok'
 }
 
-const runsScript = ({ tool }: OpenCall): boolean => tool === 'exec' || tool === 'wait'
+const runsScript = ({ call: { tool } }: OpenCall): boolean => tool === 'exec' || tool === 'wait'
 
 /** Pairs calls with their outputs, and follows the commands that outlive them. */
 export class Calls {
   /** Only a log that records the end of every command can tell which are still running. */
   tracksJobs = false
-  private readonly open = new RecentMap<string, OpenCall>(256)
+  private readonly open: OpenCalls<Omit<OpenCall, 'call'>>
   /** The labels of running commands and scripts. */
   private readonly running = new RecentMap<string, string>(256)
   /** Commands that ended while a call was open, whose output may yet describe them as running. */
@@ -55,16 +53,13 @@ export class Calls {
   constructor(
     private readonly send: Send,
     private readonly rowTime: () => number,
-  ) {}
+  ) {
+    this.open = new OpenCalls(send)
+  }
 
-  start(id: string, tool: string, args: unknown, shape: CodexShape): void {
-    const { role, commands, writes, probablyPendingAfterMs, awaits } = shape
+  start(id: string, tool: string, args: unknown, { awaits, ...shape }: CodexShape): void {
     const subject = shape.subject || (awaits && this.running.get(awaits)) || ''
-    this.open.set(id, { tool, label: subject, at: this.rowTime(), awaits, steps: [] })
-    this.send({
-      kind: 'call',
-      call: { id, tool, args, role, subject, commands, writes, probablyPendingAfterMs },
-    })
+    this.open.open({ ...shape, id, tool, args, subject }, { at: this.rowTime(), awaits, steps: [] })
   }
 
   /** A command, patch or MCP call has ended. Within a script it has an id of its own. */
@@ -78,17 +73,20 @@ export class Calls {
     this.endJob(process)
   }
 
-  /** Returns the call's tool and label, unless the call itself was never read. */
-  finish(id: string, raw: unknown): { tool: string; label: string } | undefined {
-    const call = this.open.get(id)
-    if (!call) return undefined
-    this.open.delete(id)
+  /** Returns the call, unless that was never read. */
+  finish(id: string, raw: unknown): ToolCall | undefined {
+    const open = this.open.get(id)
+    if (!open) return undefined
+    const { call } = open
     const output = readOutput(raw)
-    const outcome = outcomeOfCall(call, output)
+    const outcome = outcomeOfCall(open, output)
     // Different commands that fail without a word do not have the same error.
-    const text = outcome === 'failed' && output.text.trim() === '' ? call.label : output.text
-    this.send({ kind: 'result', callId: id, outcome, text })
-    for (const key of output.running) this.startJob(key, call.label)
+    this.open.close(
+      id,
+      outcome,
+      outcome === 'failed' && output.text.trim() === '' ? call.subject : output.text,
+    )
+    for (const key of output.running) this.startJob(key, call.subject)
     if (this.open.size === 0 && this.justEnded.size > 0) this.justEnded.clear()
     return call
   }

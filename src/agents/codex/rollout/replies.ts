@@ -1,7 +1,7 @@
 import type { Tokens } from '../../../engine/events/events.ts'
 import type { Row } from '../../agent.ts'
 import { asNumber, asRow } from '../../shared/fields.ts'
-import type { Send } from './calls.ts'
+import type { Send } from '../../shared/open-calls.ts'
 
 /** Codex counts cached tokens within the input, and reasoning within the output. */
 function tokensOf(usage: Row): Tokens {

@@ -38,7 +38,7 @@ function startCall(thread: Thread, item: Row, tool: string, args: unknown): void
 
 function finishCall({ calls, subagents }: Thread, item: Row): void {
   const call = calls.finish(asText(item.call_id) ?? '', item.output)
-  if (call) subagents.toolReturned(call.tool, call.label, item.output)
+  if (call) subagents.toolReturned(call.tool, call.subject, item.output)
 }
 
 /** The provider runs the search, and the log gets it when it is over, without what it found. */

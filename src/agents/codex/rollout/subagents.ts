@@ -1,7 +1,8 @@
 import { RecentMap } from '../../../util/recent-map.ts'
 import type { Row } from '../../agent.ts'
 import { asRow, asText, isRow, parseJson } from '../../shared/fields.ts'
-import { labelOf, type Send } from './calls.ts'
+import type { Send } from '../../shared/open-calls.ts'
+import { labelOf } from './calls.ts'
 
 /** A status is a word while the agent works, and holds its reply or error once it has ended. */
 const hasEnded = (status: unknown): boolean =>

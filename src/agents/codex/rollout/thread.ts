@@ -1,6 +1,7 @@
 import type { DecoderOptions } from '../../agent.ts'
+import type { Send } from '../../shared/open-calls.ts'
 import type { CallContext } from './call-shapes.ts'
-import { Calls, type Send } from './calls.ts'
+import { Calls } from './calls.ts'
 import { Replies } from './replies.ts'
 import { Subagents } from './subagents.ts'
 import { Turns } from './turns.ts'

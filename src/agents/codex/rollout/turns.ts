@@ -1,7 +1,8 @@
 import type { Failure, TurnOutcome } from '../../../engine/events/events.ts'
 import type { Row } from '../../agent.ts'
 import { asNumber, isRow } from '../../shared/fields.ts'
-import type { Calls, Send } from './calls.ts'
+import type { Send } from '../../shared/open-calls.ts'
+import type { Calls } from './calls.ts'
 import { failureOf } from './failure.ts'
 import type { Replies } from './replies.ts'
 
