@@ -53,6 +53,10 @@ export interface ToolCall {
   writes?: string[]
   /** The script call that this one is nested in, where both are logged. */
   parentId?: string
+  /** The longest that it may run, by its own arguments or the agent's default. */
+  timeoutMs?: number
+  /** The model reply that holds it, where results can land between the calls of one reply. */
+  replyId?: string
   /** Open for longer than this, it is probably awaiting an approval that the log does not show. */
   probablyPendingAfterMs?: number
 }
@@ -65,6 +69,8 @@ export interface Failure {
   kind: FailureKind
   /** The provider's own words, out of any JSON wrapping. */
   message: string
+  /** When the limit that was hit resets, in epoch ms, where the log tells. */
+  resetsAt?: number
 }
 
 /** What a log says about its session. Each field keeps its last value. */
@@ -73,6 +79,8 @@ export interface SessionFacts {
   /** Set for a sub-agent only. A user's fork is a session of its own. */
   parentId?: string
   cwd?: string
+  /** The git branch of that folder. */
+  branch?: string
   title?: string
   model?: string
   contextWindow?: number
@@ -107,6 +115,8 @@ export type EventBody =
   | { kind: 'turn-start' }
   /** The user's own words, or a sub-agent's task. Opens a turn if none is open. */
   | { kind: 'prompt'; text: string }
+  /** A goal or a Stop hook, not the user, sends the model back to work. Opens a turn if none is open. */
+  | { kind: 'continuation' }
   /** The first attempt at a model request. */
   | { kind: 'request' }
   | { kind: 'retry'; failure?: Failure; delayMs?: number }
@@ -119,8 +129,13 @@ export type EventBody =
   | { kind: 'usage'; tokens: Tokens; continues?: boolean }
   /** Opens a turn if none is open. */
   | { kind: 'call'; call: ToolCall }
-  /** Always after its call. `text` is free of per-call noise such as chunk ids and wall time. */
-  | { kind: 'result'; callId: string; outcome: CallOutcome; text: string }
+  /** Proof that the call needed no approval, or got it, and has begun to run. */
+  | { kind: 'call-running'; callId: string }
+  /**
+   * Always after its call. `text` is free of per-call noise such as chunk ids and wall time.
+   * `unchecked`: it was denied because the agent's own safety check could not rule on it.
+   */
+  | { kind: 'result'; callId: string; outcome: CallOutcome; text: string; unchecked?: true }
   | { kind: 'approval-asked'; id: string; callId?: string; tool?: string }
   | { kind: 'approval-decided'; id: string; allowed: boolean }
   /** A command goes on in the background. `wakes`: its end would start a new turn. */
