@@ -40,7 +40,6 @@ export const dshHook: HookDialect = {
     const id = asText(payload.tool_use_id) ?? ''
     const call = describeCall(id, asText(payload.tool_name) ?? '', payload.tool_input, {
       shellTools,
-      file: '',
     })
     const text = asText(payload.tool_response) ?? ''
     const ranCommand = call.commands !== undefined
