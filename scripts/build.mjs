@@ -7,6 +7,7 @@ import { licensesOf } from './licenses.mjs'
 
 const WASM_FILES = [
   'node_modules/@bokuweb/zstd-wasm/dist/common/zstd.wasm',
+  'node_modules/@sqlite.org/sqlite-wasm/dist/sqlite3.wasm',
   'node_modules/web-tree-sitter/web-tree-sitter.wasm',
   'node_modules/tree-sitter-powershell/tree-sitter-powershell.wasm',
 ]
