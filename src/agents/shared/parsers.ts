@@ -6,7 +6,7 @@ import type { ToolCall } from '../../engine/events/events.ts'
 /** The build puts these files beside the bundle. Tests that run the source find them in their packages. */
 const readWasm = (packageName: string): Promise<Buffer> => {
   const name = `${packageName}.wasm`
-  const folder = import.meta.url.endsWith('.ts') ? `../../node_modules/${packageName}/` : './'
+  const folder = import.meta.url.endsWith('.ts') ? `../../../node_modules/${packageName}/` : './'
   return readFile(new URL(folder + name, import.meta.url))
 }
 
