@@ -1,6 +1,9 @@
 import type { EventBody, SessionFacts } from '../engine/events/events.ts'
 import type { Presence } from '../engine/events/presence.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
+import type { AgentHook } from '../hook/agent-hook.ts'
+import type { ReadClues } from '../mcp/caller-clues.ts'
+import type { AgentSetup } from '../setup/agent-setup.ts'
 import type { Settings } from '../store/settings-schema.ts'
 
 /** One parsed line of a log. Nothing about its members can be trusted. */
@@ -97,6 +100,12 @@ export interface Agent {
   resumeCommand(sessionId: string): string[]
   /** Where the user interface of the process with this command line is, unless that is its terminal. */
   linkTo?(command: readonly string[]): string | undefined
+  /** How `beckon hook` reads this agent's payloads. */
+  loadHook?(): Promise<AgentHook>
+  /** The files in which `beckon setup` registers Beckon. */
+  loadSetup?(): Promise<AgentSetup>
+  /** How `beckon mcp` tells which of this agent's sessions is calling. */
+  loadCaller?(): Promise<ReadClues>
 }
 
 export interface AgentRoot extends Root {

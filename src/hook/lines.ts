@@ -1,23 +1,19 @@
-import type { Row } from '../agents/agent.ts'
+import type { Agent } from '../agents/agent.ts'
 import { findingsRaisedBy, freshFindings, turnBeforePrompt } from '../engine/findings/live.ts'
 import { claimFindings } from '../store/hook-claims.ts'
 import type { HookSettings } from '../store/hook-settings.ts'
 import { correctiveLine, turnLine } from '../text/hook.ts'
-import type { FinishedCall, HookDialect } from './dialect.ts'
+import type { CallFinished, FinishedCall, PromptSubmitted } from './agent-hook.ts'
 import { type LatestEvents, readLatestEvents } from './latest-events.ts'
 
 export interface HookCall {
-  payload: Row
-  dialect: HookDialect
+  agent: Agent
   settings: HookSettings
   dataFolder: string
 }
 
-async function openLog({ payload, dialect, settings: { shellTools } }: HookCall) {
-  const file = dialect.logOf(payload)
-  if (!file) return undefined
-  return { file, ...(await readLatestEvents(file, dialect.loadDecoder({ file, shellTools }))) }
-}
+const openLog = (file: string, { agent, settings: { shellTools } }: HookCall) =>
+  readLatestEvents(file, Promise.resolve(agent.createDecoder({ file, shellTools })))
 
 function addWhatIsMissing({ events, append }: LatestEvents, { id, call, result }: FinishedCall): void {
   if (!id || events.some((event) => event.kind === 'result' && event.callId === id)) return
@@ -26,12 +22,14 @@ function addWhatIsMissing({ events, append }: LatestEvents, { id, call, result }
   if (result) append({ kind: 'result', callId: id, outcome: result.outcome, text: result.text })
 }
 
-export async function liveAlert(hook: HookCall): Promise<string | undefined> {
-  const log = await openLog(hook)
-  if (!log) return undefined
-  const { events, file } = log
+export async function liveAlert(
+  { log: file, describeCall }: CallFinished,
+  hook: HookCall,
+): Promise<string | undefined> {
+  const log = await openLog(file, hook)
+  const { events } = log
   const { shellTools, findings: options } = hook.settings
-  const finished = hook.dialect.finishedCall(hook.payload, { events, shellTools })
+  const finished = describeCall({ events, shellTools })
   addWhatIsMissing(log, finished)
   const fresh = freshFindings(events, options)
   if (fresh.length === 0) return undefined
@@ -43,9 +41,9 @@ export async function liveAlert(hook: HookCall): Promise<string | undefined> {
   }
 }
 
-export async function turnSummary(hook: HookCall): Promise<string | undefined> {
-  const log = await openLog(hook)
-  log?.append({ kind: 'prompt', text: '' })
-  const turn = log && turnBeforePrompt(log.events, hook.settings.findings)
+export async function turnSummary(prompt: PromptSubmitted, hook: HookCall): Promise<string | undefined> {
+  const log = await openLog(prompt.log, hook)
+  log.append({ kind: 'prompt', text: '' })
+  const turn = turnBeforePrompt(log.events, hook.settings.findings)
   return turn && turnLine(turn)
 }

@@ -1,7 +1,5 @@
 import type { Agent, AgentRoot, Row } from '../agents/agent.ts'
-import { claudeCodeCaller } from '../agents/claude-code/caller.ts'
-import { codexCaller } from '../agents/codex/caller.ts'
-import { dshCaller } from '../agents/dsh/caller.ts'
+import { AGENTS } from '../agents/registry.ts'
 import type { ToolCall } from '../engine/events/events.ts'
 
 /** One call to Beckon's MCP server, as it arrived. */
@@ -17,22 +15,29 @@ export interface IncomingCall {
 
 /** What tells the session that made a call. The call, where a log has it, counts before the id. */
 export interface CallerClues {
-  agent: Agent
   isTheCall?(call: ToolCall, state: { isRunning: boolean }): boolean
   /** A session's or sub-agent's. */
   id?: string
 }
 
-/** Undefined for a call that is not this agent's. */
+/** Undefined unless the call shows that it is this agent's. `roots` are this agent's only. */
 export type ReadClues = (call: IncomingCall, roots: readonly AgentRoot[]) => Promise<CallerClues | undefined>
 
-/** DSH comes last, because nothing in a call marks it as DSH's. */
-const READERS: readonly ReadClues[] = [codexCaller, claudeCodeCaller, dshCaller]
+export type AgentClues = CallerClues & { agent: Agent }
 
-export const cluesToCaller: ReadClues = async (call, roots) => {
-  for (const read of READERS) {
-    const clues = await read(call, roots)
-    if (clues) return clues
+/** Undefined if no agent claims the call, or more than one does. */
+export async function cluesToCaller(
+  call: IncomingCall,
+  roots: readonly AgentRoot[],
+): Promise<AgentClues | undefined> {
+  const claims: AgentClues[] = []
+  for (const agent of AGENTS) {
+    const readClues = await agent.loadCaller?.()
+    const clues = await readClues?.(
+      call,
+      roots.filter((root) => root.agent === agent),
+    )
+    if (clues) claims.push({ ...clues, agent })
   }
-  return undefined
+  return claims.length === 1 ? claims[0] : undefined
 }

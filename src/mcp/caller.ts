@@ -3,7 +3,7 @@ import type { AgentRoot } from '../agents/agent.ts'
 import { MINUTE } from '../engine/time.ts'
 import { latestCalls } from '../history/latest-calls.ts'
 import { type FoundSession, keyOf, SessionFinder } from '../history/session-finder.ts'
-import { type CallerClues, cluesToCaller, type IncomingCall } from './caller-clues.ts'
+import { type AgentClues, cluesToCaller, type IncomingCall } from './caller-clues.ts'
 
 /** A log that holds the call has just been written. One that was left open by a killed agent has not. */
 const FRESH_MS = 5 * MINUTE
@@ -11,7 +11,7 @@ const FRESH_MS = 5 * MINUTE
 const RETRY_DELAYS_MS = [50, 100, 250, 600]
 
 const UNKNOWN =
-  'Beckon cannot tell which session is calling: no log of Claude Code, Codex or DSH matches this call, and the folder that the server was started in is no evidence. If the agent keeps its files in a folder of its own, the user can run `beckon setup` to tell the server where.'
+  'Beckon cannot tell which session is calling: no log of an agent that Beckon knows matches this call, and the folder that the server was started in is no evidence. If the agent keeps its files in a folder of its own, the user can run `beckon setup` to tell the server where.'
 const AMBIGUOUS =
   'Beckon cannot tell which session is calling: more than one has this same call open. Try again in a moment.'
 
@@ -25,7 +25,7 @@ export interface Caller {
   finder: SessionFinder
 }
 
-async function logsWithTheCall({ agent, isTheCall }: CallerClues, finder: SessionFinder) {
+async function logsWithTheCall({ agent, isTheCall }: AgentClues, finder: SessionFinder) {
   if (!isTheCall) return []
   const since = Date.now() - FRESH_MS
   const found: FoundSession[] = []
@@ -48,7 +48,7 @@ async function hasBusySubagent(session: FoundSession, finder: SessionFinder): Pr
 }
 
 /** The caller, or why there is none. */
-async function follow(clues: CallerClues, finder: SessionFinder): Promise<Caller | string> {
+async function follow(clues: AgentClues, finder: SessionFinder): Promise<Caller | string> {
   const logs = await logsWithTheCall(clues, finder)
   const named = logs.length === 0 && clues.id !== undefined && (await finder.withId(clues.agent, clues.id))
   if (named) logs.push(named)
@@ -71,17 +71,17 @@ export class Callers {
 
   /** Throws, with the reason, rather than guess. */
   async identify(call: IncomingCall): Promise<Caller> {
-    let caller = await this.#look(call)
+    let caller = await this.#attempt(call)
     for (const delay of RETRY_DELAYS_MS) {
       if (typeof caller !== 'string' && !caller.mayBeSubagent) break
       await sleep(delay)
-      caller = await this.#look(call)
+      caller = await this.#attempt(call)
     }
     if (typeof caller === 'string') throw new Error(caller)
     return caller
   }
 
-  async #look(call: IncomingCall): Promise<Caller | string> {
+  async #attempt(call: IncomingCall): Promise<Caller | string> {
     const clues = await cluesToCaller(call, this.roots)
     if (!clues) return UNKNOWN
     this.#finder = await SessionFinder.over(this.roots, this.#finder)

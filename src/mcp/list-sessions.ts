@@ -50,7 +50,7 @@ export function listSessions(settings: Settings): Tool<typeof input> {
     name: 'list_sessions',
     title: 'List sibling sessions',
     description:
-      'The other Claude Code, Codex and DSH sessions of your workspace, most recently active first, each with whether it is live and its verdict. Pass an id to read_session.',
+      'The other coding-agent sessions of your workspace, most recently active first, each with whether it is live and its verdict. Pass an id to read_session.',
     input,
     async answer({ query = '', limit }, caller) {
       const siblings = await scopeOf(caller)

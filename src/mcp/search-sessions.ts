@@ -19,7 +19,7 @@ export function searchSessions(settings: Settings): Tool<typeof input> {
     name: 'search_sessions',
     title: 'Search sibling sessions',
     description:
-      'Ranked full-text search, with snippets, of what the user and the assistant said in the other Claude Code, Codex and DSH sessions of your workspace. Use it before asking the user something that they may have settled there.',
+      'Ranked full-text search, with snippets, of what the user and the assistant said in the other coding-agent sessions of your workspace. Use it before asking the user something that they may have settled there.',
     input,
     async answer({ query, limit }, caller) {
       const words = wordsOf(query)

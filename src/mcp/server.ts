@@ -13,7 +13,7 @@ import { runtimeHealth } from './runtime-health.ts'
 import { searchSessions } from './search-sessions.ts'
 import type { Tool } from './tool.ts'
 
-/** Codex runs a tool without asking only if it is marked as read-only. */
+/** Some agents run a tool without asking only if it is marked as read-only. */
 const annotations = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false }
 
 export function createServer(settings: Settings, roots: readonly AgentRoot[]): McpServer {

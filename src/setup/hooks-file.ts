@@ -42,7 +42,7 @@ function ownHooks(text: string): OwnHook[] {
   )
 }
 
-/** Codex records its user's trust by position, so a hook is updated where it is, and a new one comes last. */
+/** An agent may record its user's trust by position, so a hook is updated where it is, and a new one comes last. */
 function addHook(text: string, event: string, hook: Row): string {
   const own = ownHooks(text).find((found) => found.event === event)
   if (own) return own.line === hook.command ? text : setValue(text, [...own.path, 'command'], hook.command)
@@ -50,7 +50,7 @@ function addHook(text: string, event: string, hook: Row): string {
   return setValue(text, ['hooks', event, position], { hooks: [hook] })
 }
 
-/** A file with a `hooks` member in Claude Code's shape, which the other agents have adopted. */
+/** A JSON file in the shape that most agents use: `{ hooks: { EVENT: [{ hooks: [{ type, command }] }] } }`. */
 export function hooksFile({
   path,
   agentId,

@@ -39,8 +39,8 @@ function inspect(file: SettingsFile, words: SetupWords): Pick<Registration, 'sta
   }
 }
 
-export const readRegistrations = (words: SetupWords): Registration[] =>
-  setupTargets().flatMap(({ agent, home, files }) =>
+export const readRegistrations = async (words: SetupWords): Promise<Registration[]> =>
+  (await setupTargets()).flatMap(({ agent, home, files }) =>
     files.map((file): Registration => {
       const found = inspect(file, words)
       const state = found.state === 'unsupported' && !existsSync(home) ? 'not-set-up' : found.state

@@ -1,18 +1,9 @@
 import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Agent } from '../agents/agent.ts'
-import { claudeCodeSetup } from '../agents/claude-code/setup.ts'
-import { codexSetup } from '../agents/codex/setup.ts'
-import { dshSetup } from '../agents/dsh/setup.ts'
 import { AGENTS } from '../agents/registry.ts'
 import { agentRoots } from '../sessions/roots.ts'
-import type { AgentSetup, Launch, SettingsFile } from './agent-setup.ts'
-
-const SETUPS: Record<string, AgentSetup> = {
-  dsh: dshSetup,
-  'claude-code': claudeCodeSetup,
-  codex: codexSetup,
-}
+import type { Launch, SettingsFile } from './agent-setup.ts'
 
 export interface Target {
   agent: Agent
@@ -22,13 +13,15 @@ export interface Target {
 }
 
 /** Each agent's own home. The other roots in the settings may belong to other machines. */
-export const setupTargets = (): Target[] =>
-  agentRoots({ roots: [] }).flatMap(({ agent, path: home }) => {
-    const setup = SETUPS[agent.id]
+export async function setupTargets(): Promise<Target[]> {
+  const targets = agentRoots({ roots: [] }).map(async ({ agent, path: home }) => {
+    const setup = await agent.loadSetup?.()
     return setup
       ? { agent, home, files: setup.files(home), asksToTrustHooks: setup.asksToTrustHooks ?? false }
       : []
   })
+  return (await Promise.all(targets)).flat()
+}
 
 /** By full paths, since an agent that was started from a desktop has neither the shell's PATH nor its variables. */
 export function ownLaunch(): Launch {

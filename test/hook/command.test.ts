@@ -29,9 +29,19 @@ describe('the pending command', () => {
 
   test('is not kept when switched off, nor for an agent whose log has it', async () => {
     const [off, codex] = [hookIn({ hooks: { pendingCommand: false } }), hookIn()]
-    await Promise.all([off.call(payload), codex.call({ ...payload, turn_id: 'turn' })])
+    await Promise.all([off.call(payload), codex.call(payload, 'codex')])
     expect([readdirSync(off.data), readdirSync(codex.data)]).toEqual([['settings.json'], []])
   })
+})
+
+test.each([
+  ['a log in another agent’s folder', '/home/me/.other/projects/shop/chats/s.jsonl'],
+  ['no log', undefined],
+])('a payload with %s is taken for no agent’s', async (_, transcript_path) => {
+  const { call, data } = hookIn()
+  const fields = { session_id: 's', transcript_path, tool_name: 'Bash', tool_input: { command: 'ls' } }
+  expect(await call({ hook_event_name: 'PermissionRequest', ...fields })).toBe(silence)
+  expect(readdirSync(data)).toEqual([])
 })
 
 describe('the turn summary', () => {

@@ -96,7 +96,10 @@ test('a sub-agent is told of its own loop, and not of its parent’s', async () 
   const { call, logged, home } = claudeSession()
   const payload = { ...[1, 2, 3].map(() => logged('ls')).at(-1), agent_id: 'a1', tool_use_id: 'new' }
   const own = (rows) => sidechain(rows, { agentId: 'a1' })
-  const log = logAt(join(home, SESSION, 'subagents/agent-a1.jsonl'), own([user(0, 'Look around')]))
+  const log = logAt(
+    join(home, 'projects', 'shop', SESSION, 'subagents/agent-a1.jsonl'),
+    own([user(0, 'Look around')]),
+  )
   expect(await call(payload)).toBe(silence)
   log.write(own(['x', 'y'].flatMap((id) => [bash(1, id, 'ls'), result(1, id, 'ok')])))
   expect(await call(payload)).toMatch(/3 identical/)

@@ -37,7 +37,7 @@ export function logAt(file, ...first) {
 /** A Claude Code session whose log gets each call and result only after the hook has run for them. */
 export function claudeSession(settings = undefined) {
   const hook = hookIn(settings)
-  const log = logAt(join(hook.home, `${SESSION}.jsonl`), user(0, 'Fix the tests'))
+  const log = logAt(join(hook.home, 'projects', 'shop', `${SESSION}.jsonl`), user(0, 'Fix the tests'))
   const payload = (hook_event_name, more = {}) => ({
     hook_event_name,
     session_id: SESSION,

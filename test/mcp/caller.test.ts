@@ -118,17 +118,24 @@ describe('Codex', () => {
 })
 
 describe('DSH', () => {
+  const AS_DSH = { name: 'dsh-mcp-client' }
   const health = (server = 'beckon') => call('c', `mcp__${server}__runtime_health`, {})
 
   test('is the session with this call open, under any server name, anew each time', async () => {
     const here = machine()
     const first = here.dsh('first', [prompt(), health()])
     const second = here.dsh('second', [prompt(), call('d', 'mcp__beckon__list_sessions', {})])
-    const server = await connect(here)
+    const server = await connect(here, AS_DSH)
     expect(await whoCalls(server)).toBe('first')
     first.write(result('c'))
     second.write(health('my_own-name'))
     expect(await whoCalls(server)).toBe('second')
+  })
+
+  test('is not taken for the caller when the client is another program', async () => {
+    const here = machine()
+    here.dsh('open', [prompt(), health()])
+    expect(await (await connect(here, { name: 'other' })).refusal('runtime_health')).toMatch(UNKNOWN)
   })
 
   test('two sessions are told apart by their arguments, and refused when those are the same', async () => {
@@ -136,7 +143,7 @@ describe('DSH', () => {
     const search = (args) => [prompt('Cart and login'), call('c', 'mcp__beckon__search_sessions', args)]
     here.dsh('a', search({ query: 'cart' }))
     here.dsh('b', search({ query: 'login' }))
-    const server = await connect(here)
+    const server = await connect(here, AS_DSH)
     expect(await server.ids('search_sessions', { query: 'cart' })).toEqual(['b'])
     here.dsh('c', search({ query: 'cart', limit: 10 }), { cwd: here.folder('other') })
     expect(await server.refusal('search_sessions', { query: 'cart' })).toMatch(/more than one/)
@@ -148,7 +155,7 @@ describe('DSH', () => {
     here.dsh('aborted', [prompt(), health(), turnEnd({ kind: 'aborted' })])
     here.dsh('killed', [prompt(), health()], { now: () => Date.now() - 3_600_000 })
     const asking = here.dsh('asking', [prompt(), health(), asked('c')])
-    const server = await connect(here)
+    const server = await connect(here, AS_DSH)
     expect(await server.refusal('runtime_health')).toMatch(UNKNOWN)
     asking.write(decided('c'))
     expect(await whoCalls(server)).toBe('asking')
@@ -163,6 +170,6 @@ describe('DSH', () => {
         origin: 'subagent',
         parentSession: 'parent',
       })
-    expect(await (await connect(here)).ids('list_sessions')).toEqual(['sibling'])
+    expect(await (await connect(here, AS_DSH)).ids('list_sessions')).toEqual(['sibling'])
   })
 })

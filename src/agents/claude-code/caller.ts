@@ -3,7 +3,6 @@ import type { ReadClues } from '../../mcp/caller-clues.ts'
 import { ancestry, systemProcesses } from '../../os/processes.ts'
 import type { AgentRoot } from '../agent.ts'
 import { asText } from '../shared/fields.ts'
-import { claudeCode } from './index.ts'
 import { Owners } from './owners.ts'
 import { createPidDomainTest } from './pid-domain.ts'
 import { type Status, StatusFiles } from './status-files.ts'
@@ -12,7 +11,7 @@ import { type Status, StatusFiles } from './status-files.ts'
 const RUNS_THE_SERVER = /\bmcp["']?\s*$/
 
 function statusesUnder(roots: readonly AgentRoot[]): Status[] {
-  const homes = roots.filter(({ agent, local }) => agent === claudeCode && local)
+  const homes = roots.filter(({ local }) => local)
   return homes.flatMap(({ path }) => new StatusFiles(join(path, 'sessions')).read(() => {}))
 }
 
@@ -34,11 +33,11 @@ async function processAboveWrappers(): Promise<number | undefined> {
  * A call can run before it is in the log, so its id alone is not enough. The status file follows `/clear`
  * and `/resume`, which the session id in the server's environment does not.
  */
-export const claudeCodeCaller: ReadClues = async ({ client, meta }, roots) => {
+export const readClues: ReadClues = async ({ client, meta }, roots) => {
   const callId = asText(meta['claudecode/toolUseId'])
   const statuses = statusesUnder(roots)
   let id = await sessionOfProcess(process.ppid, statuses)
   if (id === undefined && callId === undefined && client !== 'claude-code') return undefined
   id ??= await sessionOfProcess(await processAboveWrappers(), statuses)
-  return { agent: claudeCode, id, isTheCall: callId ? (call) => call.id === callId : undefined }
+  return { id, isTheCall: callId ? (call) => call.id === callId : undefined }
 }

@@ -1,8 +1,9 @@
 import { join } from 'node:path'
-import type { FinishedCall, HookDialect } from '../../hook/dialect.ts'
+import type { AgentHook, FinishedCall, HookContext, HookEvent } from '../../hook/agent-hook.ts'
 import type { Row } from '../agent.ts'
-import { asText } from '../shared/fields.ts'
+import { asRow, asText } from '../shared/fields.ts'
 import { toolCall } from './calls.ts'
+import { readModelMoment } from './hook-protocol.ts'
 import { readResult } from './results.ts'
 
 /** A success comes as the tool's own record, which does not tell what text the log will have. */
@@ -11,23 +12,35 @@ function resultOf({ hook_event_name: event, error, is_interrupt: interrupted }: 
   return readResult({ is_error: true, content: error }, { toolUseResult: { interrupted } })
 }
 
-export const claudeCodeHook: HookDialect = {
-  agentId: 'claude-code',
-  // The others copy its payloads, so it is what remains once they are ruled out.
-  recognises: () => true,
-  withholdsPendingCalls: true,
-  loadDecoder: async (options) => new (await import('./decoder.ts')).TranscriptDecoder(options),
+function logOf(payload: Row): string | undefined {
+  const transcript = asText(payload.transcript_path)
+  const subagent = asText(payload.agent_id)
+  if (!transcript || !subagent) return transcript
+  return join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${subagent}.jsonl`)
+}
 
-  logOf(payload) {
-    const transcript = asText(payload.transcript_path)
-    const subagent = asText(payload.agent_id)
-    if (!transcript || !subagent) return transcript
-    return join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${subagent}.jsonl`)
-  },
+function finishedCall(payload: Row, { shellTools }: HookContext): FinishedCall {
+  const id = asText(payload.tool_use_id) ?? ''
+  const call = toolCall(id, asText(payload.tool_name) ?? '', payload.tool_input, { shellTools })
+  return { id, call, result: resultOf(payload) }
+}
 
-  finishedCall(payload, { shellTools }) {
-    const id = asText(payload.tool_use_id) ?? ''
-    const call = toolCall(id, asText(payload.tool_name) ?? '', payload.tool_input, { shellTools })
-    return { id, call, result: resultOf(payload) }
+function approvalAsked(payload: Row): HookEvent | undefined {
+  const sessionId = asText(payload.session_id)
+  const tool = asText(payload.tool_name)
+  if (!sessionId || !tool) return undefined
+  const request = { sessionId, tool, input: asRow(payload.tool_input), cwd: asText(payload.cwd) }
+  return { kind: 'approval-asked', request }
+}
+
+export const hook: AgentHook = {
+  // Other agents copy the payload's fields, but keep their logs elsewhere.
+  recognises(payload) {
+    const [folder, , name] = (asText(payload.transcript_path) ?? '').split(/[\\/]/).slice(-3)
+    return folder === 'projects' && name === `${asText(payload.session_id)}.jsonl`
   },
+  read: (payload) =>
+    payload.hook_event_name === 'PermissionRequest'
+      ? approvalAsked(payload)
+      : readModelMoment(payload, { logOf, finishedCall }),
 }

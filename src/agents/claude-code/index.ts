@@ -14,4 +14,7 @@ export const claudeCode: Agent = {
   createDecoder: (options) => new TranscriptDecoder(options),
   openPresence,
   resumeCommand: (sessionId) => ['claude', '--resume', sessionId],
+  loadHook: async () => (await import('./hook.ts')).hook,
+  loadSetup: async () => (await import('./setup.ts')).setup,
+  loadCaller: async () => (await import('./caller.ts')).readClues,
 }

@@ -28,7 +28,7 @@ const serverFile = (home: string): SettingsFile => ({
   registered: (text) => serverPaths(valueAt(text, SERVER)),
 })
 
-export const claudeCodeSetup: AgentSetup = {
+export const setup: AgentSetup = {
   files: (home) => [
     serverFile(home),
     hooksFile({

@@ -1,9 +1,8 @@
 import type { ReadClues } from '../../mcp/caller-clues.ts'
 import { asText } from '../shared/fields.ts'
-import { codex } from './index.ts'
 
 /** Each call names its thread. For a sub-agent, `sessionId` beside it is the parent's. */
-export const codexCaller: ReadClues = async ({ client, meta }) => {
+export const readClues: ReadClues = async ({ client, meta }) => {
   const id = asText(meta.threadId) || undefined
-  return id !== undefined || client === 'codex-mcp-client' ? { agent: codex, id } : undefined
+  return id !== undefined || client === 'codex-mcp-client' ? { id } : undefined
 }

@@ -1,7 +1,8 @@
 import type { AgentEvent, ToolCall } from '../../engine/events/events.ts'
 import { plainText } from '../../engine/state/sameness.ts'
-import type { FinishedCall, HookDialect } from '../../hook/dialect.ts'
+import type { AgentHook, FinishedCall, HookContext } from '../../hook/agent-hook.ts'
 import type { Row } from '../agent.ts'
+import { readModelMoment } from '../claude-code/hook-protocol.ts'
 import { asRow, asText } from '../shared/fields.ts'
 
 const ROLLOUT = /(?:^|[\\/])rollout-[^\\/]+$/
@@ -21,23 +22,22 @@ function repeatedFailure(payload: Row, events: readonly AgentEvent[]): FinishedC
   return output && output === plainText(last.text) ? { outcome: 'failed', text: last.text } : undefined
 }
 
-export const codexHook: HookDialect = {
-  agentId: 'codex',
-  recognises: (payload) => 'turn_id' in payload || ROLLOUT.test(asText(payload.transcript_path) ?? ''),
-  loadDecoder: async (options) => new (await import('./rollout/decoder.ts')).RolloutDecoder(options),
+function logOf(payload: Row): string | undefined {
+  const rollout = asText(payload.transcript_path)
+  // A sub-agent must not be told of its parent's loop.
+  return rollout?.includes(asText(payload.agent_id) ?? '') ? rollout : undefined
+}
 
-  logOf(payload) {
-    const rollout = asText(payload.transcript_path)
-    // A sub-agent must not be told of its parent's loop.
-    return rollout?.includes(asText(payload.agent_id) ?? '') ? rollout : undefined
-  },
+function finishedCall(payload: Row, { events }: HookContext): FinishedCall {
+  const calls = callsIn(events)
+  // A command within a script has an id of its own, and the log has only the script's.
+  const call =
+    calls.find(({ id }) => id === payload.tool_use_id) ??
+    calls.slice(-1).find((last) => runsOnly(last, payload))
+  return { id: call?.id ?? '', result: call && repeatedFailure(payload, events) }
+}
 
-  finishedCall(payload, { events }) {
-    const calls = callsIn(events)
-    // A command within a script has an id of its own, and the log has only the script's.
-    const call =
-      calls.find(({ id }) => id === payload.tool_use_id) ??
-      calls.slice(-1).find((last) => runsOnly(last, payload))
-    return { id: call?.id ?? '', result: call && repeatedFailure(payload, events) }
-  },
+export const hook: AgentHook = {
+  recognises: (payload) => ROLLOUT.test(asText(payload.transcript_path) ?? ''),
+  read: (payload) => readModelMoment(payload, { logOf, finishedCall }),
 }

@@ -13,4 +13,7 @@ export const codex: Agent = {
   createDecoder: (options) => new RolloutDecoder(options),
   openPresence,
   resumeCommand: (sessionId) => ['codex', 'resume', sessionId],
+  loadHook: async () => (await import('./hook.ts')).hook,
+  loadSetup: async () => (await import('./setup.ts')).setup,
+  loadCaller: async () => (await import('./caller.ts')).readClues,
 }

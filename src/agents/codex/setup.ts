@@ -59,7 +59,7 @@ const serverFile = (home: string): SettingsFile => ({
   registered: (text) => serverPaths(serverIn(text)),
 })
 
-export const codexSetup: AgentSetup = {
+export const setup: AgentSetup = {
   asksToTrustHooks: true,
   files: (home) => [
     serverFile(home),

@@ -16,4 +16,7 @@ export const dsh: Agent = {
   // DSH has no command that opens one session: it is picked from the list in the page.
   resumeCommand: () => ['dsh', 'web'],
   linkTo: dshLink,
+  loadHook: async () => (await import('./hook.ts')).hook,
+  loadSetup: async () => (await import('./setup.ts')).setup,
+  loadCaller: async () => (await import('./caller.ts')).readClues,
 }

@@ -96,7 +96,7 @@ const patchFile = (home: string): SettingsFile => ({
   registered: (text) => serverPaths(ownServer(text)),
 })
 
-export const dshSetup: AgentSetup = {
+export const setup: AgentSetup = {
   files: (home) => [
     // First, since a running DSH reads it as soon as the patch names it.
     {

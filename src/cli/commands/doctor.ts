@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../engine/view/snapshot.ts'
 import { readStatus } from '../../monitor/status.ts'
 import { checkDesktop, type DesktopCheck } from '../../os/desktop-check.ts'
-import { readRegistrations, registrationLine } from '../../setup/registrations.ts'
+import { type Registration, readRegistrations, registrationLine } from '../../setup/registrations.ts'
 import { settingsFile } from '../../store/settings.ts'
 import { cliWords } from '../../text/cli.ts'
 import { formatCount } from '../../text/format.ts'
@@ -13,7 +13,12 @@ import { openTerminal, paint, print, problemJson, problemLine, type Terminal, to
 
 type Section = [title: string, lines: string[]]
 
-function sections(snapshot: Snapshot, desktop: DesktopCheck, { language, paths }: Terminal): Section[] {
+function sections(
+  snapshot: Snapshot,
+  desktop: DesktopCheck,
+  registered: Registration[],
+  { language, paths }: Terminal,
+): Section[] {
   const words = cliWords(language).doctor
   const folders = snapshot.folders.map(({ agentName, path, exists, logs }) =>
     [agentName, visible(path), exists ? words.logs(formatCount(logs, language)) : words.notFound].join(' · '),
@@ -27,7 +32,7 @@ function sections(snapshot: Snapshot, desktop: DesktopCheck, { language, paths }
     ? [words.tray[desktop.tray], words.notifications[desktop.notifications]]
     : []
   const setup = setupWords(language)
-  const registrations = readRegistrations(setup).map((found) => registrationLine(found, setup))
+  const registrations = registered.map((found) => registrationLine(found, setup))
   const files = [`${words.settings} · ${settingsFile(paths.config)}`, `${words.data} · ${paths.data}`]
   return [
     [words.folders, folders],
@@ -42,9 +47,10 @@ function sections(snapshot: Snapshot, desktop: DesktopCheck, { language, paths }
 export async function run(options: { json?: boolean }): Promise<void> {
   const terminal = openTerminal()
   const { settings, paths, language } = terminal
-  const [status, desktop] = await Promise.all([
+  const [status, desktop, setup] = await Promise.all([
     readStatus({ settings, dataFolder: paths.data }),
     checkDesktop(),
+    readRegistrations(setupWords(language)),
   ])
   const snapshot = { ...status, problems: [...terminal.problems, ...status.problems] }
   if (options.json) {
@@ -55,14 +61,14 @@ export async function run(options: { json?: boolean }): Promise<void> {
         sessions: snapshot.sessions.map(sessionJson),
         problems,
         desktop,
-        setup: readRegistrations(setupWords(language)),
+        setup,
         paths,
       }),
     )
     return
   }
   const none = [cliWords(language).doctor.none]
-  const blocks = sections(snapshot, desktop, terminal).map(([title, lines]) =>
+  const blocks = sections(snapshot, desktop, setup, terminal).map(([title, lines]) =>
     [paint('bold', title), ...(lines.length > 0 ? lines : none)].join('\n  '),
   )
   print(blocks.join('\n\n'))

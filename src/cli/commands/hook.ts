@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs'
-import { asRow, asText } from '../../agents/shared/fields.ts'
-import { dialectOf } from '../../hook/dialects.ts'
+import type { Agent, Row } from '../../agents/agent.ts'
+import { AGENTS, agentById } from '../../agents/registry.ts'
+import type { HookEvent } from '../../hook/agent-hook.ts'
 import type { HookCall } from '../../hook/lines.ts'
 import { readPayload } from '../../hook/payload.ts'
 import { loadHookSettings } from '../../store/hook-settings.ts'
@@ -8,40 +9,40 @@ import { beckonPaths } from '../../store/paths.ts'
 
 const STDOUT = 1
 
-async function handOverPendingCall({ payload, dataFolder }: HookCall): Promise<undefined> {
-  const { writePendingRequest } = await import('../../store/hook-payloads.ts')
-  const sessionId = asText(payload.session_id)
-  const tool = asText(payload.tool_name)
-  if (!sessionId || !tool) return
-  const request = { sessionId, tool, input: asRow(payload.tool_input), cwd: asText(payload.cwd) }
-  writePendingRequest(dataFolder, { ...request, at: Math.round(performance.timeOrigin) })
+async function senderOf(payload: Row): Promise<Agent | undefined> {
+  const hooks = await Promise.all(AGENTS.map((agent) => agent.loadHook?.()))
+  const senders = AGENTS.filter((_, index) => hooks[index]?.recognises?.(payload))
+  return senders.length === 1 ? senders[0] : undefined
 }
 
-/** The line for the model, if there is one. Each part loads its code only when it is on. */
-async function answer(hook: HookCall): Promise<string | undefined> {
+/** What to print for the agent, if anything. Each part loads its code only when it is switched on. */
+async function answer(event: HookEvent, hook: HookCall): Promise<object | undefined> {
   const { pendingCommand, liveAlerts, turnSummary } = hook.settings.hooks
-  switch (hook.payload.hook_event_name) {
-    case 'PermissionRequest':
-      return pendingCommand && hook.dialect.withholdsPendingCalls ? handOverPendingCall(hook) : undefined
-    case 'PostToolUse':
-    case 'PostToolUseFailure':
-      return liveAlerts ? (await import('../../hook/lines.ts')).liveAlert(hook) : undefined
-    case 'UserPromptSubmit':
-      return turnSummary ? (await import('../../hook/lines.ts')).turnSummary(hook) : undefined
-    default:
-      return undefined
+  if (event.kind === 'approval-asked') {
+    if (!pendingCommand) return undefined
+    const { writePendingRequest } = await import('../../store/hook-payloads.ts')
+    writePendingRequest(hook.dataFolder, { ...event.request, at: Math.round(performance.timeOrigin) })
+    return undefined
   }
+  if (!(event.kind === 'call-finished' ? liveAlerts : turnSummary)) return undefined
+  const lines = await import('../../hook/lines.ts')
+  const line = await (event.kind === 'call-finished'
+    ? lines.liveAlert(event, hook)
+    : lines.turnSummary(event, hook))
+  return line ? event.output(line) : undefined
 }
 
 /** May reject. The entry point keeps that from the agent. */
 export async function run(agentId: string | undefined): Promise<void> {
   const payload = await readPayload(process.stdin)
-  const dialect = dialectOf(payload, agentId)
-  if (!dialect) return
+  const agent = agentId ? agentById(agentId) : await senderOf(payload)
+  const event = (await agent?.loadHook?.())?.read(payload)
+  if (!agent || !event) return
   const paths = beckonPaths()
-  const settings = await loadHookSettings(paths)
-  const additionalContext = await answer({ payload, dialect, settings, dataFolder: paths.data })
-  if (!additionalContext) return
-  const hookSpecificOutput = { hookEventName: payload.hook_event_name, additionalContext }
-  writeSync(STDOUT, `${JSON.stringify({ hookSpecificOutput })}\n`)
+  const output = await answer(event, {
+    agent,
+    settings: await loadHookSettings(paths),
+    dataFolder: paths.data,
+  })
+  if (output) writeSync(STDOUT, `${JSON.stringify(output)}\n`)
 }

@@ -17,8 +17,12 @@ interface Step extends Change {
   file: SettingsFile
 }
 
-function chooseTargets(agentId: string | undefined, remove: boolean, words: SetupWords): Target[] {
-  const all = setupTargets()
+async function chooseTargets(
+  agentId: string | undefined,
+  remove: boolean,
+  words: SetupWords,
+): Promise<Target[]> {
+  const all = await setupTargets()
   const chosen = all.filter(({ agent, home }) =>
     agentId ? agent.id === agentId : remove || existsSync(home),
   )
@@ -88,7 +92,8 @@ export async function run(
 ): Promise<void> {
   const words = setupWords(openTerminal().language)
   const remove = options.remove ?? false
-  const steps = chooseTargets(agentId, remove, words).flatMap((target) => planSteps(target, remove, words))
+  const targets = await chooseTargets(agentId, remove, words)
+  const steps = targets.flatMap((target) => planSteps(target, remove, words))
   if (steps.length === 0)
     return print(process.exitCode ? words.nothingChanged : words.nothingToDo[remove ? 'remove' : 'add'])
   for (const step of steps) print(...diffLines(step.file.path, step), '')
