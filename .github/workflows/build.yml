@@ -36,6 +36,38 @@ jobs:
       - run: npm run typecheck
       - run: npm test
 
+  linux-suites:
+    strategy:
+      fail-fast: false
+      matrix:
+        suite: [services, desktop]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          cache: npm
+      - run: sudo scripts/install-test-packages
+      - name: Let an ordinary user make namespaces, as the virtual desktop and some tests do
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npm ci
+      - if: matrix.suite == 'services'
+        id: ntfy
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: ntfy
+          create-args: -c conda-forge ntfy
+      - if: matrix.suite == 'services'
+        run: PATH="$PATH:$NTFY/bin" npm run test:services
+        env:
+          NTFY: ${{ steps.ntfy.outputs.environment-path }}
+      - if: matrix.suite == 'desktop'
+        run: scripts/virtual-desktop npm run test:desktop
+
   installers:
     strategy:
       fail-fast: false
