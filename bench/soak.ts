@@ -36,7 +36,7 @@ function heapAfterCollection(): number {
 /** Its timers never fire: the soak polls by itself, once a tick. */
 const drivenClock = (now: () => number): Clock => ({ now, after: () => () => {} })
 
-/** Days of use on a fast clock, through the whole desk, with a user who never looks. */
+/** Days of use on a fast clock, through the whole alert service, with a user who never looks. */
 export const runSoak = ({ days, sessions, ticksPerSession }: SoakSize): Promise<SoakResult> =>
   withWorld(new World(0, 0), async (world) => {
     const start = Date.now()

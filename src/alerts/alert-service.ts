@@ -23,41 +23,41 @@ export const startAlertService = (options: AlertServiceOptions): AlertService =>
 class RunningAlertService implements AlertService {
   readonly ready: Promise<void>
   readonly monitor: Monitor
-  private readonly events = new EventEmitter()
-  private readonly problems = new Map<string, readonly Problem[]>()
-  private readonly preferences: Preferences
-  private readonly remotes: Remotes
-  private readonly outbox: Channels
-  private readonly announcer: Announcer
-  private phase: 'starting' | 'open' | 'closed' = 'starting'
-  private queuedPublish?: NodeJS.Immediate
+  readonly #events = new EventEmitter()
+  readonly #problems = new Map<string, readonly Problem[]>()
+  readonly #preferences: Preferences
+  readonly #remotes: Remotes
+  readonly #channels: Channels
+  readonly #announcer: Announcer
+  #phase: 'starting' | 'open' | 'closed' = 'starting'
+  #queuedAnnouncement?: NodeJS.Immediate
 
   constructor(private readonly options: AlertServiceOptions) {
     const { paths, roots, notifier, clock = systemClock } = options
-    this.preferences = new Preferences(paths, clock, {
-      onSettings: (previous) => this.applySettings(previous),
-      onSnooze: () => this.applySnooze(),
+    this.#preferences = new Preferences(paths, clock, {
+      onSettings: (previous) => this.#applySettings(previous),
+      onSnooze: () => this.#applySnooze(),
     })
-    this.remotes = new Remotes({
+    this.#remotes = new Remotes({
       clock,
       connect: connectBySsh,
-      onChange: (change) => this.emit('change', change),
-      onUpdate: () => this.publishSoon(),
+      onChange: (change) => this.#emit('change', change),
+      onUpdate: () => this.#announceSoon(),
     })
-    this.outbox = new Channels({
+    this.#channels = new Channels({
       ...options,
       clock,
       settings: () => this.settings(),
       report: (source, problem) => this.setProblems(source, problem ? [problem] : []),
-      wake: () => this.announcer.review(),
+      wake: () => this.#announcer.review(),
     })
-    this.announcer = new Announcer({
+    this.#announcer = new Announcer({
       clock,
       notifier,
       probes: { user: () => options.user(), hasFocus: options.hasFocus ?? hasFocus },
-      phone: this.outbox.phone,
-      onAlert: this.outbox.onAlert,
-      alertPreferences: () => this.preferences,
+      phone: this.#channels.phone,
+      onAlert: this.#channels.onAlert,
+      alertPreferences: () => this.#preferences,
       markSeen: (episodes) => this.markSeen(episodes),
     })
     this.monitor = startMonitor({
@@ -67,10 +67,12 @@ class RunningAlertService implements AlertService {
       alsoWatch: [paths.config, paths.data],
       clock,
     })
-    this.monitor.on('look', () => this.preferences.checkFiles())
-    this.monitor.on('snapshot', (local) => (this.phase === 'starting' ? this.open() : this.publish(local)))
-    this.monitor.on('change', (change) => this.emit('change', change))
-    this.ready = this.monitor.ready.then(() => this.open())
+    this.monitor.on('look', () => this.#preferences.checkFiles())
+    this.monitor.on('snapshot', (local) =>
+      this.#phase === 'starting' ? this.#open() : this.#announce(local),
+    )
+    this.monitor.on('change', (change) => this.#emit('change', change))
+    this.ready = this.monitor.ready.then(() => this.#open())
   }
 
   on<Name extends keyof AlertServiceEvents>(
@@ -78,115 +80,115 @@ class RunningAlertService implements AlertService {
     listener: (...args: AlertServiceEvents[Name]) => void,
   ): () => void {
     const relay = (args: AlertServiceEvents[Name]) => listener(...args)
-    this.events.on(name, relay)
-    return () => this.events.off(name, relay)
+    this.#events.on(name, relay)
+    return () => this.#events.off(name, relay)
   }
 
   snapshot(local = this.monitor.snapshot()): Snapshot {
-    const sessions = mostPressingFirst([...local.sessions, ...this.remotes.sessions()])
+    const sessions = mostPressingFirst([...local.sessions, ...this.#remotes.sessions()])
     const problems = [
-      this.preferences.problems,
+      this.#preferences.problems,
       local.problems,
-      this.remotes.problems(),
-      ...this.problems.values(),
+      this.#remotes.problems(),
+      ...this.#problems.values(),
     ]
     return { ...local, state: dotState(sessions), sessions, problems: problems.flat() }
   }
 
   markSeen(episodes: readonly string[]): void {
     this.monitor.markSeen(episodes)
-    this.remotes.mark(episodes, 'seen')
+    this.#remotes.mark(episodes, 'seen')
   }
 
   dismiss(episode: string): void {
     this.monitor.dismiss(episode)
-    this.remotes.mark([episode], 'dismissed')
+    this.#remotes.mark([episode], 'dismissed')
   }
 
-  snooze(length: SnoozeLength | undefined): void {
-    this.preferences.snooze(length)
+  snooze(length: SnoozeLength | 'off'): void {
+    this.#preferences.snooze(length)
   }
 
   snoozedUntil(): number | undefined {
-    return this.preferences.snoozedUntil
+    return this.#preferences.snoozedUntil
   }
 
   settings(): Settings {
-    return this.preferences.settings
+    return this.#preferences.settings
   }
 
   updateSettings(patch: SettingsPatch): Problem | undefined {
-    return this.preferences.update(patch)
+    return this.#preferences.update(patch)
   }
 
   setProblems(source: string, problems: readonly Problem[]): void {
-    if (isDeepStrictEqual(this.problems.get(source) ?? [], problems)) return
-    this.problems.set(source, problems)
-    this.publishSoon()
+    if (isDeepStrictEqual(this.#problems.get(source) ?? [], problems)) return
+    this.#problems.set(source, problems)
+    this.#announceSoon()
   }
 
   isSender(): Promise<boolean> {
-    return this.outbox.isSender()
+    return this.#channels.isSender()
   }
 
   testPhone(): Promise<Problem | undefined> {
-    return this.outbox.testPhone()
+    return this.#channels.testPhone()
   }
 
   async close(): Promise<void> {
-    this.phase = 'closed'
-    this.preferences.close()
-    this.remotes.follow([])
-    this.announcer.close()
-    await Promise.all([this.monitor.close(), this.outbox.close()])
+    this.#phase = 'closed'
+    this.#preferences.close()
+    this.#remotes.follow([])
+    this.#announcer.close()
+    await Promise.all([this.monitor.close(), this.#channels.close()])
   }
 
-  private open(): void {
-    if (this.phase !== 'starting') return
-    this.phase = 'open'
-    this.publish()
-    this.reachOut()
+  #open(): void {
+    if (this.#phase !== 'starting') return
+    this.#phase = 'open'
+    this.#announce()
+    this.#applyOutwardSettings()
   }
 
-  private reachOut(previous?: Settings): void {
-    if (this.phase !== 'open') return
-    this.remotes.follow(this.options.localOnly ? [] : this.settings().remotes)
-    this.outbox.applySettings(previous)
+  #applyOutwardSettings(previous?: Settings): void {
+    if (this.#phase !== 'open') return
+    this.#remotes.follow(this.options.localOnly ? [] : this.settings().remotes)
+    this.#channels.applySettings(previous)
   }
 
-  private applySettings(previous: Settings): void {
+  #applySettings(previous: Settings): void {
     const settings = this.settings()
     if (!isDeepStrictEqual(settings, previous)) {
       this.monitor.applySettings(settings).catch((error) => {
         this.setProblems('monitor', [{ code: 'internal', detail: messageOf(error) }])
       })
-      this.reachOut(previous)
-      this.events.emit('settings', [settings])
+      this.#applyOutwardSettings(previous)
+      this.#events.emit('settings', [settings])
     }
-    this.publish()
+    this.#announce()
   }
 
-  private applySnooze(): void {
-    this.events.emit('snooze', [this.snoozedUntil()])
-    this.publish()
+  #applySnooze(): void {
+    this.#events.emit('snooze', [this.snoozedUntil()])
+    this.#announce()
   }
 
-  private publish(local?: Snapshot): void {
-    if (this.phase !== 'open') return
+  #announce(local?: Snapshot): void {
+    if (this.#phase !== 'open') return
     const snapshot = this.snapshot(local)
-    this.announcer.update(snapshot)
-    this.emit('snapshot', snapshot)
+    this.#announcer.update(snapshot)
+    this.#emit('snapshot', snapshot)
   }
 
   /** Once for all the lines of a remote that came together, and never from inside a listener. */
-  private publishSoon(): void {
-    this.queuedPublish ??= setImmediate(() => {
-      this.queuedPublish = undefined
-      this.publish()
+  #announceSoon(): void {
+    this.#queuedAnnouncement ??= setImmediate(() => {
+      this.#queuedAnnouncement = undefined
+      this.#announce()
     })
   }
 
-  private emit<Name extends 'snapshot' | 'change'>(name: Name, ...args: AlertServiceEvents[Name]): void {
-    if (this.phase === 'open') this.events.emit(name, args)
+  #emit<Name extends 'snapshot' | 'change'>(name: Name, ...args: AlertServiceEvents[Name]): void {
+    if (this.#phase === 'open') this.#events.emit(name, args)
   }
 }

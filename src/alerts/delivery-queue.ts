@@ -34,7 +34,7 @@ interface Delivery {
 
 /** Gets each alarm through one channel once, across all Beckon processes. */
 export class DeliveryQueue {
-  private readonly deliveries = new Map<string, Delivery>()
+  readonly #deliveries = new Map<string, Delivery>()
 
   constructor(
     private readonly channel: Channel,
@@ -42,64 +42,65 @@ export class DeliveryQueue {
   ) {}
 
   owes({ episode }: Alarm): boolean {
-    return this.channel.isConfigured() && this.deliveries.get(episode)?.status !== 'done'
+    return this.channel.isConfigured() && this.#deliveries.get(episode)?.status !== 'done'
   }
 
   keepOnly(episodes: ReadonlySet<string>): void {
-    for (const episode of this.deliveries.keys()) if (!episodes.has(episode)) this.deliveries.delete(episode)
+    for (const episode of this.#deliveries.keys())
+      if (!episodes.has(episode)) this.#deliveries.delete(episode)
   }
 
   /** Sends what is due, and returns when the rest will be. An alarm that is no longer offered is dropped. */
   offer(alarms: readonly Alarm[], now: number): number[] {
-    const waiting = alarms.filter((alarm) => this.owes(alarm) && this.delivery(alarm).status === 'waiting')
-    const due = waiting.filter((alarm) => this.delivery(alarm).notBefore <= now)
-    if (due.length > 0) void this.dispatch(due)
-    return waiting.map((alarm) => this.delivery(alarm).notBefore).filter((time) => time > now)
+    const waiting = alarms.filter((alarm) => this.owes(alarm) && this.#delivery(alarm).status === 'waiting')
+    const due = waiting.filter((alarm) => this.#delivery(alarm).notBefore <= now)
+    if (due.length > 0) void this.#dispatch(due)
+    return waiting.map((alarm) => this.#delivery(alarm).notBefore).filter((time) => time > now)
   }
 
-  private delivery({ episode }: Alarm): Delivery {
-    const delivery = this.deliveries.get(episode) ?? { status: 'waiting', failures: 0, notBefore: 0 }
-    this.deliveries.set(episode, delivery)
+  #delivery({ episode }: Alarm): Delivery {
+    const delivery = this.#deliveries.get(episode) ?? { status: 'waiting', failures: 0, notBefore: 0 }
+    this.#deliveries.set(episode, delivery)
     return delivery
   }
 
-  private receipt({ episode }: Alarm): string {
+  #receipt({ episode }: Alarm): string {
     return `${this.channel.name} ${episode}`
   }
 
-  private update(alarms: Alarm[], change: Partial<Delivery>): void {
-    for (const alarm of alarms) Object.assign(this.delivery(alarm), change)
+  #update(alarms: Alarm[], change: Partial<Delivery>): void {
+    for (const alarm of alarms) Object.assign(this.#delivery(alarm), change)
   }
 
-  private async dispatch(alarms: Alarm[]): Promise<void> {
+  async #dispatch(alarms: Alarm[]): Promise<void> {
     const { sender, clock, wake } = this.options
-    this.update(alarms, { status: 'busy' })
+    this.#update(alarms, { status: 'busy' })
     const mayDeliver = await sender.acquire()
     const receipts = new Set(sender.receipts())
     const unsent = alarms.filter(
-      (alarm) => this.deliveries.has(alarm.episode) && !receipts.has(this.receipt(alarm)),
+      (alarm) => this.#deliveries.has(alarm.episode) && !receipts.has(this.#receipt(alarm)),
     )
-    this.update(
+    this.#update(
       alarms.filter((alarm) => !unsent.includes(alarm)),
       { status: 'done' },
     )
-    if (mayDeliver) for (const parcel of this.channel.pack(unsent)) void this.deliver(parcel)
-    else this.update(unsent, { status: 'waiting', notBefore: clock.now() + LOCK_RETRY_MS })
+    if (mayDeliver) for (const batch of this.channel.pack(unsent)) void this.#deliver(batch)
+    else this.#update(unsent, { status: 'waiting', notBefore: clock.now() + LOCK_RETRY_MS })
     wake()
   }
 
-  private async deliver(alarms: Alarm[]): Promise<void> {
+  async #deliver(alarms: Alarm[]): Promise<void> {
     const { sender, clock, report, wake } = this.options
     const { retries } = this.channel
-    const receipts = alarms.map((alarm) => this.receipt(alarm))
+    const receipts = alarms.map((alarm) => this.#receipt(alarm))
     if (!retries) sender.addReceipts(receipts)
     const problem = await this.channel.deliver(alarms)
     if (retries && problem) {
-      const failures = 1 + Math.max(...alarms.map((alarm) => this.delivery(alarm).failures))
-      this.update(alarms, { status: 'waiting', failures, notBefore: clock.now() + backOffMs(failures) })
+      const failures = 1 + Math.max(...alarms.map((alarm) => this.#delivery(alarm).failures))
+      this.#update(alarms, { status: 'waiting', failures, notBefore: clock.now() + backOffMs(failures) })
     } else {
       if (retries) sender.addReceipts(receipts)
-      this.update(alarms, { status: 'done' })
+      this.#update(alarms, { status: 'done' })
     }
     report(problem)
     wake()

@@ -26,89 +26,89 @@ export interface PreferenceListeners {
 /** The settings and the snooze, whichever process or editor changes them. */
 export class Preferences implements AlertPreferences {
   snoozedUntil?: number
-  private loaded: LoadedSettings
-  private saveProblem?: Problem
-  private storedSnooze?: number
-  private cancelTimer?: () => void
-  private versions: { settings?: string; snooze?: string }
+  #loaded: LoadedSettings
+  #saveProblem?: Problem
+  #storedSnooze?: number
+  #cancelTimer?: () => void
+  #versions: { settings?: string; snooze?: string }
 
   constructor(
     private readonly paths: BeckonPaths,
     private readonly clock: Clock,
     private readonly listeners: PreferenceListeners,
   ) {
-    this.versions = this.readVersions()
-    this.loaded = loadSettings(paths.config)
-    this.storedSnooze = readSnooze(paths.data)
-    this.setSnooze(this.storedSnooze)
+    this.#versions = this.#readVersions()
+    this.#loaded = loadSettings(paths.config)
+    this.#storedSnooze = readSnooze(paths.data)
+    this.#setSnooze(this.#storedSnooze)
   }
 
   get settings(): Settings {
-    return this.loaded.settings
+    return this.#loaded.settings
   }
 
   get problems(): Problem[] {
-    return this.saveProblem ? [...this.loaded.problems, this.saveProblem] : this.loaded.problems
+    return this.#saveProblem ? [...this.#loaded.problems, this.#saveProblem] : this.#loaded.problems
   }
 
   update(patch: SettingsPatch): Problem | undefined {
     const problem = updateSettings(this.paths.config, patch)
     // A refused value is for the caller to show. It changed nothing, so nothing stays wrong.
-    this.reloadSettings(problem?.code === 'cannot-save' ? problem : undefined, true)
+    this.#reloadSettings(problem?.code === 'cannot-save' ? problem : undefined, true)
     return problem
   }
 
   /** It holds in this process even if it cannot be saved. */
-  snooze(length: SnoozeLength | undefined): void {
-    const until = length && snoozeEnd(length, this.clock.now())
-    this.saveProblem = writeSnooze(this.paths.data, until)
-    this.storedSnooze = readSnooze(this.paths.data)
-    this.setSnooze(until)
+  snooze(length: SnoozeLength | 'off'): void {
+    const until = length === 'off' ? undefined : snoozeEnd(length, this.clock.now())
+    this.#saveProblem = writeSnooze(this.paths.data, until)
+    this.#storedSnooze = readSnooze(this.paths.data)
+    this.#setSnooze(until)
     this.listeners.onSnooze()
   }
 
   close(): void {
-    this.cancelTimer?.()
+    this.#cancelTimer?.()
   }
 
   /** Takes in what another process or an editor has changed. */
   checkFiles(): void {
-    const before = this.versions
-    this.versions = this.readVersions()
-    if (this.versions.settings !== before.settings) this.reloadSettings()
-    if (this.versions.snooze !== before.snooze) this.reloadSnooze()
+    const before = this.#versions
+    this.#versions = this.#readVersions()
+    if (this.#versions.settings !== before.settings) this.#reloadSettings()
+    if (this.#versions.snooze !== before.snooze) this.#reloadSnooze()
   }
 
-  private readVersions() {
+  #readVersions() {
     return {
       settings: versionOf(settingsFile(this.paths.config)),
       snooze: versionOf(snoozeFile(this.paths.data)),
     }
   }
 
-  private reloadSettings(saveProblem?: Problem, justSaved = false): void {
-    const previous = this.loaded
-    this.loaded = loadSettings(this.paths.config, previous.settings)
-    if (!justSaved && isDeepStrictEqual(this.loaded, previous)) return
-    this.saveProblem = saveProblem
+  #reloadSettings(saveProblem?: Problem, justSaved = false): void {
+    const previous = this.#loaded
+    this.#loaded = loadSettings(this.paths.config, previous.settings)
+    if (!justSaved && isDeepStrictEqual(this.#loaded, previous)) return
+    this.#saveProblem = saveProblem
     this.listeners.onSettings(previous.settings)
   }
 
-  private reloadSnooze(): void {
+  #reloadSnooze(): void {
     const stored = readSnooze(this.paths.data)
-    if (stored === this.storedSnooze) return
-    this.storedSnooze = stored
-    this.setSnooze(stored)
+    if (stored === this.#storedSnooze) return
+    this.#storedSnooze = stored
+    this.#setSnooze(stored)
     this.listeners.onSnooze()
   }
 
-  private setSnooze(until: number | undefined): void {
+  #setSnooze(until: number | undefined): void {
     const left = until === undefined ? 0 : until - this.clock.now()
     this.snoozedUntil = left > 0 ? until : undefined
-    this.cancelTimer?.()
+    this.#cancelTimer?.()
     if (left <= 0) return
-    this.cancelTimer = this.clock.after(Math.min(left, SNOOZE_CHECK_MS), () => {
-      this.setSnooze(until)
+    this.#cancelTimer = this.clock.after(Math.min(left, SNOOZE_CHECK_MS), () => {
+      this.#setSnooze(until)
       if (this.snoozedUntil === undefined) this.listeners.onSnooze()
     })
   }

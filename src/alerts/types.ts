@@ -64,8 +64,7 @@ export interface AlertService {
   snapshot(): Snapshot
   markSeen(episodes: readonly string[]): void
   dismiss(episode: string): void
-  /** Undefined cancels it. */
-  snooze(length: SnoozeLength | undefined): void
+  snooze(length: SnoozeLength | 'off'): void
   snoozedUntil(): number | undefined
   settings(): Settings
   /** Saves and applies at once. Returns why it could not. */

@@ -4,4 +4,5 @@ import { chooseLanguage, type Language } from '../text/language.ts'
 
 export const systemLocale = (): string => app.getPreferredSystemLanguages()[0] ?? 'en'
 
-export const languageOf = (settings: Settings): Language => chooseLanguage(settings.language, systemLocale())
+export const languageOf = ({ language }: Pick<Settings, 'language'>): Language =>
+  chooseLanguage(language, systemLocale())

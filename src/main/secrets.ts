@@ -3,10 +3,18 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { safeStorage } from 'electron'
 import * as z from 'zod'
+import type { SecretState } from '../renderer/contract.ts'
 import { readJsonFile, writeJsonFile } from '../store/json-file.ts'
-import type { SecretSlot } from './popover/host.ts'
 
 const storedSchema = z.object({ encrypted: z.boolean(), base64: z.base64() })
+
+/** One saved secret as the popover sees it: it can be replaced, but never read. */
+export interface SecretSlot {
+  /** Asked each time its form is shown, so it must not wake a keychain. */
+  state(): SecretState
+  /** Undefined forgets it. Throws if it cannot be saved. */
+  set(secret: string | undefined): void | Promise<void>
+}
 
 export interface Secret extends SecretSlot {
   /** Throws if the system will not decrypt it. */

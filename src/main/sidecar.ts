@@ -1,8 +1,7 @@
 import type { AlertService } from '../alerts/types.ts'
 import { attachSidecar } from '../sidecar/index.ts'
 import { systemLocale } from './language.ts'
-import type { SecretSlot } from './popover/host.ts'
-import { openSecret } from './secrets.ts'
+import { openSecret, type SecretSlot } from './secrets.ts'
 
 export interface TraySidecar {
   /** A change of key takes effect at once. */

@@ -17,7 +17,6 @@ import { createNavigation } from './navigation.ts'
 import { notificationContent } from './notification-content.ts'
 import { Notifications } from './notifications.ts'
 import { createPopover } from './popover/index.ts'
-import { createHost } from './popover-host.ts'
 import { openSecret } from './secrets.ts'
 import { startSidecar } from './sidecar.ts'
 import { registerForNotifications } from './system-identity.ts'
@@ -54,7 +53,7 @@ async function keepDrawn(dot: Dot, alertService: AlertService): Promise<void> {
   await nextTurn()
 }
 
-/** Joins the desk to the dot, the notifications and the popover. With `demoHome` it plays the demo there. */
+/** Joins the alert service to the dot, the notifications and the popover. With `demoHome` it plays the demo there. */
 export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefined): Promise<void> {
   const isDemo = demoHome !== undefined
   const notifications = new Notifications((problems) => alertService.setProblems('notifications', problems))
@@ -67,23 +66,23 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
     phoneToken: (origin) => phoneToken(origin).read(),
   })
   const sidecar = startSidecar(alertService, paths.data)
-  const secrets = { phoneToken, sidecarKey: sidecar.keyFor }
-  const host = createHost({
+  const host = {
     alertService,
     paths,
     notifications,
     isDemo,
-    ...secrets,
+    phoneToken,
+    sidecarKey: sidecar.keyFor,
     trayBounds: () => dot.bounds(),
-  })
+  }
   const popover = createPopover(host)
   const { followNotice, followMenu } = createNavigation(host, popover)
-  const words = trayWords(host.language())
+  const words = trayWords(languageOf(alertService.settings()))
   const heading = isDemo ? words.demoName : undefined
   const dot: Dot = createDot({ heading, onClick: () => popover.toggle(), onAction: followMenu })
 
   function show(notice: Notice): void {
-    const content = notificationContent(notice, host.language(), process.platform)
+    const content = notificationContent(notice, languageOf(alertService.settings()), process.platform)
     notifications.show(notice.id, content, () => followNotice(notice))
   }
 

@@ -28,39 +28,39 @@ interface Entry {
 
 /** One other machine, followed for as long as the settings list it. */
 export class Remote {
-  private readonly entries = new Map<string, Entry>()
-  private readonly followedSince: number
-  private failures = 0
-  private unreachable?: string
-  private invalidLines = 0
-  private ownProblems: Problem[] = []
-  private disconnect?: () => void
-  private cancelTimer?: () => void
+  readonly #entries = new Map<string, Entry>()
+  readonly #followedSince: number
+  #failures = 0
+  #unreachable?: string
+  #invalidLines = 0
+  #ownProblems: Problem[] = []
+  #disconnect?: () => void
+  #cancelTimer?: () => void
 
   constructor(
     private readonly host: string,
     private readonly options: RemoteOptions,
   ) {
-    this.followedSince = options.clock.now()
-    this.connect()
+    this.#followedSince = options.clock.now()
+    this.#connect()
   }
 
   sessions(): SessionView[] {
     const listedFrom = this.options.clock.now() - IDLE_LISTED_MS
-    return [...this.entries.values()]
+    return [...this.#entries.values()]
       .map(({ session, lostAt }) => (lostAt === undefined ? session : lostView(session, lostAt)))
       .filter(({ state, since }) => state !== 'idle' || since > listedFrom)
   }
 
   problems(): Problem[] {
-    const { host, unreachable, invalidLines } = this
+    const [host, unreachable, invalidLines] = [this.host, this.#unreachable, this.#invalidLines]
     if (unreachable !== undefined) return [{ code: 'remote-unreachable', host, detail: unreachable }]
     const invalid: Problem[] = invalidLines > 0 ? [{ code: 'remote-invalid', host, count: invalidLines }] : []
-    return [...invalid, ...this.ownProblems]
+    return [...invalid, ...this.#ownProblems]
   }
 
   mark(episodes: readonly string[], mark: 'seen' | 'dismissed'): void {
-    const marked = [...this.entries.values()].filter(({ session }) =>
+    const marked = [...this.#entries.values()].filter(({ session }) =>
       episodes.includes(session.episode ?? ''),
     )
     for (const entry of marked) entry.session = { ...entry.session, [mark]: true }
@@ -68,71 +68,76 @@ export class Remote {
   }
 
   close(): void {
-    this.cancelTimer?.()
-    this.disconnect?.()
+    this.#cancelTimer?.()
+    this.#disconnect?.()
   }
 
-  private connect(): void {
+  #connect(): void {
     const { clock, connect, onUpdate } = this.options
-    this.invalidLines = 0
-    this.ownProblems = []
-    this.cancelTimer = clock.after(STEADY_MS, () => {
-      this.failures = 0
-      this.unreachable = undefined
+    this.#invalidLines = 0
+    this.#ownProblems = []
+    this.#cancelTimer = clock.after(STEADY_MS, () => {
+      this.#failures = 0
+      this.#unreachable = undefined
       onUpdate()
     })
     try {
-      this.disconnect = connect(this.host, {
-        row: (row) => this.receive(row),
-        fault: () => this.receive(undefined),
-        ended: (reason) => this.lose(reason),
+      this.#disconnect = connect(this.host, {
+        row: (row) => this.#receive(row),
+        fault: () => this.#receive(undefined),
+        ended: (reason) => this.#lose(reason),
       })
     } catch (error) {
-      this.lose(String(error))
+      this.#lose(String(error))
     }
   }
 
-  private receive(row: unknown): void {
+  #receive(row: unknown): void {
     const line = sessionLine.safeParse(row).data
     const health = line ? undefined : healthLine.safeParse(row).data
-    if (line || health) this.unreachable = undefined
-    else this.invalidLines += 1
-    if (health) this.ownProblems = health.problems.map((problem) => ({ ...problem, host: this.host }))
+    if (line || health) this.#unreachable = undefined
+    else this.#invalidLines += 1
+    if (health) this.#ownProblems = health.problems.map((problem) => ({ ...problem, host: this.host }))
     // A line with a host is about a third machine, or about this one.
-    if (line && !line.host) this.accept(line)
+    if (line && !line.host) this.#accept(line)
     this.options.onUpdate()
   }
 
-  private accept(line: SessionLine): void {
-    const { host, followedSince } = this
+  #accept(line: SessionLine): void {
+    const { host } = this
     const now = this.options.clock.now()
     const key = remoteKey(host, line)
-    const before = this.entries.get(key)
-    const session = remoteView(line, { host, now, followedSince, previous: before?.session })
+    const before = this.#entries.get(key)
+    const session = remoteView(line, {
+      host,
+      now,
+      followedSince: this.#followedSince,
+      previous: before?.session,
+    })
     const notify = session.fresh && before?.notified !== session.episode
-    this.entries.delete(key)
-    this.entries.set(key, { session, notified: notify ? session.episode : before?.notified })
-    if (this.entries.size > SESSION_LIMIT) this.forgetOne()
+    this.#entries.delete(key)
+    this.#entries.set(key, { session, notified: notify ? session.episode : before?.notified })
+    if (this.#entries.size > SESSION_LIMIT) this.#forgetOne()
     const repeated = before?.session.reason === session.reason && before.session.episode === session.episode
     if (!repeated || before.lostAt !== undefined) this.options.onChange({ at: now, notify, session })
   }
 
   /** The one least recently heard of, and an idle one if there is any. */
-  private forgetOne(): void {
-    const all = [...this.entries.values()]
+  #forgetOne(): void {
+    const all = [...this.#entries.values()]
     const oldest =
       all.find(({ session, lostAt }) => lostAt !== undefined || session.state === 'idle') ?? all[0]
-    if (oldest) this.entries.delete(oldest.session.key)
+    if (oldest) this.#entries.delete(oldest.session.key)
   }
 
-  private lose(reason: string): void {
+  #lose(reason: string): void {
     const { clock, onChange, onUpdate } = this.options
     const at = clock.now()
-    this.unreachable = reason
-    this.failures += 1
-    this.cancelTimer?.()
-    this.cancelTimer = clock.after(backOffMs(this.failures), () => this.connect())
-    for (const entry of this.entries.values()) {
+    this.#unreachable = reason
+    this.#failures += 1
+    this.#cancelTimer?.()
+    this.#cancelTimer = clock.after(backOffMs(this.#failures), () => this.#connect())
+    for (const entry of this.#entries.values()) {
       if (entry.lostAt !== undefined || entry.session.state === 'idle') continue
       entry.lostAt = at
       onChange({ at, notify: false, session: lostView(entry.session, at) })

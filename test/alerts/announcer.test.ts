@@ -190,7 +190,7 @@ describe('hand-backs', () => {
   })
 })
 
-describe('wishes', () => {
+describe('preferences', () => {
   test('only dangerous passes a snooze, and what lasts is told when it ends', async () => {
     const { log, alertPreferences, announcer, until, alarms } = await scene()
     const lasting = [alarm('a', 'destructive'), alarm('b', 'approval')]

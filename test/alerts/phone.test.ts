@@ -48,7 +48,7 @@ test('more than three at once are one message, but a dangerous one goes alone', 
   const phone = phoneFor(url, { language: 'fr' })
   const alarms = [alarm('x', 'destructive'), ...[...'abcdefg'].map((name) => alarm(name, 'loop'))]
   expect(phone.pack(alarms.slice(0, 4))).toHaveLength(4)
-  for (const parcel of phone.pack(alarms)) await phone.deliver(parcel)
+  for (const batch of phone.pack(alarms)) await phone.deliver(batch)
   expect(requests.map(({ body }) => body)).toMatchObject([
     { title: 'x a besoin de vous', priority: 5 },
     {

@@ -51,7 +51,7 @@ export function machine(settings = {}) {
   }
 }
 
-/** The real desk on a machine's files, on a fake clock, with the user away. */
+/** The real alert service on a machine's files, on a fake clock, with the user away. */
 export async function alertServiceOn({ paths }, { clock = fakeClock(), ...options } = {}) {
   const screen = new Map()
   const notifier = { show: (notice) => screen.set(notice.id, notice), withdraw: (id) => screen.delete(id) }

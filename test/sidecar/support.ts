@@ -13,7 +13,7 @@ import { modelServer } from './model-server.ts'
 
 export const NOON = new Date(2027, 0, 12, 12).getTime()
 
-/** The real desk and sidecar on real files, with a fake clock and a model on loopback. */
+/** The real alert service and sidecar on real files, with a fake clock and a model on loopback. */
 export async function withSidecar({ reply, models, sidecar, settings, options, before } = {}) {
   const server = await modelServer(reply, models)
   const smart = { mode: 'smart', baseUrl: server.baseUrl, model: 'small', ...sidecar }

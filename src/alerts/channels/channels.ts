@@ -22,8 +22,8 @@ export interface ChannelsOptions
 export class Channels {
   readonly phone: DeliveryQueue
   readonly onAlert: DeliveryQueue
-  private readonly sender: Sender
-  private readonly phoneChannel: Phone
+  readonly #sender: Sender
+  readonly #phoneChannel: Phone
 
   constructor(private readonly options: ChannelsOptions) {
     const { paths, clock, settings, report, wake, passive } = options
@@ -31,13 +31,13 @@ export class Channels {
     const sender = new Sender(paths.data, (problem) => report('sender', problem))
     const deliveryQueue = (channel: Channel) =>
       new DeliveryQueue(channel, { sender, clock, wake, report: (problem) => report(channel.name, problem) })
-    this.sender = sender
-    this.phoneChannel = new Phone(
+    this.#sender = sender
+    this.#phoneChannel = new Phone(
       () => (passive ? undefined : settings().phone),
       language,
       options.phoneToken,
     )
-    this.phone = deliveryQueue(this.phoneChannel)
+    this.phone = deliveryQueue(this.#phoneChannel)
     this.onAlert = deliveryQueue(
       new OnAlert(() => (passive ? undefined : settings().onAlert), language, clock),
     )
@@ -50,20 +50,20 @@ export class Channels {
       if (previous && !isDeepStrictEqual(previous[key], settings[key])) this.options.report(key, undefined)
     }
     const sends = settings.phone || settings.onAlert || settings.sidecar.mode === 'smart'
-    void (sends ? this.isSender() : this.sender.release())
+    void (sends ? this.isSender() : this.#sender.release())
   }
 
   async isSender(): Promise<boolean> {
-    return !this.options.passive && this.sender.acquire()
+    return !this.options.passive && this.#sender.acquire()
   }
 
   async testPhone(): Promise<Problem | undefined> {
-    const problem = await this.phoneChannel.test()
+    const problem = await this.#phoneChannel.test()
     if (!problem) this.options.report('phone', undefined)
     return problem
   }
 
   close(): Promise<void> {
-    return this.sender.release()
+    return this.#sender.release()
   }
 }

@@ -57,12 +57,12 @@ export class OnAlert implements Channel {
     const [program, ...args] = [this.setting() ?? []].flat()
     if (program === undefined) return undefined
     const input = alarms.map((alarm) => alertLine(alarm, this.language(), this.clock.now())).join('')
-    const detail = await this.run(expandTilde(program), args, input).catch(messageOf)
+    const detail = await this.#run(expandTilde(program), args, input).catch(messageOf)
     return detail === undefined ? undefined : { code: 'on-alert-failed', path: program, detail }
   }
 
   /** Resolves to how it failed, if it did. */
-  private async run(program: string, args: string[], input: string): Promise<string | undefined> {
+  async #run(program: string, args: string[], input: string): Promise<string | undefined> {
     const child = spawn(program, args, { stdio: ['pipe', 'ignore', 'pipe'], windowsHide: true })
     await once(child, 'spawn')
     const complaint = stderrTail(child.stderr)

@@ -37,14 +37,14 @@ export class Phone implements Channel {
     const describe = this.setting()?.details ? detailedText : discreetText
     const message = only ? describe(only, this.language()) : summaryText(alarms, this.language())
     const priority = Math.max(...alarms.map(({ state }) => PRIORITY[state]))
-    return this.send(message, priority)
+    return this.#send(message, priority)
   }
 
   test(): Promise<Problem | undefined> {
-    return this.send({ title: 'Beckon', body: ALERT_WORDS[this.language()].phoneTest }, PRIORITY.waiting)
+    return this.#send({ title: 'Beckon', body: ALERT_WORDS[this.language()].phoneTest }, PRIORITY.waiting)
   }
 
-  private async send(message: Message, priority: number): Promise<Problem | undefined> {
+  async #send(message: Message, priority: number): Promise<Problem | undefined> {
     const phone = this.setting()
     if (!phone) return { code: 'phone-failed', key: 'phone' }
     try {

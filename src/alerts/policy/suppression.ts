@@ -28,7 +28,7 @@ export interface AttentionSample {
   focused?: boolean
   /** How long the user has been at the machine since the alarm began. */
   attendedMs: number
-  /** Decided at the first look, for good: walking away later does not make a chat's reply news. */
+  /** A short turn ended while the user was typing. The first sample decides, so leaving later changes nothing. */
   quickChat: boolean
 }
 
@@ -40,15 +40,15 @@ const isWatching = activeWithin(WATCHING_MS)
 
 type Stages<Context> = Record<string, (alarm: Alarm, context: Context) => boolean>
 
-const WISH_STAGES = {
+const PREFERENCE_STAGES = {
   'switched-off': (alarm, { settings }) => !settings.notify[alarm.state],
   muted: (alarm, { settings }) => isMuted(alarm, settings.mutedProjects),
   snoozed: (alarm, { snoozedUntil }) => snoozedUntil !== undefined && alarm.state !== 'dangerous',
 } satisfies Stages<AlertPreferences>
 
 const ATTENTION_STAGES = {
-  focused: (_, look) => look.focused === true && isAtKeyboard(look.user),
-  'quick-chat': (_, look) => look.quickChat,
+  focused: (_, sample) => sample.focused === true && isAtKeyboard(sample.user),
+  'quick-chat': (_, sample) => sample.quickChat,
 } satisfies Stages<AttentionSample>
 
 const firstHold =
@@ -56,8 +56,8 @@ const firstHold =
   (alarm: Alarm, context: Context): string | undefined =>
     Object.entries(stages).find(([, holds]) => holds(alarm, context))?.[0]
 
-/** Names the wish that keeps this alarm quiet, on the desktop, the phone and `onAlert` alike. */
-export const heldByPreferences = firstHold<AlertPreferences>(WISH_STAGES)
+/** Names the preference that keeps this alarm quiet, on the desktop, the phone and `onAlert` alike. */
+export const heldByPreferences = firstHold<AlertPreferences>(PREFERENCE_STAGES)
 
 /** Names the reason to think that the user knows already. */
 export const heldByAttention = firstHold<AttentionSample>(ATTENTION_STAGES)
@@ -69,6 +69,6 @@ export const isQuickChat = (alarm: Alarm, user: UserPresence, focused: boolean |
   (alarm.evidence.turnMs ?? QUICK_TURN_MS) < QUICK_TURN_MS
 
 /** A terminal keeps the focus after its user has left, so focus counts only with a recent key or click. */
-export const hasBeenSeen = (alarm: Alarm, look: AttentionSample): boolean =>
+export const hasBeenSeen = (alarm: Alarm, sample: AttentionSample): boolean =>
   isSettledBySeeing(alarm.reason) &&
-  ((look.focused === true && isWatching(look.user)) || look.attendedMs >= SEEN_AFTER_ATTENDED_MS)
+  ((sample.focused === true && isWatching(sample.user)) || sample.attendedMs >= SEEN_AFTER_ATTENDED_MS)

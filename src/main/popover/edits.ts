@@ -1,6 +1,7 @@
 import { agentById } from '../../agents/registry.ts'
 import { muteEntry, mutes } from '../../alerts/policy/mute.ts'
 import type { Field } from '../../renderer/contract.ts'
+import type { SettingsPatch } from '../../store/settings.ts'
 import { settingsSchema } from '../../store/settings-schema.ts'
 import type { PopoverHost } from './host.ts'
 import type { PopoverSession } from './popover-session.ts'
@@ -12,12 +13,16 @@ const FULL_PATH = /^([\\/]|~([\\/]|$)|[a-z]:[\\/])/i
 /** It goes into an HTTP header. */
 const TOKEN = /^[!-~]*$/
 
+/** Throws, so that the page shows why nothing was saved. */
+export function saveSettings({ alertService }: PopoverHost, patch: SettingsPatch): undefined {
+  const problem = alertService.updateSettings(patch)
+  if (problem) throw new Error(problem.detail ?? problem.code)
+}
+
 /** The requests that change the settings. Those from a form answer with the field that they refuse, if any. */
 export function createEdits(host: PopoverHost, popoverSession: PopoverSession) {
-  const settings = () => host.settings()
-  async function save(key: string, value: unknown): Promise<undefined> {
-    await host.changeSetting([key], value)
-  }
+  const settings = () => host.alertService.settings()
+  const save = (key: string, value: unknown) => saveSettings(host, { [key]: value })
   const rootsBut = (agent: string, path: string) =>
     settings().roots.filter((root) => root.agent !== agent || root.path !== path)
   const remotesBut = (remote: string) => settings().remotes.filter((other) => other !== remote)
@@ -29,7 +34,7 @@ export function createEdits(host: PopoverHost, popoverSession: PopoverSession) {
   return {
     setLanguage: (language) => save('language', language),
     setKeepAwake: (on) => save('keepAwake', on),
-    setNotify: (state, on) => host.changeSetting(['notify', state], on),
+    setNotify: (state, on) => save('notify', { [state]: on }),
     setMuted(key, muted) {
       const session = popoverSession.session(key)
       const others = settings().mutedProjects.filter((entry) => !mutes(entry, session))
@@ -54,13 +59,13 @@ export function createEdits(host: PopoverHost, popoverSession: PopoverSession) {
       if (!TOKEN.test(token)) return 'token'
       // The last server's token would be out of reach of the Forget button.
       if (phone.server !== settings().phone?.server) await phoneToken()?.set(undefined)
-      await save('phone', phone)
+      save('phone', phone)
       if (token) await phoneToken()?.set(token)
       return undefined
     },
     async removePhone() {
       await phoneToken()?.set(undefined)
-      await save('phone', null)
+      save('phone', null)
     },
     phoneTokenState: () => phoneToken()?.state() ?? 'none',
     forgetPhoneToken: () => phoneToken()?.set(undefined),

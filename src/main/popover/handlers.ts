@@ -1,6 +1,15 @@
-import { clipboard } from 'electron'
+import { existsSync } from 'node:fs'
+import { app, clipboard, shell } from 'electron'
 import { resumeLine } from '../../alerts/go-to-session.ts'
 import { HOOK_OFFER } from '../../renderer/contract.ts'
+import { writeTextFile } from '../../store/json-file.ts'
+import { settingsFile } from '../../store/settings.ts'
+import { trayWords } from '../../text/tray.ts'
+import { asset } from '../assets.ts'
+import { startDemo } from '../demo/start.ts'
+import { languageOf } from '../language.ts'
+import { showSession } from '../navigation.ts'
+import { systemLoginItem } from '../start-at-login.ts'
 import { createEdits } from './edits.ts'
 import type { PopoverHost } from './host.ts'
 import type { PopoverSession } from './popover-session.ts'
@@ -15,19 +24,30 @@ interface Parts {
   close(): void
 }
 
+async function openInEditor(file: string): Promise<void> {
+  const problem = existsSync(file) ? undefined : writeTextFile(file, '{}\n')
+  if (problem) throw new Error(problem.detail)
+  const failure = await shell.openPath(file)
+  if (failure) shell.showItemInFolder(file)
+}
+
 export function createHandlers({
   host,
   popoverSession,
   reader,
   close,
 }: Parts): Omit<Handlers, 'start' | 'fit' | 'stayOpen'> {
+  const { alertService, notifications, paths, isDemo } = host
+  // The demo leaves the user's login items alone, and starts no further demo.
+  const loginItem = isDemo ? undefined : systemLoginItem()
+  const startsAtLogin = () => loginItem?.isOn() ?? false
   return {
     ...createEdits(host, popoverSession),
     ...createSidecarEdits(host),
     close,
-    dismiss: (episode) => host.dismiss(episode),
+    dismiss: (episode) => alertService.dismiss(episode),
     async goToSession(key) {
-      const arrived = await host.goToSession(popoverSession.session(key))
+      const arrived = await showSession(host, popoverSession.session(key))
       if (arrived) close()
       return arrived
     },
@@ -39,16 +59,19 @@ export function createHandlers({
       return details && { ...details, ...popoverSession.notes.of(key) }
     },
     eventsAround: (key, point) => reader.eventsAround(popoverSession.session(key), point),
-    snooze: (choice) => host.snooze(choice),
-    testPhone: () => host.testPhone(),
-    startsAtLogin: () => host.startsAtLogin(),
+    snooze: (choice) => alertService.snooze(choice),
+    testPhone: () => alertService.testPhone(),
+    startsAtLogin,
     async setStartAtLogin(on) {
-      await host.setStartAtLogin(on)
-      return host.startsAtLogin()
+      await loginItem?.set(on)
+      return startsAtLogin()
     },
-    openSettingsFile: () => host.openSettingsFile(),
-    testNotification: () => host.testNotification(),
-    startDemo: () => host.startDemo(),
-    quit: () => host.quit(),
+    openSettingsFile: () => openInEditor(settingsFile(paths.config)),
+    testNotification() {
+      const icon = process.platform === 'darwin' ? undefined : asset('notification/waiting.png')
+      notifications.show('test', { ...trayWords(languageOf(alertService.settings())).test, icon }, () => {})
+    },
+    startDemo: () => (isDemo ? undefined : startDemo()),
+    quit: () => app.quit(),
   }
 }

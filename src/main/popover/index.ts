@@ -1,7 +1,8 @@
 import type { Session } from 'electron'
+import type { AlertService } from '../../alerts/types.ts'
 import type { Destination } from '../../renderer/contract.ts'
 import { createHandlers } from './handlers.ts'
-import type { Popover, PopoverHost } from './host.ts'
+import type { PopoverHost } from './host.ts'
 import { LastViewed } from './last-viewed.ts'
 import { PopoverSession } from './popover-session.ts'
 import { Reader } from './reader.ts'
@@ -15,14 +16,21 @@ const GATHER_MS = 30
 /** A click on the tray icon first takes the focus away, and only then arrives as a click. */
 const SAME_CLICK_MS = 300
 
+export interface Popover {
+  /** Opens on the list of sessions unless told otherwise. An open popover goes there and takes the focus. */
+  open(destination?: Destination): void
+  /** For a click on the tray icon. */
+  toggle(): void
+}
+
 interface OpenPopover {
   goTo(destination: Destination): void
   close(): void
 }
 
 export function createPopover(host: PopoverHost): Popover {
-  const lastViewed = new LastViewed(host.dataFolder)
-  host.onChange((change) => lastViewed.record(change))
+  const lastViewed = new LastViewed(host.paths.data)
+  host.alertService.on('change', (change) => lastViewed.record(change))
   // Made now, since it would add to the wait for the first click.
   const sealed = sealedSession()
   let current: OpenPopover | undefined
@@ -53,7 +61,7 @@ function show(
   onClosed: (byBlur: boolean) => void,
 ): OpenPopover {
   const popoverSession = new PopoverSession(host)
-  const reader = new Reader(lastViewed, () => host.settings())
+  const reader = new Reader(lastViewed, () => host.alertService.settings())
   let destination = first
 
   const window = openWindow({
@@ -67,7 +75,7 @@ function show(
       popoverSession.markSeen()
     },
   })
-  const stopFollowing = follow(host, () => window.push({ state: popoverSession.state() }))
+  const stopFollowing = follow(host.alertService, () => window.push({ state: popoverSession.state() }))
   const handlers: Handlers = {
     ...createHandlers({ host, popoverSession, reader, close: window.close }),
     fit: window.fit,
@@ -90,9 +98,10 @@ function show(
   }
 }
 
-function follow(host: PopoverHost, push: () => void): () => void {
+function follow(alertService: AlertService, push: () => void): () => void {
   let soon: NodeJS.Timeout | undefined
-  const unsubscribe = host.subscribe(() => {
+  // A change of the settings or the snooze is followed by a snapshot too.
+  const unsubscribe = alertService.on('snapshot', () => {
     soon ??= setTimeout(() => {
       soon = undefined
       push()

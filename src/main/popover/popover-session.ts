@@ -3,6 +3,7 @@ import { isMuted } from '../../alerts/policy/mute.ts'
 import { mostPressingFirst } from '../../engine/notify/dot.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
 import type { PopoverState } from '../../renderer/contract.ts'
+import { languageOf } from '../language.ts'
 import type { PopoverHost } from './host.ts'
 import { NoteShelf } from './notes.ts'
 import { sidecarState } from './sidecar.ts'
@@ -15,25 +16,25 @@ export class PopoverSession {
 
   constructor(host: PopoverHost) {
     this.#host = host
-    this.notes = new NoteShelf(host.dataFolder)
+    this.notes = new NoteShelf(host.paths.data)
   }
 
   /** What was unseen stays so on the page, or a hand-back would fold away just as the user came to read it. */
   state(): PopoverState {
-    const host = this.#host
-    const snapshot = host.snapshot()
+    const { alertService } = this.#host
+    const snapshot = alertService.snapshot()
     for (const { episode, seen } of snapshot.sessions) if (episode && !seen) this.#news.add(episode)
     const sessions = snapshot.sessions.map((session) =>
       session.episode && this.#news.has(session.episode) ? { ...session, seen: false } : session,
     )
-    const { language, notify, mutedProjects, keepAwake, roots, remotes, phone } = host.settings()
-    const sidecar = sidecarState(host)
+    const { language, notify, mutedProjects, keepAwake, roots, remotes, phone } = alertService.settings()
+    const sidecar = sidecarState(this.#host)
     return {
       snapshot: { ...snapshot, sessions: mostPressingFirst(sessions) },
-      language: host.language(),
+      language: languageOf({ language }),
       platform: process.platform,
       home: homedir(),
-      snoozedUntil: host.snoozedUntil(),
+      snoozedUntil: alertService.snoozedUntil(),
       mutedKeys: sessions.filter((session) => isMuted(session, mutedProjects)).map(({ key }) => key),
       sidecar,
       currentNotes: sidecar.on ? this.notes.current(sessions) : {},
@@ -41,13 +42,13 @@ export class PopoverSession {
     }
   }
 
-  /** On opening and closing only: a popover left open on an empty desk must not swallow a notification. */
+  /** On opening and closing only: a popover left open while the user is away must not swallow a notification. */
   markSeen(): void {
-    if (this.#news.size > 0) this.#host.markSeen([...this.#news])
+    if (this.#news.size > 0) this.#host.alertService.markSeen([...this.#news])
   }
 
   session(key: string): SessionView {
-    const session = this.#host.snapshot().sessions.find((candidate) => candidate.key === key)
+    const session = this.#host.alertService.snapshot().sessions.find((candidate) => candidate.key === key)
     if (!session) throw new Error('No such session')
     return session
   }
