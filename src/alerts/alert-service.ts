@@ -14,6 +14,7 @@ import { messageOf } from '../util/errors.ts'
 import { Announcer } from './announcer.ts'
 import { Channels } from './channels/channels.ts'
 import { Preferences } from './preferences.ts'
+import { StatePublisher } from './state-publisher.ts'
 import { hasFocus } from './terminal-focus.ts'
 import type { AlertService, AlertServiceEvents, AlertServiceOptions } from './types.ts'
 
@@ -29,6 +30,7 @@ class RunningAlertService implements AlertService {
   readonly #remotes: Remotes
   readonly #channels: Channels
   readonly #announcer: Announcer
+  readonly #publisher?: StatePublisher
   #phase: 'starting' | 'open' | 'closed' = 'starting'
   #queuedAnnouncement?: NodeJS.Immediate
 
@@ -67,6 +69,7 @@ class RunningAlertService implements AlertService {
       alsoWatch: [paths.config, paths.data],
       clock,
     })
+    if (!options.passive && !options.localOnly) this.#publisher = new StatePublisher(this, paths)
     this.monitor.on('look', () => this.#preferences.checkFiles())
     this.monitor.on('snapshot', (local) =>
       this.#phase === 'starting' ? this.#open() : this.#announce(local),
@@ -93,6 +96,11 @@ class RunningAlertService implements AlertService {
       ...this.#problems.values(),
     ]
     return { ...local, state: dotState(sessions), sessions, problems: problems.flat() }
+  }
+
+  refresh(): Promise<void> {
+    this.#preferences.checkFiles()
+    return this.monitor.refresh()
   }
 
   markSeen(episodes: readonly string[]): void {
@@ -137,6 +145,7 @@ class RunningAlertService implements AlertService {
 
   async close(): Promise<void> {
     this.#phase = 'closed'
+    this.#publisher?.close()
     this.#preferences.close()
     this.#remotes.follow([])
     this.#announcer.close()
@@ -178,6 +187,7 @@ class RunningAlertService implements AlertService {
     const snapshot = this.snapshot(local)
     this.#announcer.update(snapshot)
     this.#emit('snapshot', snapshot)
+    this.#publisher?.update(snapshot)
   }
 
   /** Once for all the lines of a remote that came together, and never from inside a listener. */

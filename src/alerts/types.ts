@@ -32,9 +32,9 @@ export interface AlertServiceOptions {
   hasFocus?(session: SessionView): Promise<boolean | undefined>
   /** Instead of the agents' own homes and the settings' `roots`. */
   roots?: AgentRoot[]
-  /** Leaves the settings' `remotes` alone. */
+  /** Follows no `remotes`, and so has no whole state to publish. */
   localOnly?: boolean
-  /** Leaves the phone, `onAlert` and the sidecar to other processes. */
+  /** Only watches: it sends nothing out, and publishes no state. */
   passive?: boolean
   clock?: Clock
 }
@@ -53,7 +53,7 @@ export interface AlertServiceEvents {
 export interface AlertService {
   /** Resolves when the first snapshot has been sent. */
   readonly ready: Promise<void>
-  /** This machine's sessions alone, for their events and to refresh them. */
+  /** This machine's sessions alone, for their events. */
   readonly monitor: Monitor
   /** Returns a function that unsubscribes. */
   on<Name extends keyof AlertServiceEvents>(
@@ -62,6 +62,8 @@ export interface AlertService {
   ): () => void
   /** Local and remote sessions, and every problem. */
   snapshot(): Snapshot
+  /** Reads the settings and the logs now, without waiting for the next poll. */
+  refresh(): Promise<void>
   markSeen(episodes: readonly string[]): void
   dismiss(episode: string): void
   snooze(length: SnoozeLength | 'off'): void

@@ -2,7 +2,8 @@ import type { Change, SessionView } from '../engine/view/snapshot.ts'
 import { formatClock } from '../text/format.ts'
 import type { Language } from '../text/language.ts'
 import { describeSession } from '../text/verdicts/index.ts'
-import { glyphOf, paint, paintState } from './terminal.ts'
+import { GLYPHS } from './status-line.ts'
+import { paint, paintState } from './terminal.ts'
 
 /** A session's public fields. docs/command-line.md promises them: add to them, but change none. */
 export const sessionJson = (session: SessionView) => ({
@@ -32,6 +33,6 @@ export function changeJson({ at, notify, session }: Change) {
 export function changeLine({ at, session }: Change, language: Language, now = at): string {
   const { label, project, source, why } = describeSession(session, language, at)
   const time = paint('dim', formatClock(at, language, { now, seconds: true }))
-  const verdict = paintState(session.state, `${glyphOf(session.state)} ${label}`)
+  const verdict = paintState(session.state, `${GLYPHS[session.state]} ${label}`)
   return `${time}  ${verdict}  ${paint('bold', project)}  ${why}  ${paint('dim', `(${source})`)}`
 }

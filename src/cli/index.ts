@@ -8,7 +8,9 @@ if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   await import('./commands/hook.ts').then(({ run }) => run(args[1])).catch(() => {})
   process.exit(0)
 } else {
-  await (await import('./program.ts')).runProgram(args)
+  const isAnswered =
+    args.join(' ') === 'status --line' && (await (await import('./status-line.ts')).printPublishedLine())
+  if (!isAnswered) await (await import('./program.ts')).runProgram(args)
 }
 
 export {}

@@ -4,28 +4,23 @@ import { type BeckonPaths, beckonPaths } from '../store/paths.ts'
 import { type LoadedSettings, loadSettings } from '../store/settings.ts'
 import { chooseLanguage, type Language } from '../text/language.ts'
 import { describeProblem } from '../text/problems.ts'
+import { systemLocale } from './locale.ts'
 
 type Style = Parameters<typeof styleText>[0]
 
-/** As in the tray, shape tells the states apart as well as colour. */
-const MARKS: Record<State, [glyph: string, style: Style]> = {
-  dangerous: ['▲', 'red'],
-  erroring: ['◆', 'yellow'],
-  stuck: ['◆', 'yellow'],
-  waiting: ['■', 'blue'],
-  running: ['●', 'green'],
-  idle: ['○', 'dim'],
+const COLOURS: Record<State, Style> = {
+  dangerous: 'red',
+  erroring: 'yellow',
+  stuck: 'yellow',
+  waiting: 'blue',
+  running: 'green',
+  idle: 'dim',
 }
 
 /** What every command starts from. */
 export interface Terminal extends LoadedSettings {
   paths: BeckonPaths
   language: Language
-}
-
-function systemLocale(): string {
-  const { LC_ALL, LC_MESSAGES, LANG } = process.env
-  return LC_ALL || LC_MESSAGES || LANG || new Intl.DateTimeFormat().resolvedOptions().locale
 }
 
 export function openTerminal(): Terminal {
@@ -37,9 +32,7 @@ export function openTerminal(): Terminal {
 export const paint = (style: Style, text: string): string =>
   process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text
 
-export const glyphOf = (state: State): string => MARKS[state][0]
-
-export const paintState = (state: State, text: string): string => paint(MARKS[state][1], text)
+export const paintState = (state: State, text: string): string => paint(COLOURS[state], text)
 
 /** Text from a log must have been through `visible`. */
 export const print = (...lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`)

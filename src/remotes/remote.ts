@@ -53,9 +53,11 @@ export class Remote {
   }
 
   problems(): Problem[] {
-    const [host, unreachable, invalidLines] = [this.host, this.#unreachable, this.#invalidLines]
-    if (unreachable !== undefined) return [{ code: 'remote-unreachable', host, detail: unreachable }]
-    const invalid: Problem[] = invalidLines > 0 ? [{ code: 'remote-invalid', host, count: invalidLines }] : []
+    const { host } = this
+    const count = this.#invalidLines
+    if (this.#unreachable !== undefined)
+      return [{ code: 'remote-unreachable', host, detail: this.#unreachable }]
+    const invalid: Problem[] = count > 0 ? [{ code: 'remote-invalid', host, count }] : []
     return [...invalid, ...this.#ownProblems]
   }
 

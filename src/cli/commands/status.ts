@@ -1,44 +1,28 @@
-import { needsUser } from '../../engine/notify/dot.ts'
 import type { SessionView, Snapshot } from '../../engine/view/snapshot.ts'
-import { readStatus } from '../../monitor/status.ts'
+import { agentRoots } from '../../sessions/roots.ts'
+import { askMonitor, watchesRoots } from '../../store/published-state.ts'
 import { cliWords } from '../../text/cli.ts'
 import type { Language } from '../../text/language.ts'
-import { describeSession, projectName, stateLabel } from '../../text/verdicts/index.ts'
-import { shorten, visible } from '../../text/visible.ts'
+import { describeSession } from '../../text/verdicts/index.ts'
+import { visible } from '../../text/visible.ts'
 import { sessionJson } from '../change-line.ts'
 import { parseTime } from '../parse-time.ts'
+import { GLYPHS, statusLine } from '../status-line.ts'
 import {
-  glyphOf,
   openTerminal,
   paint,
   paintState,
   print,
   problemJson,
   problemLine,
+  type Terminal,
   toJson,
   warn,
 } from '../terminal.ts'
 
-const LINE_PROJECT_LENGTH = 24
-
-/** tmux and some status bars read their own markup in a command's output, and a folder can be named anything. */
-const withoutMarkup = (text: string): string => text.replace(/[#%<>&^{}[\]]/g, '_')
-
-function statusLine({ state, sessions, problems }: Snapshot, language: Language): string {
-  const shown = sessions.filter((session) =>
-    state === 'running' ? session.state === state : needsUser(session),
-  )
-  const [first] = shown
-  const project = first && withoutMarkup(shorten(projectName(first), LINE_PROJECT_LENGTH))
-  const others = shown.length > 1 && `+${shown.length - 1}`
-  return [glyphOf(state), stateLabel(state, language), project, others, problems.length > 0 && '!']
-    .filter(Boolean)
-    .join(' ')
-}
-
 function sessionLines(session: SessionView, language: Language, now: number): string[] {
   const { label, duration, project, source, why, next } = describeSession(session, language, now)
-  const verdict = paintState(session.state, `${glyphOf(session.state)} ${label}`)
+  const verdict = paintState(session.state, `${GLYPHS[session.state]} ${label}`)
   const heading = `${verdict} · ${duration}  ${paint('bold', project)}  ${paint('dim', `(${source})`)}`
   return [heading, `  ${why}`, ...(next ? [`  ${next}`] : [])]
 }
@@ -48,11 +32,21 @@ function readableLines({ sessions, folders, at }: Snapshot, language: Language):
   return [cliWords(language).noSessions, ...folders.map(({ path }) => `  ${visible(path)}`)]
 }
 
+async function readSnapshot(
+  { settings, paths, problems }: Terminal,
+  at: number | undefined,
+): Promise<Snapshot> {
+  const published = at === undefined && (await askMonitor(paths.data, watchesRoots(agentRoots(settings))))
+  if (published) return published.snapshot
+  const { readStatus } = await import('../../monitor/status.ts')
+  const snapshot = await readStatus({ settings, dataFolder: paths.data, at })
+  return { ...snapshot, problems: [...problems, ...snapshot.problems] }
+}
+
 export async function run(options: { json?: boolean; line?: boolean; at?: string }): Promise<void> {
-  const { settings, paths, language, problems: settingProblems } = openTerminal()
-  const at = parseTime('--at', options.at, language)
-  const status = await readStatus({ settings, dataFolder: paths.data, at })
-  const snapshot = { ...status, problems: [...settingProblems, ...status.problems] }
+  const terminal = openTerminal()
+  const { language } = terminal
+  const snapshot = await readSnapshot(terminal, parseTime('--at', options.at, language))
 
   if (options.json) {
     const sessions = snapshot.sessions.map((session) => {

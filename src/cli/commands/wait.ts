@@ -1,15 +1,17 @@
-import { startAlertService } from '../../alerts/alert-service.ts'
+import { once } from 'node:events'
 import { NO_SIGN_OF_USER } from '../../alerts/policy/suppression.ts'
-import type { AlertService } from '../../alerts/types.ts'
+import { isSettledBySeeing } from '../../engine/notify/dot.ts'
 import { type Alarm, isOpenAlarm } from '../../engine/notify/notices.ts'
-import type { AlarmState } from '../../engine/view/snapshot.ts'
+import type { AlarmState, Snapshot } from '../../engine/view/snapshot.ts'
+import { agentRoots } from '../../sessions/roots.ts'
+import { followMonitor, watchesRoots } from '../../store/published-state.ts'
 import { ALERT_WORDS } from '../../text/alerts.ts'
 import type { Language } from '../../text/language.ts'
 import { visible } from '../../text/visible.ts'
 import { changeJson, changeLine } from '../change-line.ts'
-import { warnOfProblems } from '../problem-warnings.ts'
+import { problemWarner } from '../problem-warnings.ts'
 import { Refusal } from '../refusal.ts'
-import { openTerminal, print, toJson } from '../terminal.ts'
+import { openTerminal, print, type Terminal, toJson } from '../terminal.ts'
 
 const EXIT_CODES: Record<AlarmState, number> = { waiting: 10, stuck: 11, erroring: 12, dangerous: 13 }
 /** As timeout(1) does. */
@@ -29,25 +31,18 @@ function parseTimeoutMs(given: string | undefined, language: Language): number |
   throw new Refusal(ALERT_WORDS[language].badTimeout(visible(given)))
 }
 
-/** The time limit counts from the first snapshot, so that a limit of 0 still looks once. */
-function firstAlarm(
-  alertService: AlertService,
-  onlyNew: boolean,
-  timeoutMs: number | undefined,
-): Promise<Alarm | undefined> {
-  return new Promise((resolve) => {
-    alertService.on('snapshot', ({ sessions }) => {
-      const alarm = sessions.filter(isOpenAlarm).find(({ fresh }) => fresh || !onlyNew)
-      if (alarm) resolve(alarm)
-    })
-    if (timeoutMs !== undefined)
-      void alertService.ready.then(() => setTimeout(resolve, timeoutMs, undefined).unref())
-  })
-}
-
-export async function run(options: Options): Promise<void> {
-  const { paths, language } = openTerminal()
-  const timeoutMs = parseTimeoutMs(options.timeout, language)
+/** Follows a running tray or `watch` for as long as one answers, and then watches the logs itself. */
+async function followSnapshots(
+  { paths, settings, language }: Terminal,
+  listener: (snapshot: Snapshot) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  for await (const snapshot of followMonitor(paths.data, watchesRoots(agentRoots(settings)))) {
+    listener(snapshot)
+    if (signal.aborted) return
+  }
+  const { startAlertService } = await import('../../alerts/alert-service.ts')
+  if (signal.aborted) return
   const alertService = startAlertService({
     paths,
     systemLocale: language,
@@ -55,11 +50,48 @@ export async function run(options: Options): Promise<void> {
     user: () => NO_SIGN_OF_USER,
     notifier: { show: () => {}, withdraw: () => {} },
   })
-  warnOfProblems(alertService, language)
-  const session = await firstAlarm(alertService, options.new ?? false, timeoutMs)
+  alertService.on('snapshot', listener)
+  await once(signal, 'abort')
   await alertService.close()
-  process.exitCode = session ? EXIT_CODES[session.state] : TIMED_OUT
-  if (!session) return
-  const change = { at: Date.now(), notify: session.fresh, session }
+}
+
+/** Gives a function that finds, in each snapshot, the alarm that ends the wait. */
+function alarmFinder(
+  onlyNew: boolean,
+): (snapshot: Snapshot) => { session: Alarm; notify: boolean } | undefined {
+  const startedAt = Date.now()
+  let earlier: Set<string | undefined> | undefined
+  return ({ sessions }) => {
+    earlier ??= new Set(sessions.filter(({ since }) => since < startedAt).map(({ episode }) => episode))
+    // A result that the user saw in their terminal a moment ago still ends the wait.
+    for (const session of sessions.map((each) => ({ ...each, seen: false })).filter(isOpenAlarm)) {
+      const notify = !earlier.has(session.episode) && (session.fresh || session.since >= startedAt)
+      if (notify || (!onlyNew && !isSettledBySeeing(session.reason))) return { session, notify }
+    }
+    return undefined
+  }
+}
+
+export async function run(options: Options): Promise<void> {
+  const terminal = openTerminal()
+  const { language } = terminal
+  const timeoutMs = parseTimeoutMs(options.timeout, language)
+  const warnOfProblems = problemWarner(language)
+  const findAlarm = alarmFinder(options.new ?? false)
+  const end = new AbortController()
+  let found: ReturnType<typeof findAlarm>
+  let timer: NodeJS.Timeout | undefined
+  function onSnapshot(snapshot: Snapshot): void {
+    warnOfProblems(snapshot)
+    found ??= findAlarm(snapshot)
+    if (found) end.abort()
+    // The time limit counts from the first snapshot, so that a limit of 0 still reads the logs once.
+    if (timeoutMs !== undefined) timer ??= setTimeout(() => end.abort(), timeoutMs)
+  }
+  await followSnapshots(terminal, onSnapshot, end.signal)
+  clearTimeout(timer)
+  process.exitCode = found ? EXIT_CODES[found.session.state] : TIMED_OUT
+  if (!found) return
+  const change = { at: Date.now(), ...found }
   print(options.json ? toJson(changeJson(change)) : changeLine(change, language))
 }

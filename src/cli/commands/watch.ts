@@ -10,7 +10,7 @@ import { ALERT_WORDS } from '../../text/alerts.ts'
 import { RecentMap } from '../../util/recent-map.ts'
 import { changeJson, changeLine } from '../change-line.ts'
 import { noteLine } from '../note-line.ts'
-import { warnOfProblems } from '../problem-warnings.ts'
+import { problemWarner } from '../problem-warnings.ts'
 import { openTerminal, print, toJson, warn } from '../terminal.ts'
 
 const LOST_SESSIONS_KEPT = 200
@@ -77,7 +77,7 @@ export async function run({ json = false }: { json?: boolean } = {}): Promise<vo
   followChanges(alertService, (change) =>
     print(json ? toJson(changeJson(change)) : changeLine(change, language)),
   )
-  warnOfProblems(alertService, language)
+  alertService.on('snapshot', problemWarner(language))
   attachSidecar(alertService, {
     dataFolder: paths.data,
     systemLocale: language,

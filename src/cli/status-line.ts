@@ -1,0 +1,44 @@
+// tmux runs `status --line` every few seconds, so this file must not load the settings, the agents or the monitor.
+import { needsUser } from '../engine/notify/dot.ts'
+import type { Snapshot, State } from '../engine/view/snapshot.ts'
+import { beckonPaths } from '../store/paths.ts'
+import { askMonitor, hasSameEnvironment } from '../store/published-state.ts'
+import { chooseLanguage, type Language } from '../text/language.ts'
+import { projectName, stateLabel } from '../text/verdicts/index.ts'
+import { shorten } from '../text/visible.ts'
+import { systemLocale } from './locale.ts'
+
+/** As in the tray, shape tells the states apart as well as colour. */
+export const GLYPHS: Record<State, string> = {
+  dangerous: '▲',
+  erroring: '◆',
+  stuck: '◆',
+  waiting: '■',
+  running: '●',
+  idle: '○',
+}
+
+const LINE_PROJECT_LENGTH = 24
+
+/** tmux and some status bars read their own markup in a command's output, and a folder can be named anything. */
+const withoutMarkup = (text: string): string => text.replace(/[#%<>&^{}[\]]/g, '_')
+
+export function statusLine({ state, sessions, problems }: Snapshot, language: Language): string {
+  const shown = sessions.filter((session) =>
+    state === 'running' ? session.state === state : needsUser(session),
+  )
+  const [first] = shown
+  const project = first && withoutMarkup(shorten(projectName(first), LINE_PROJECT_LENGTH))
+  const others = shown.length > 1 && `+${shown.length - 1}`
+  return [GLYPHS[state], stateLabel(state, language), project, others, problems.length > 0 && '!']
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** False if no running monitor has answered. */
+export async function printPublishedLine(): Promise<boolean> {
+  const paths = beckonPaths()
+  const state = await askMonitor(paths.data, hasSameEnvironment(paths))
+  if (state) console.log(statusLine(state.snapshot, chooseLanguage(state.language, systemLocale())))
+  return state !== undefined
+}

@@ -1,0 +1,151 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { MINUTE, SECOND } from '../../src/engine/time.ts'
+import { stateFile, stateFolder } from '../../src/store/published-state.ts'
+import { alertServiceOn, eventually, machine, running } from '../alerts/support.ts'
+import { beckon, jsonLines } from '../support/cli.ts'
+import { asksToRun, decided, done, turnFailed } from '../support/dsh-rows.ts'
+import { fakeClock } from '../support/fake-clock.ts'
+import { scratchFolder } from '../support/scratch.ts'
+
+const FORCE_PUSH = asksToRun('c1', 'git push --force origin main')
+const published = ({ paths }) => readdirSync(stateFolder(paths.data)).filter((name) => name.endsWith('.json'))
+const status = async (box, ...args) => JSON.parse((await beckon(['status', '--json', ...args], box)).stdout)
+const line = async (box) => (await beckon(['status', '--line'], box)).stdout
+
+async function watched(settings = {}, env = {}) {
+  const box = machine(settings)
+  const log = box.session('shop')
+  const watch = running(['watch', '--json'], { ...box.env, ...env })
+  await eventually(() => expect(published(box)).toHaveLength(1))
+  return { box, log, watch }
+}
+
+/** A monitor in this process, which shares the commands' home folder. It has just woken from 15 min of sleep. */
+async function afterSleep() {
+  const box = machine()
+  const clock = fakeClock(Date.now() - 15 * MINUTE)
+  const log = box.session('shop', { now: clock.now })
+  const opened = await alertServiceOn(box, { clock })
+  clock.jump(15 * MINUTE)
+  await opened.run(SECOND)
+  return { ...opened, log, box: { ...box, env: { BECKON_HOME: box.paths.data } } }
+}
+
+test('after a sleep status says what the monitor says, and --at still judges the files alone', async () => {
+  const { box } = await afterSleep()
+  expect(await status(box)).toMatchObject({ state: 'running' })
+  expect(await line(box)).toBe('● Running shop\n')
+  expect(await beckon(['wait', '--timeout', '0'], box)).toMatchObject({ code: 124 })
+  expect(await status(box, '--at', String(Date.now()))).toMatchObject({ state: 'stuck' })
+})
+
+test('a monitor of other folders is not asked', async () => {
+  const { box } = await afterSleep()
+  const elsewhere = { env: { ...box.env, CODEX_HOME: scratchFolder() } }
+  expect(await line(elsewhere)).toBe('◆ Stuck shop\n')
+})
+
+test('a row that was written just before status is in the answer, though the monitor has not polled', async () => {
+  const { box, log, alertService } = await afterSleep()
+  alertService.setProblems('tray', [{ code: 'notifications-failed' }])
+  log.write(FORCE_PUSH)
+  expect(await line(box)).toBe('▲ Dangerous shop !\n')
+  log.write(decided('c1'))
+  expect(await status(box)).toMatchObject({ state: 'running', problems: [{ code: 'notifications-failed' }] })
+})
+
+test('the state is its owner’s alone, is left as it is while nothing happens, and goes with the monitor', async () => {
+  const { box, run, alertService } = await afterSleep()
+  const file = stateFile(box.paths.data, process.pid)
+  const before = statSync(file)
+  if (process.platform !== 'win32') expect(before.mode & 0o777).toBe(0o600)
+  await run(30 * SECOND)
+  expect(statSync(file).ctimeMs).toBe(before.ctimeMs)
+  await alertService.close()
+  expect(published(box)).toEqual([])
+})
+
+test('the line follows a change of language at once', async () => {
+  const { box } = await afterSleep()
+  box.save({ language: 'fr' })
+  expect(await line(box)).toBe('● En cours shop\n')
+})
+
+test.skipIf(process.platform === 'win32')('status includes the remotes of a running watch', async () => {
+  const bin = scratchFolder()
+  const remote = {
+    at: 1,
+    agent: 'dsh',
+    id: 'far',
+    cwd: '/srv/api',
+    state: 'dangerous',
+    reason: 'destructive',
+    notify: true,
+  }
+  writeFileSync(join(bin, 'ssh'), `#!/bin/sh\necho '${JSON.stringify(remote)}'\nexec cat >/dev/null\n`, {
+    mode: 0o755,
+  })
+  const { box, watch } = await watched({ remotes: ['box'] }, { PATH: `${bin}:${process.env.PATH}` })
+  await eventually(() => expect(watch.verdicts()).toContain('far dangerous!'))
+  expect(await line(box)).toBe('▲ Dangerous api@box\n')
+})
+
+test('the state of a killed monitor is removed, and not believed', async () => {
+  const { box, log, watch } = await watched()
+  watch.child.kill('SIGKILL')
+  await watch.exited
+  log.write(FORCE_PUSH)
+  expect([await line(box), published(box)]).toEqual(['▲ Dangerous shop\n', []])
+})
+
+test.skipIf(process.platform === 'win32')(
+  'a stopped monitor is passed over, and publishes again when it goes on',
+  async () => {
+    const { box, log, watch } = await watched()
+    watch.child.kill('SIGSTOP')
+    log.write(FORCE_PUSH)
+    expect([await line(box), published(box)]).toEqual(['▲ Dangerous shop\n', []])
+    watch.child.kill('SIGCONT')
+    await eventually(() => expect(published(box)).toHaveLength(1))
+  },
+)
+
+test('a damaged state is passed over', async () => {
+  const { box, log } = await watched()
+  writeFileSync(stateFile(box.paths.data, process.pid), '{"version":')
+  log.write(FORCE_PUSH)
+  expect(await line(box)).toBe('▲ Dangerous shop\n')
+})
+
+test.each([
+  ['goes on', () => {}],
+  ['is killed', ({ child }) => child.kill('SIGKILL')],
+])(
+  'wait passes over an earlier unread result and returns for the next, when the monitor %s',
+  async (_, meanwhile) => {
+    // The warning about this setting shows that wait has its first snapshot.
+    const { box, log, watch } = await watched({ unknown: true })
+    box.session('earlier').write(turnFailed())
+    await eventually(() => expect(watch.verdicts()).toContain('earlier erroring!'))
+    const { exited, printed } = running(['wait', '--json'], box.env)
+    await eventually(() => expect(printed.stderr).toContain('unknown'))
+    meanwhile(watch)
+    log.write(done())
+    expect(await exited).toBe(10)
+    expect(jsonLines(printed.stdout)).toMatchObject([{ id: 'shop', reason: 'handed-back', notify: true }])
+  },
+)
+
+test('status --line loads neither the settings’ schema nor the agents', () => {
+  const loaded = new Set(readdirSync('dist').filter((name) => name.startsWith('status-line-')))
+  let code = ''
+  for (const name of loaded) {
+    const text = readFileSync(join('dist', name), 'utf8')
+    for (const [, imported] of text.matchAll(/(?:from|import)\s*"\.\/(.+?)"/g)) loaded.add(imported)
+    code += text
+  }
+  expect(code).toContain('printPublishedLine')
+  expect(code).not.toMatch(/ZodError|createDecoder/)
+})
