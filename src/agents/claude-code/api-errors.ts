@@ -2,10 +2,11 @@ import type { Failure, FailureKind } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
 import { describeFailure, failureKindOfStatus } from '../shared/failures.ts'
 import { asNumber, asRow, asText } from '../shared/fields.ts'
+import { timeOf } from './row-types.ts'
 
 /** Tried first, since one code covers several of these: a used-up plan is a `rate_limit` too. */
 const KIND_OF_WORDS: readonly [RegExp, FailureKind][] = [
-  [/prompt is too long|context (?:limit|window)|request too large/i, 'context'],
+  [/prompt is too long|context (?:limit|window)|request too large|autocompact is thrashing/i, 'context'],
   [/output token maximum/i, 'output-limit'],
   [/(?:usage|hour|weekly|session|opus|sonnet) limit reached|^limit reached|hit your .{0,30}limit/i, 'quota'],
   [/credit balance|out of extra usage/i, 'quota'],
@@ -36,6 +37,7 @@ export function fatalFailure(row: Row, text: string): Failure {
   return describeFailure(
     kindOfWords(text) ?? KIND_OF_CODE.get(row.error) ?? failureKindOfStatus(status),
     text,
+    timeOf(row),
   )
 }
 
@@ -47,5 +49,5 @@ export function retryFailure(row: Row): Failure {
   const words = [asRow(body.error).message, body.message, error.message, asRow(error.cause).code]
   const message = words.map(asText).find(Boolean) ?? String(status ?? '')
   const kind = kindOfWords(message) ?? (status || body.type ? failureKindOfStatus(status) : 'network')
-  return describeFailure(kind, message)
+  return describeFailure(kind, message, timeOf(row))
 }

@@ -11,6 +11,12 @@ const TASK_TOOLS: ReadonlySet<string> = new Set(['Monitor', 'Workflow'])
 /** These releases never told the model that a job had ended. */
 const JOBS_DO_NOT_WAKE = /^(?:1|2\.0)\./
 
+const LEFT_OVER = /\b(?:previous|earlier) (?:Claude Code )?(?:session|process|run)\b/
+
+/** A resume reports the tasks that the earlier run left behind, and asks the model nothing. */
+export const isLeftOverNotice = (text: string): boolean =>
+  tagged(text, 'status') === 'stopped' || LEFT_OVER.test(tagged(text, 'summary') ?? '')
+
 /** The jobs and sub-agents that one conversation has started. Each end is announced up to three times. */
 export class Background {
   readonly #tasks = new RecentMap<string, 'job' | 'subagent' | 'ended'>(256)

@@ -1,12 +1,15 @@
 import type { Dialect, ToolCall } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
-import { asText } from '../shared/fields.ts'
+import { asRow, asRows, asText } from '../shared/fields.ts'
 import { type CallShape, shellShape } from '../shared/shell-calls.ts'
 import { plainShape, shapeFromTable, type ToolContext, type ToolTable } from '../shared/tool-table.ts'
 
 const DEFAULT_SHELL_TIMEOUT_MS = 120_000
 /** A call that is open for this much longer than it can run has probably not begun. */
 const PENDING_MARGIN_MS = 30_000
+/** These return within seconds once they are allowed, but a slow site or a large folder takes longer. */
+const SLOWER_TOOLS: ReadonlySet<string> = new Set(['Glob', 'Grep', 'LS', 'Skill', 'WebFetch', 'WebSearch'])
+const SLOWER_TOOLS_PENDING_MS = 180_000
 
 export interface CallContext extends ToolContext {
   /** Where the shell stands now: a `cd` outlasts its call. */
@@ -17,7 +20,8 @@ function commandShape(input: Row, { cwd }: CallContext, dialect: Dialect = 'bash
   const shape = shellShape({ text: asText(input.command) ?? '', dialect, cwd })
   // Models also send the timeout as a string.
   const timeout = Number(input.timeout)
-  shape.probablyPendingAfterMs = (timeout > 0 ? timeout : DEFAULT_SHELL_TIMEOUT_MS) + PENDING_MARGIN_MS
+  shape.timeoutMs = timeout > 0 ? timeout : DEFAULT_SHELL_TIMEOUT_MS
+  shape.probablyPendingAfterMs = shape.timeoutMs + PENDING_MARGIN_MS
   return shape
 }
 
@@ -54,8 +58,13 @@ const TOOLS: ToolTable<CallContext> = {
   TaskUpdate: ['todo'],
 }
 
+/** Whether the call ticks off the last item of the to-do list. */
+export const finishesTodos = ({ tool, args }: ToolCall): boolean =>
+  tool === 'TodoWrite' && asRows(asRow(args).todos).every(({ status }) => status === 'completed')
+
 export function toolCall(id: string, tool: string, args: unknown, context: CallContext): ToolCall {
   const shape = shapeFromTable(TOOLS, tool, args, context)
   if (shape.role === 'write' || tool === 'Read') shape.probablyPendingAfterMs = PENDING_MARGIN_MS
+  else if (SLOWER_TOOLS.has(tool)) shape.probablyPendingAfterMs = SLOWER_TOOLS_PENDING_MS
   return Object.assign(shape, { id, tool, args })
 }

@@ -1,27 +1,35 @@
-import type { EventBody, Failure, TurnOutcome } from '../../engine/events/events.ts'
-import { RecentMap } from '../../util/recent-map.ts'
+import type { EventBody, Failure, ToolCall, TurnOutcome } from '../../engine/events/events.ts'
 import type { DecoderOptions, Emit, Row } from '../agent.ts'
 import { asRow, asRows, asText, contentText } from '../shared/fields.ts'
-import { OpenCalls } from '../shared/open-calls.ts'
 import { fatalFailure } from './api-errors.ts'
-import { Background } from './background.ts'
-import { toolCall } from './calls.ts'
+import { Background, isLeftOverNotice } from './background.ts'
+import { finishesTodos, toolCall } from './calls.ts'
 import { SYNTHETIC_MODEL } from './facts.ts'
 import { isConversationRequest, ModelRequests } from './model-requests.ts'
 import { readResult, type ToolResult } from './results.ts'
 import { holdsNoEvent, timeOf } from './row-types.ts'
+import { type OpenCall, ToolRows } from './tool-rows.ts'
 import { ownWords, readUserText } from './user-text.ts'
 
-/** `asked`: no reply yet. `maybe-over`: the last block was text, from a release that gives no stop reason. */
-type Turn = 'none' | 'asked' | 'working' | 'maybe-over'
+/**
+ * `command`: the prompt is a slash command, which may be answered with no model. `asked`: no reply yet.
+ * `maybe-over`: the last block was text, and only a later row can tell whether the turn ended with it.
+ */
+type Turn = 'none' | 'command' | 'asked' | 'working' | 'maybe-over'
 
 /** Blocks that are known, and hold nothing to report. */
 const SILENT_BLOCK = /^(?:redacted_thinking|(?:server|mcp)_tool_use|\w+_tool_result|fallback|compaction)$/
+const RUNNING_PROGRESS: ReadonlySet<unknown> = new Set([
+  'bash_progress',
+  'mcp_progress',
+  'powershell_progress',
+])
 const ABORTED = 'API Error: Request was aborted.'
 
 /** Decodes the rows of one agent, the session's own or a sub-agent. */
 export class Conversation {
   #turn: Turn = 'none'
+  #cwd: string | undefined
   #row: Row = {}
   #at: number | undefined
   #emit: Emit = () => {}
@@ -33,10 +41,7 @@ export class Conversation {
   }
   readonly #requests = new ModelRequests(this.#send)
   readonly #background = new Background(this.#send)
-  /** `subagentId`: the sub-agent that a call waits on, once that is known. */
-  readonly #calls = new OpenCalls<{ subagentId?: string }>(this.#send)
-  /** Some releases write a result before its call. */
-  readonly #earlyResults = new RecentMap<string, ToolResult>(16)
+  readonly #tools = new ToolRows(this.#send, (open, result) => this.#readOutcome(open, result))
 
   constructor(
     private readonly shellTools: DecoderOptions['shellTools'],
@@ -65,6 +70,9 @@ export class Conversation {
       case 'api-request':
         this.#readRequest(row)
         return true
+      case 'call-started':
+        if (this.#turn !== 'none') this.#tools.started(this.#callOf(row.toolUseId, row))
+        return true
       default:
         return holdsNoEvent(row)
     }
@@ -73,11 +81,7 @@ export class Conversation {
   /** Ties the first row of a sub-agent in this log to the call that started it. Returns the sub-agent's id. */
   adopt(row: Row, emit: Emit): string | undefined {
     this.#moveTo(row, emit)
-    const task = ownWords(asRow(row.message).content)
-    const unclaimed = [...this.#calls.values()].filter(
-      (open) => open.call.role === 'delegate' && !open.subagentId,
-    )
-    const callId = (unclaimed.find(({ call }) => asRow(call.args).prompt === task) ?? unclaimed[0])?.call.id
+    const callId = this.#tools.findDelegation(ownWords(asRow(row.message).content))
     return callId === undefined ? undefined : this.#link(callId, asText(row.agentId) ?? callId)
   }
 
@@ -92,6 +96,7 @@ export class Conversation {
 
   #moveTo(row: Row, emit: Emit): void {
     this.#row = row
+    this.#cwd = asText(row.cwd) ?? this.#cwd
     this.#at = undefined
     this.#emit = emit
   }
@@ -121,12 +126,7 @@ export class Conversation {
 
   #readBlock(block: Row, mayEndTurn: boolean): void {
     if (block.type === 'tool_use') {
-      const context = { shellTools: this.shellTools, cwd: asText(this.#row.cwd) }
-      this.#turn = 'working'
-      const id = asText(block.id) ?? ''
-      this.#calls.open(toolCall(id, asText(block.name) ?? '', block.input, context), {})
-      const early = this.#earlyResults.take(id)
-      if (early) this.#closeCall(id, early)
+      this.#tools.called(this.#callOf(block.id, block))
       return
     }
     const isAnswer = block.type === 'text'
@@ -135,10 +135,23 @@ export class Conversation {
     else if (block.type === 'thinking') this.#send({ kind: 'reasoning', text: asText(block.thinking) ?? '' })
   }
 
+  #callOf(id: unknown, { name, input }: Row): ToolCall {
+    this.#turn = 'working'
+    const call = toolCall(asText(id) ?? '', asText(name) ?? '', input, {
+      shellTools: this.shellTools,
+      cwd: this.#cwd,
+    })
+    call.replyId = this.#requests.replyId
+    return call
+  }
+
   #readUser(row: Row, content: unknown): boolean {
     const results = asRows(content).filter((block) => block.type === 'tool_result')
-    for (const block of results) this.#closeCall(asText(block.tool_use_id) ?? '', readResult(block, row))
-    if (row.toolDenialKind === 'interrupted') this.#endTurn('interrupted')
+    for (const block of results) {
+      const result = readResult(block, row)
+      this.#tools.returned(asText(block.tool_use_id) ?? '', result)
+      if (result.endsTurn) this.#endTurn('interrupted')
+    }
     if (results.length > 0) return true
 
     const words = ownWords(content)
@@ -146,6 +159,7 @@ export class Conversation {
     const said = readUserText(row, words)
     if (said.kind === 'prompt') this.#readPrompt(said.text)
     else if (said.kind === 'wake') this.#readWake(said.text)
+    else if (said.kind === 'objection') this.#readObjection()
     else if (said.kind === 'interrupt') this.#endTurn('interrupted')
     else if (said.kind === 'resume') this.#resume()
     // Local commands are logged this way only between turns.
@@ -153,30 +167,39 @@ export class Conversation {
     return true
   }
 
-  #closeCall(id: string, result: ToolResult): void {
-    const open = this.#calls.get(id)
-    if (!open) return void this.#earlyResults.set(id, result)
-    this.#calls.close(id, result.outcome, result.text)
-    this.#background.readResult(open.call, result.details, asText(this.#row.version), open.subagentId)
+  #readOutcome({ call, subagentId }: OpenCall, { details }: ToolResult): void {
+    this.#background.readResult(call, details, asText(this.#row.version), subagentId)
+    // A model that has answered and ticked off its list often adds an empty reply, which older releases do not log.
+    if (!this.#requests.areLogged && this.#tools.open.size === 0 && finishesTodos(call))
+      this.#readBlock({ type: 'text', text: '' }, true)
   }
 
   #readPrompt(text: string): void {
     // Esc before a reply leaves no row. Releases that name a prompt's source put one that steers a turn elsewhere.
     if (this.#turn === 'maybe-over' || this.#row.promptSource !== undefined) this.leaveTurn()
     this.#requests.forgetRequest()
-    if (this.#turn === 'none') this.#turn = 'asked'
+    if (this.#turn === 'none') this.#turn = text.startsWith('/') ? 'command' : 'asked'
     this.#send({ kind: 'prompt', text })
   }
 
   #readWake(text: string): void {
     this.#background.readNotification(text)
+    if (isLeftOverNotice(text)) return
     if (this.#turn === 'maybe-over') this.leaveTurn()
     this.#openTurn()
+  }
+
+  #readObjection(): void {
+    this.#requests.forgetRequest()
+    this.#openTurn()
+    this.#turn = 'asked'
+    this.#send({ kind: 'continuation' })
   }
 
   #readRequest(row: Row): void {
     if (!isConversationRequest(row)) return
     this.#openTurn()
+    if (this.#turn === 'command') this.#turn = 'asked'
     this.#requests.readRequest(row)
   }
 
@@ -186,6 +209,13 @@ export class Conversation {
       case 'stop_hook_summary':
         // A stop hook that objects sends the model back to work, and its feedback is written first.
         if (this.#turn !== 'asked' || row.subtype === 'turn_duration') this.#endTurn('completed')
+        break
+      case 'local_command':
+        if (this.#turn === 'command') this.leaveTurn()
+        break
+      case 'away_summary':
+        // Only an idle agent writes one, so the user withdrew any prompt that has no reply.
+        if (this.#tools.open.size === 0) this.leaveTurn()
         break
       case 'api_error':
         if (this.#turn !== 'none') this.#requests.readError(row)
@@ -209,12 +239,13 @@ export class Conversation {
   }
 
   #readProgress(row: Row, data: Row): void {
-    const agentId = data.type === 'agent_progress' ? asText(data.agentId) : undefined
-    if (agentId) this.#link(asText(row.parentToolUseID) ?? '', agentId)
+    const callId = asText(row.parentToolUseID) ?? ''
+    if (data.type === 'agent_progress' && typeof data.agentId === 'string') this.#link(callId, data.agentId)
+    else if (RUNNING_PROGRESS.has(data.type)) this.#tools.running(callId)
   }
 
   #link(callId: string, subagentId: string): string | undefined {
-    const open = this.#calls.get(callId)
+    const open = this.#tools.open.get(callId)
     if (open?.call.role !== 'delegate') return undefined
     open.subagentId = subagentId
     this.#background.startSubagent(subagentId, open.call.subject, callId)
@@ -231,8 +262,7 @@ export class Conversation {
     this.#requests.forgetRequest()
     if (this.#turn === 'none') return
     this.#turn = 'none'
-    this.#calls.clear()
-    this.#earlyResults.clear()
+    this.#tools.clear()
     this.#send({ kind: 'turn-end', outcome, failure })
   }
 

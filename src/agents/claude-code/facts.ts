@@ -35,6 +35,8 @@ export class LogFacts {
 
     // Later rows follow the shell's `cd`, so only the first names the workspace.
     if (this.known.cwd === undefined) this.#note('cwd', asText(row.cwd))
+    // A folder with no repository, or with no branch checked out, is logged as `HEAD`.
+    if (row.gitBranch !== 'HEAD') this.#note('branch', asText(row.gitBranch) || undefined)
     this.#note('version', asText(row.version))
     if (row.type === 'assistant') {
       const model = asText(asRow(row.message).model)

@@ -21,8 +21,19 @@ export class ModelRequests {
   #unanswered: { digest: unknown; isRetryAnnounced?: boolean } | undefined
   #replyId: unknown
   #outputCounted = 0
+  #requestsLogged = 0
 
   constructor(private readonly send: (event: EventBody) => void) {}
+
+  /** Whether this release logs each request as it is made. */
+  get areLogged(): boolean {
+    return this.#requestsLogged > 0
+  }
+
+  /** Names the reply under way. A call can start before any row gives that reply's id. */
+  get replyId(): string | undefined {
+    return this.areLogged ? `request ${this.#requestsLogged}` : asText(this.#replyId)
+  }
 
   /** A failed attempt leaves no row: a retry shows only as a request that adds no message to the last. */
   readRequest(row: Row): void {
@@ -30,6 +41,7 @@ export class ModelRequests {
     const digest = row.requestDigest ?? row.cutRequestDigest
     const addsNothing = Array.isArray(row.tail) && row.tail.length === 0
     this.#unanswered = { digest }
+    this.#requestsLogged++
     if (!last || !(addsNothing || (digest !== undefined && digest === last.digest)))
       this.send({ kind: 'request' })
     else if (!last.isRetryAnnounced) this.send({ kind: 'retry' })

@@ -5,6 +5,10 @@ import { asRow, asRows, asText } from '../shared/fields.ts'
 export interface ToolResult {
   outcome: CallOutcome
   text: string
+  /** The safety check of auto mode could not rule on the call. */
+  unchecked?: boolean
+  /** Claude Code cut the call off as it quit, so the turn is over too. */
+  endsTurn?: boolean
   /** The tool's own account, which names any job or sub-agent. */
   details: Row
 }
@@ -27,6 +31,9 @@ const DENIAL = new RegExp(
     'Operation stopped by hook',
   ].join('|')})`,
 )
+const UNCHECKED_KINDS: ReadonlySet<unknown> = new Set(['automode-unavailable', 'automode-parsing-error'])
+const UNCHECKED = /^.* is temporarily unavailable.*, so auto mode cannot determine the safety/
+const CUT_OFF = /^This command was cut off: it was killed while Claude Code was shutting down/m
 const OPENING_LENGTH = 500
 const ERROR_TAGS = /<\/?tool_use_error>/g
 
@@ -42,9 +49,14 @@ export function readResult(block: Row, row: Row): ToolResult {
   if (block.is_error !== true) return { outcome: 'ok', text: whole, details }
 
   const text = whole.replace(ERROR_TAGS, '')
+  const opening = text.slice(0, OPENING_LENGTH)
+  const unchecked = UNCHECKED_KINDS.has(row.toolDenialKind) || UNCHECKED.test(opening)
+  const endsTurn = row.toolDenialKind === 'interrupted' || CUT_OFF.test(text)
   const isDenied =
+    unchecked ||
+    endsTurn ||
     typeof row.toolDenialKind === 'string' ||
     details.interrupted === true ||
-    DENIAL.test(text.slice(0, OPENING_LENGTH))
-  return { outcome: isDenied ? 'denied' : 'failed', text, details }
+    DENIAL.test(opening)
+  return { outcome: isDenied ? 'denied' : 'failed', text, details, unchecked, endsTurn }
 }

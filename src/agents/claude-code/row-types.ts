@@ -7,6 +7,7 @@ const BOOKKEEPING: ReadonlySet<unknown> = new Set([
   'agent-setting',
   'api-request-blob',
   'api-request-resumed',
+  'api-request-route',
   'api-request-shape',
   'artifact-autoreact-ledger',
   'artifact-comment-monitor',

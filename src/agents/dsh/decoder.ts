@@ -80,7 +80,7 @@ export class DshDecoder implements Decoder {
     const at = row.type === 'session' ? asNumber(row.createdAt) : timeOf(row)
     this.#send = (event) => emit(at, event)
     const events =
-      row.type === 'session' ? this.#header(row) : this.#isCopied(row, at) ? [] : this.#events(row)
+      row.type === 'session' ? this.#header(row) : this.#isCopied(row, at) ? [] : this.#events(row, at)
     for (const event of events ?? []) emit(at, event)
     return events !== undefined
   }
@@ -113,7 +113,7 @@ export class DshDecoder implements Decoder {
     return this.#awaitsEndOfCopy || position < this.#copiedRows || (at ?? Infinity) < this.#forkedAt
   }
 
-  #events(row: Row): EventBody[] | undefined {
+  #events(row: Row, at: number | undefined): EventBody[] | undefined {
     // Compaction logs old messages and results again, shortened.
     if (asRow(row.surfaceOp).op === 'replace') return []
     const data = asRow(row.data)
@@ -121,19 +121,19 @@ export class DshDecoder implements Decoder {
     const readToolRow = TOOL_ROWS.get(row.type)
     readToolRow?.(this.#tools, data)
     return (
-      turnEvents(row.type, data) ??
+      turnEvents(row.type, data, at) ??
       factEvents(row.type, data) ??
       (readToolRow || BOOKKEEPING.has(row.type) ? [] : undefined)
     )
   }
 }
 
-function turnEvents(type: unknown, data: Row): EventBody[] | undefined {
+function turnEvents(type: unknown, data: Row, at: number | undefined): EventBody[] | undefined {
   switch (type) {
     case 'turn/start':
       return [{ kind: 'turn-start' }]
     case 'turn/end':
-      return [readTurnEnd(asRow(data.reason))]
+      return [readTurnEnd(asRow(data.reason), at)]
     case 'session/end-seed':
       return [{ kind: 'resumed' }]
     case 'step/start':
@@ -150,7 +150,9 @@ function turnEvents(type: unknown, data: Row): EventBody[] | undefined {
     case 'tool-call-chunks':
       return [{ kind: 'heartbeat' }]
     case 'llm/retry':
-      return [{ kind: 'retry', failure: readFailure(asRow(data.failure)), delayMs: asNumber(data.delayMs) }]
+      return [
+        { kind: 'retry', failure: readFailure(asRow(data.failure), at), delayMs: asNumber(data.delayMs) },
+      ]
     case 'compaction/start':
       return [{ kind: 'compaction', phase: 'start' }]
     case 'compaction/end':

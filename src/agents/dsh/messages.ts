@@ -9,6 +9,7 @@ export function readUserMessage(data: Row): EventBody[] {
   const source = asRow(data.source)
   if (source.kind === 'user') return [{ kind: 'prompt', text: contentText(data.content) }]
   const producer = asText(source.kind === 'plugin' ? source.plugin : source.kind) ?? ''
+  if (producer === 'goal') return [{ kind: 'continuation' }]
   if (producer === 'subagent-settled')
     return [{ kind: 'subagent-end', id: asText(source.senderSessionId) ?? '' }]
   if (!producer.endsWith('tool-jobs')) return []

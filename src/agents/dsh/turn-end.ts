@@ -1,10 +1,12 @@
 import type { EventBody, Failure, FailureKind } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
-import { describeFailure, failureKindOfStatus } from '../shared/failures.ts'
+import { describeFailure, failureKindOfStatus, isLimit } from '../shared/failures.ts'
 import { asNumber, asRow, asText } from '../shared/fields.ts'
 
 const KIND_OF_CODE = new Map<unknown, FailureKind>([
   ['AUTH', 'access'],
+  ['MISSING_CREDENTIAL', 'access'],
+  ['INVALID_CREDENTIAL', 'access'],
   ['QUOTA', 'quota'],
   ['ACCOUNT_QUOTA', 'quota'],
   ['RATE_LIMIT', 'rate-limit'],
@@ -16,17 +18,19 @@ const KIND_OF_CODE = new Map<unknown, FailureKind>([
   ['CONTEXT_WINDOW_EXCEEDED', 'context'],
 ])
 
-export function readFailure(failure: Row): Failure {
-  const kind = KIND_OF_CODE.get(failure.code) ?? failureKindOfStatus(asNumber(failure.status))
-  return describeFailure(kind, asText(failure.message) ?? '')
+export function readFailure({ code, status, message, providerRetryAfterMs }: Row, at?: number): Failure {
+  const kind = KIND_OF_CODE.get(code) ?? failureKindOfStatus(asNumber(status))
+  const failure = describeFailure(kind, asText(message) ?? '', at)
+  const waitMs = asNumber(providerRetryAfterMs)
+  return at && waitMs && isLimit(failure) ? { ...failure, resetsAt: at + waitMs } : failure
 }
 
-export function readTurnEnd(reason: Row): EventBody {
+export function readTurnEnd(reason: Row, at?: number): EventBody {
   switch (reason.kind) {
     case 'completed':
       return { kind: 'turn-end', outcome: 'completed' }
     case 'error':
-      return { kind: 'turn-end', outcome: 'failed', failure: readFailure(asRow(reason.error)) }
+      return { kind: 'turn-end', outcome: 'failed', failure: readFailure(asRow(reason.error), at) }
     case 'max-tokens':
       return { kind: 'turn-end', outcome: 'failed', failure: { kind: 'output-limit', message: '' } }
     default:

@@ -17,8 +17,8 @@ export class OpenCalls<Notes = unknown> extends RecentMap<string, { call: ToolCa
     this.#send({ kind: 'call', call })
   }
 
-  close(callId: string, outcome: CallOutcome, text: string): void {
+  close(callId: string, outcome: CallOutcome, text: string, unchecked?: boolean): void {
     this.delete(callId)
-    this.#send({ kind: 'result', callId, outcome, text })
+    this.#send({ kind: 'result', callId, outcome, text, ...(unchecked && { unchecked }) })
   }
 }

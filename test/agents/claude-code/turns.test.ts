@@ -68,7 +68,7 @@ describe('a turn', () => {
   test('goes on when a stop hook objects', () => {
     const feedback = user(3, 'Stop hook feedback:\ntests fail', { isMeta: true })
     const { story } = decode([prompt, say(2, 'Fixed'), feedback, system(3, 'stop_hook_summary')])
-    expect(story).toEqual(['prompt', 'text', 'turn-end completed', 'turn-start'])
+    expect(story).toEqual(['prompt', 'text', 'turn-end completed', 'turn-start', 'continuation'])
   })
 
   test('that nothing announced is opened by its reply', () => {

@@ -76,6 +76,7 @@ describe('a recorded turn', () => {
   it('tells its facts', () => {
     expect(factsOf(events)).toEqual({
       id: rows[0].payload.id,
+      branch: 'main',
       cwd: '/tmp/demo/web-app',
       version: '0.169.0',
       model: 'gpt-6.1-sol',

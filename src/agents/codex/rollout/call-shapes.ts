@@ -16,7 +16,7 @@ import { commandOfArgv, dialectOfShell } from './shells.ts'
 /** What the log has said so far that a call's meaning depends on. */
 export interface CallContext extends ToolContext {
   dialect: Dialect
-  /** No policy or automatic reviewer answers in the user's place. */
+  /** No policy or automatic reviewer answers a request for permissions in the user's place. */
   asksUser: boolean
 }
 
@@ -30,6 +30,9 @@ const DEFAULT_YIELD_MS = 10_000
 const MAX_YIELD_MS = 30_000
 const SCRIPT_YIELD_MS = 30_000
 const MARGIN_MS = 30_000
+
+/** A script calls `request_user_input` as `message_user__request_user_input`. */
+const BUILT_IN_NAMESPACE = /^(?:clock|message_user|permissions)__/
 
 export const processKey = (id: unknown): string | undefined =>
   typeof id === 'number' || typeof id === 'string' ? `process ${id}` : undefined
@@ -45,7 +48,8 @@ const applyPatchShape = (patch: unknown): CodexShape => ({
 function commandShape(command: ShellCommand | undefined, args: Row, returnsWithinMs: number): CodexShape {
   if (command) command.cwd = asText(args.workdir) ?? asText(args.working_directory)
   const shape: CodexShape = command ? shellShape(command) : { role: 'shell', subject: '' }
-  shape.probablyPendingAfterMs = Math.max(returnsWithinMs, 0) + MARGIN_MS
+  shape.timeoutMs = Math.max(returnsWithinMs, 0)
+  shape.probablyPendingAfterMs = shape.timeoutMs + MARGIN_MS
   return shape
 }
 
@@ -72,13 +76,18 @@ const TOOLS: ToolTable<CallContext, CodexShape> = {
   local_shell: blockingShellShape,
   'container.exec': blockingShellShape,
   apply_patch: (args) => applyPatchShape(args.input),
-  write_stdin: ({ chars, session_id }) => ({
+  write_stdin: ({ chars, session_id, yield_time_ms }) => ({
     ...plainShape(chars ? 'other' : 'poll', chars),
     awaits: processKey(session_id),
+    timeoutMs: asNumber(yield_time_ms),
   }),
-  wait: (args) => ({ role: 'poll', subject: '', awaits: cellKey(args.cell_id) }),
+  wait: (args) => ({
+    role: 'poll',
+    subject: '',
+    awaits: cellKey(args.cell_id),
+    timeoutMs: asNumber(args.yield_time_ms),
+  }),
   sleep: ['poll'],
-  clock__sleep: ['poll'],
   list_agents: ['poll'],
   wait_agent: ['poll'],
   spawn_agent: ['delegate', 'task_name', 'message'],
@@ -93,12 +102,15 @@ const TOOLS: ToolTable<CallContext, CodexShape> = {
 }
 
 export const shapeOfCall = (tool: string, input: unknown, context: CallContext): CodexShape =>
-  shapeFromTable(TOOLS, tool, input, context)
+  shapeFromTable(TOOLS, tool.replace(BUILT_IN_NAMESPACE, ''), input, context)
 
 function shapeInScript({ tool, args }: ScriptCall, context: CallContext): CodexShape {
   const shape = shapeOfCall(tool, args, context)
   // The call goes by the script tool's name, so the subject must say which tool it really is.
   if (shape.role === 'other' && !shape.awaits) shape.subject = `${tool} ${shape.subject}`.trim()
+  // A script reports back at its yield time, unless one of its calls waits for the user.
+  if (tool.startsWith('mcp__') || shape.role === 'question' || shape.role === 'permission')
+    shape.probablyPendingAfterMs = SCRIPT_YIELD_MS + MARGIN_MS
   return shape
 }
 
@@ -125,8 +137,8 @@ export function shapeOfScript(source: string, context: CallContext): CodexShape 
   if (commands.length > 0) shape.commands = commands
   if (writes.length > 0) shape.writes = writes
   shape.awaits = shapes.find(({ awaits }) => awaits)?.awaits
-  if (shapes.some(({ probablyPendingAfterMs }) => probablyPendingAfterMs !== undefined)) {
-    shape.probablyPendingAfterMs = Math.max(script.yieldMs ?? 0, SCRIPT_YIELD_MS) + MARGIN_MS
-  }
+  shape.timeoutMs = Math.max(script.yieldMs ?? 0, SCRIPT_YIELD_MS)
+  if (shapes.some(({ probablyPendingAfterMs }) => probablyPendingAfterMs !== undefined))
+    shape.probablyPendingAfterMs = shape.timeoutMs + MARGIN_MS
   return shape
 }

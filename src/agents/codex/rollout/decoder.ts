@@ -2,7 +2,7 @@ import type { Decoder, DecoderOptions, Emit, Row } from '../../agent.ts'
 import { asRow, asText } from '../../shared/fields.ts'
 import { CopiedHistory } from './copied-history.ts'
 import { decodeEvent } from './event-rows.ts'
-import { asksUser, factsOfHeader, factsOfSettings, isHiddenThread } from './facts.ts'
+import { asksForPermissions, factsOfHeader, factsOfSettings, isHiddenThread } from './facts.ts'
 import { decodeResponseItem, readMail } from './response-rows.ts'
 import { dialectOfFolder } from './shells.ts'
 import { createThread, type Thread } from './thread.ts'
@@ -72,7 +72,7 @@ export class RolloutDecoder implements Decoder {
         thread.replies.record(payload)
         return true
       case 'turn_context':
-        thread.context.asksUser = asksUser(payload)
+        thread.context.asksUser = asksForPermissions(payload)
         thread.send({ kind: 'facts', facts: factsOfSettings(payload) })
         return true
       case 'compacted':

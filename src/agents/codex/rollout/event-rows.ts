@@ -17,7 +17,6 @@ const SKIPPED_EVENTS: ReadonlySet<unknown> = new Set([
   'exited_review_mode',
   'guardian_assessment',
   'image_generation_end',
-  'thread_goal_updated',
   'thread_rolled_back',
   'thread_settings_applied',
   'undo_completed',
@@ -31,7 +30,6 @@ const SKIPPED_ITEMS: ReadonlySet<unknown> = new Set([
   'ExitedReviewMode',
   'Extension',
   'FunctionCallOutput',
-  'HookPrompt',
   'ImageGeneration',
   'ImageView',
   'WebSearch',
@@ -57,6 +55,9 @@ function decodeItem(thread: Thread, item: Row, startedAt: number | undefined): b
       return true
     case 'AgentMessage':
       turns.reply(contentText(item.content), item)
+      return true
+    case 'HookPrompt':
+      turns.hookObjected('item')
       return true
     case 'Plan':
       turns.plan(asText(item.text) ?? '')
@@ -119,6 +120,10 @@ export function decodeEvent(thread: Thread, payload: Row): boolean {
   switch (payload.type) {
     case 'token_count':
       thread.replies.count(payload)
+      thread.turns.limitsUpdated(payload.rate_limits)
+      return true
+    case 'thread_goal_updated':
+      thread.turns.goalUpdated(asRow(payload.goal))
       return true
     case 'item_completed':
       return decodeItem(thread, asRow(payload.item), asNumber(payload.started_at_ms))

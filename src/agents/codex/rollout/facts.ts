@@ -25,18 +25,27 @@ export function factsOfHeader(header: Row): SessionFacts {
   const parentId = parentOf(header)
   if (parentId !== undefined) facts.parentId = parentId
   if (typeof header.cwd === 'string') facts.cwd = header.cwd
+  const branch = asText(asRow(header.git).branch)
+  if (branch) facts.branch = branch
   if (typeof header.cli_version === 'string') facts.version = header.cli_version
   return facts
 }
 
-export function asksUser({ approval_policy: policy, approvals_reviewer: reviewer }: Row): boolean {
-  const { sandbox_approval, rules } = asRow(asRow(policy).granular)
-  if (policy === 'never' || (sandbox_approval === false && rules === false)) return false
+/** A granular policy switches each kind of request on or off by name. */
+function asksUserFor(
+  { approval_policy: policy, approvals_reviewer: reviewer }: Row,
+  ...kinds: string[]
+): boolean {
+  const granular = asRow(asRow(policy).granular)
+  if (policy === 'never' || kinds.every((kind) => granular[kind] === false)) return false
   return (reviewer ?? 'user') === 'user'
 }
 
+export const asksForPermissions = (settings: Row): boolean => asksUserFor(settings, 'request_permissions')
+
 export function factsOfSettings(settings: Row): SessionFacts {
-  const facts: SessionFacts = { approvals: asksUser(settings) ? 'unlogged' : 'never' }
+  const asksUser = asksUserFor(settings, 'sandbox_approval', 'rules')
+  const facts: SessionFacts = { approvals: asksUser ? 'unlogged' : 'never' }
   if (typeof settings.cwd === 'string') facts.cwd = settings.cwd
   if (typeof settings.model === 'string') facts.model = settings.model
   return facts

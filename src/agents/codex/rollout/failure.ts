@@ -1,7 +1,8 @@
 import type { Failure, FailureKind } from '../../../engine/events/events.ts'
+import { SECOND } from '../../../engine/time.ts'
 import type { Row } from '../../agent.ts'
 import { describeFailure, failureKindOfStatus } from '../../shared/failures.ts'
-import { asNumber, asRow, asText } from '../../shared/fields.ts'
+import { asNumber, asRow, asRows, asText } from '../../shared/fields.ts'
 
 const KIND_OF_CODE: ReadonlyMap<string, FailureKind> = new Map([
   ['context_window_exceeded', 'context'],
@@ -29,11 +30,22 @@ function kindOfMessage(message: string): FailureKind {
 }
 
 /** `codex_error_info` is a code, or an object whose one key is the code and holds an HTTP status. */
-export function failureOf(error: Row): Failure {
+export function failureOf(error: Row, at?: number): Failure {
   const message = asText(error.message) ?? ''
   const info = error.codex_error_info
   const [code = '', detail] = typeof info === 'string' ? [info] : (Object.entries(asRow(info))[0] ?? [])
   const status = asNumber(asRow(detail).http_status_code)
   const kind = status === undefined ? KIND_OF_CODE.get(code) : failureKindOfStatus(status)
-  return describeFailure(kind ?? kindOfMessage(message), message)
+  return describeFailure(kind ?? kindOfMessage(message), message, at)
+}
+
+/** When the last of the used-up windows in a `token_count`'s `rate_limits` resets. */
+export function resetOfLimits({ primary, secondary }: Row, at: number): number | undefined {
+  const times = asRows([primary, secondary])
+    .filter(({ used_percent }) => (asNumber(used_percent) ?? 0) >= 100)
+    .map(
+      ({ resets_at, resets_in_seconds }) =>
+        (asNumber(resets_at) ?? at / SECOND + Number(resets_in_seconds)) * SECOND,
+    )
+  return Math.max(0, ...times) || undefined
 }

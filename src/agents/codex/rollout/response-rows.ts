@@ -19,6 +19,7 @@ const SKIPPED: ReadonlySet<unknown> = new Set([
 
 const SHELL_TAG = /<shell>([^<]*)<\/shell>/
 const NOTIFICATION = /^<subagent_notification>(.*)<\/subagent_notification>/s
+const GOAL_REMINDER = /^<(?:codex_internal_context source="goal"|goal_context)>/
 const MAIL = /^Message Type: (\w+)\n(?:Task name: ([^\n]*)\n)?(?:.*?Payload:\n)?/s
 
 function toolOf({ name, namespace }: Row): string {
@@ -53,12 +54,14 @@ function search(thread: Thread, item: Row): void {
   calls.finish(id, '')
 }
 
-function readInjectedContext({ context, subagents }: Thread, content: unknown): void {
+function readInjectedContext({ context, subagents, turns }: Thread, content: unknown): void {
   for (const block of asRows(content)) {
     const text = asText(block.text) ?? ''
     if (text.startsWith('<environment_context>')) {
       context.dialect = dialectOfShell(SHELL_TAG.exec(text)?.[1]) ?? context.dialect
     }
+    if (GOAL_REMINDER.test(text)) turns.pursueGoal()
+    if (text.startsWith('<hook_prompt')) turns.hookObjected('message')
     const notification = NOTIFICATION.exec(text)?.[1]
     if (notification) subagents.notified(notification)
   }

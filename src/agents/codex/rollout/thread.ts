@@ -26,7 +26,7 @@ export function createThread(send: Send, rowTime: () => number, { shellTools }: 
     context: { dialect: 'bash', asksUser: true, shellTools },
     calls,
     replies,
-    turns: new Turns(send, calls, replies),
+    turns: new Turns(send, calls, replies, rowTime),
     subagents: new Subagents(send),
     searches: 0,
   }

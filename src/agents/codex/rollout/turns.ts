@@ -1,9 +1,10 @@
 import type { Failure, TurnOutcome } from '../../../engine/events/events.ts'
 import type { Row } from '../../agent.ts'
-import { asNumber, isRow } from '../../shared/fields.ts'
+import { isLimit } from '../../shared/failures.ts'
+import { asNumber, asRow, asText, isRow } from '../../shared/fields.ts'
 import type { Send } from '../../shared/open-calls.ts'
 import type { Calls } from './calls.ts'
-import { failureOf } from './failure.ts'
+import { failureOf, resetOfLimits } from './failure.ts'
 import type { Replies } from './replies.ts'
 
 /** Where turns begin and end, and what is said in them. */
@@ -15,11 +16,18 @@ export class Turns {
   private endsOnReply = false
   /** From a row of its own, which some releases write just before the turn's end. */
   private failure: Failure | undefined
+  private limitResetsAt: number | undefined
+  /** What the user has just set as a goal, which stands for the prompt of the turn that follows. */
+  private newGoal: string | undefined
+  /** Nothing has shown yet who started the open turn. */
+  private isUnexplained = false
+  private objectionForm: 'item' | 'message' | undefined
 
   constructor(
     private readonly send: Send,
     private readonly calls: Calls,
     private readonly replies: Replies,
+    private readonly rowTime: () => number,
   ) {}
 
   start(payload: Row): void {
@@ -34,6 +42,30 @@ export class Turns {
     const contextWindow = asNumber(payload.model_context_window)
     if (contextWindow) this.send({ kind: 'facts', facts: { contextWindow } })
     this.send({ kind: 'turn-start' })
+    this.isUnexplained = true
+    if (asRow(payload.turn_attribution).turn_trigger === 'goal') this.pursueGoal()
+  }
+
+  goalUpdated({ status, objective, tokensUsed }: Row): void {
+    this.newGoal = status === 'active' && !tokensUsed && !this.open ? asText(objective) : undefined
+  }
+
+  /** Codex also reminds the model of its goal within a turn, which starts nothing. */
+  pursueGoal(): void {
+    if (!this.isUnexplained) return
+    this.isUnexplained = false
+    if (this.newGoal) this.prompt(`/goal ${this.newGoal}`)
+    else this.send({ kind: 'continuation' })
+  }
+
+  /** A paginated rollout logs each objection of a Stop hook twice, and a legacy one only as a message. */
+  hookObjected(form: 'item' | 'message'): void {
+    this.objectionForm ??= form
+    if (form === this.objectionForm) this.send({ kind: 'continuation' })
+  }
+
+  limitsUpdated(limits: unknown): void {
+    if (isRow(limits)) this.limitResetsAt = resetOfLimits(limits, this.rowTime())
   }
 
   /** With a turn open, the next one's start tells whether that was cut off. */
@@ -44,7 +76,8 @@ export class Turns {
   prompt(text: string): void {
     if (!this.marked && this.open) this.end(this.endsOnReply ? 'completed' : 'interrupted')
     if (!this.marked) this.open = true
-    this.hasPlan = false
+    this.hasPlan = this.isUnexplained = false
+    this.newGoal = undefined
     this.send({ kind: 'prompt', text })
   }
 
@@ -62,24 +95,24 @@ export class Turns {
   }
 
   modelSpoke(): void {
-    this.endsOnReply = false
+    this.endsOnReply = this.isUnexplained = false
     this.failure = undefined
     this.replies.begin()
   }
 
   error(payload: Row): void {
-    this.failure = failureOf(payload)
+    this.failure = this.failureOf(payload)
   }
 
   complete({ error }: Row): void {
     this.marked = true
-    const failure = isRow(error) ? failureOf(error) : this.failure
+    const failure = isRow(error) ? this.failureOf(error) : this.failure
     if (failure) this.end('failed', failure)
     else this.end(this.hasPlan ? 'plan' : 'completed')
   }
 
   abort({ error }: Row): void {
-    if (isRow(error)) this.end('failed', failureOf(error))
+    if (isRow(error)) this.end('failed', this.failureOf(error))
     else this.end('interrupted')
   }
 
@@ -90,6 +123,12 @@ export class Turns {
     this.failure = undefined
     this.calls.dropOpen()
     this.replies.abandon()
+  }
+
+  private failureOf(error: Row): Failure {
+    const failure = failureOf(error, this.rowTime())
+    const resetsAt = this.limitResetsAt ?? 0
+    return isLimit(failure) && resetsAt > this.rowTime() ? { ...failure, resetsAt } : failure
   }
 
   private end(outcome: TurnOutcome, failure?: Failure): void {
