@@ -1,13 +1,10 @@
 import { type AgentEvent, isActivity } from '../engine/events/events.ts'
-import { maskedExcerpt } from '../engine/view/evidence.ts'
+import { asTitle } from '../engine/view/title.ts'
 import { LogReader, nearEnd } from '../sessions/log-reader.ts'
 import type { FoundSession } from './session-finder.ts'
 
-const TITLE_LENGTH = 160
 /** Agents name a session in its first turn, or repeat its name as they go. */
 const END_BYTES = 512 * 1024
-
-export const asTitle = (text: string): string => maskedExcerpt(text, TITLE_LENGTH).replace(/\s+/g, ' ')
 
 /** What a list shows of a session. */
 export class Heading {

@@ -146,6 +146,6 @@ export class SessionHistory {
   }
 
   health(): Health | undefined {
-    return this.#reading?.insight.health()
+    return this.#reading?.insight.health(Date.now())
   }
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { ToolCall } from '../engine/events/events.ts'
-import type { Finding, FindingRule } from '../engine/findings/types.ts'
+import type { Finding, FindingRule, Health } from '../engine/findings/types.ts'
+import { STATE_OF_REASON } from '../engine/view/snapshot.ts'
 import { type HistorySettings, SessionHistory } from '../history/session-history.ts'
 import { describeFinding } from '../text/findings/entries.ts'
 import { RecentMap } from '../util/recent-map.ts'
@@ -13,6 +14,8 @@ const MOST_REASONS = 10
 const FOR_MAIN_AGENT =
   'This is the health of the main agent. If you are a sub-agent, it is not yours: call again.'
 const NO_FINDING = 'Nothing suggests a loop or a run of errors. Carry on.'
+const IN_TROUBLE =
+  'The user is being shown that this session is in trouble. Find the cause before the next attempt, or tell the user what blocks you.'
 const RECOMMENDATIONS: Record<FindingRule, string> = {
   'identical-calls': 'Stop repeating this call. Use the result you have, or take another approach.',
   'similar-calls': 'Small variations are not helping. Work out the cause before the next attempt.',
@@ -28,6 +31,11 @@ const RECOMMENDATIONS: Record<FindingRule, string> = {
 function toReason(finding: Finding) {
   const { title, detail } = describeFinding(finding, 'en')
   return { rule: finding.rule, level: finding.level, summary: title, evidence: detail || undefined }
+}
+
+function alarmAsReason({ reason, evidence: { error, failure, call } }: NonNullable<Health['alarm']>) {
+  const summary = `The session's verdict is ${STATE_OF_REASON[reason]}/${reason}`
+  return { rule: reason, level: 'critical', summary, evidence: error || failure?.message || call?.subject }
 }
 
 /** Asking would otherwise end the very run of calls that it asks about. A script names its tool as its subject. */
@@ -51,16 +59,20 @@ export function runtimeHealth(settings: HistorySettings): Tool<typeof input> {
       await history.catchUp(await finder.filesOf(own))
       const health = history.health()
       if (!health) throw new Error('The log of the calling session can no longer be read.')
-      const [worst] = health.reasons
+      const { alarm, reasons, ...figures } = health
+      const [worst] = reasons
+      // A critical finding names the trouble more exactly than the verdict does.
+      const unexplained = alarm && worst?.level !== 'critical' ? [alarmAsReason(alarm)] : []
       return {
         session: session.id,
         subagent: subagent?.id,
         agent: session.agent.id,
-        ...health,
+        ...figures,
         errorRate: Math.round(health.errorRate * 1000) / 1000,
         mostUsedTool: health.mostUsedTool ?? null,
-        reasons: health.reasons.slice(0, MOST_REASONS).map(toReason),
-        recommendation: worst ? RECOMMENDATIONS[worst.rule] : NO_FINDING,
+        reasons: [...unexplained, ...reasons.slice(0, MOST_REASONS).map(toReason)],
+        recommendation:
+          unexplained.length > 0 ? IN_TROUBLE : worst ? RECOMMENDATIONS[worst.rule] : NO_FINDING,
         caveat: mayBeSubagent ? FOR_MAIN_AGENT : undefined,
         damaged: Boolean(history.report()?.problems.length) || undefined,
       }

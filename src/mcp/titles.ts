@@ -1,4 +1,4 @@
-import { asTitle } from '../history/heading.ts'
+import { asTitle } from '../engine/view/title.ts'
 import type { FoundSession } from '../history/session-finder.ts'
 import type { Settings } from '../store/settings-schema.ts'
 

@@ -48,7 +48,7 @@ export class Follower {
     return this.#reading
   }
 
-  /** On whatever follows the trail as it is now. */
+  /** On whatever follows the recent steps as they are now. */
   openPrediction(onScore: (score: Score) => void): Prediction {
     this.#openPrediction = new Prediction(this.recentSteps, onScore)
     return this.#openPrediction

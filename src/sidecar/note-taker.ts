@@ -81,13 +81,13 @@ export class NoteTaker {
   /** After the monitor has judged and announced what it read, so that no alarm waits for the sidecar. */
   #wake(key: string): void {
     setImmediate(() =>
-      this.#look(key).catch((error) =>
+      this.#considerNote(key).catch((error) =>
         this.#report('internal', { code: 'internal', detail: messageOf(error) }),
       ),
     )
   }
 
-  async #look(key: string): Promise<void> {
+  async #considerNote(key: string): Promise<void> {
     const session = this.#sessions.get(key)
     const follower = session && !this.#isMuted(key) && this.#followerOf(session)
     if (!follower) return
@@ -108,7 +108,7 @@ export class NoteTaker {
   #isMuted(key: string): boolean {
     const listed = this.#sessions.get(key)?.cwd
     if (listed === undefined) return true
-    const folders = [listed, this.#followers.get(key)?.recentSteps.facts.cwd ?? listed]
+    const folders = [listed, this.#followers.get(key)?.recentSteps.thread.facts.cwd ?? listed]
     return folders.some((cwd) => isMuted({ cwd }, this.alertService.settings().mutedProjects))
   }
 
@@ -125,15 +125,17 @@ export class NoteTaker {
     const file = notesFile(this.options.dataFolder, session.key)
     const { recentSteps, scheduler } = follower
     scheduler.asked(this.#clock.now())
-    const wager = follower.openPrediction((score) => this.#report('notes', appendToNotes(file, { score })))
+    const prediction = follower.openPrediction((score) =>
+      this.#report('notes', appendToNotes(file, { score })),
+    )
     const note = await this.#noteModel.consult({
       question: questionOf(recentSteps, readNotes(file).notes.at(-1), this.#language),
-      followedModel: modelToFollow(session.agent, recentSteps.facts.model),
+      followedModel: modelToFollow(session.agent, recentSteps.thread.facts.model),
       isStillWanted: () => !this.#isMuted(session.key),
     })
     if (!note) return
     this.#report('notes', appendToNotes(file, { note }))
-    if (note.predict) wager.predict(note.predict)
+    if (note.predict) prediction.predict(note.predict)
     this.options.onNote?.(session, note)
   }
 

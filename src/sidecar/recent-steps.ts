@@ -1,67 +1,44 @@
-import {
-  type AgentEvent,
-  type CallOutcome,
-  type EventRef,
-  refOf,
-  type SessionFacts,
-  type ToolCall,
-} from '../engine/events/events.ts'
+import { type AgentEvent, type CallOutcome, type EventRef, refOf } from '../engine/events/events.ts'
+import { fold } from '../engine/state/fold.ts'
+import { createThread, isFinished, isOpen, type TrackedCall } from '../engine/state/thread.ts'
+import { keepRecent } from '../util/samples.ts'
 
 const CALLS_KEPT = 16
 /** A prompt as short as "yes, go on" means little without the one before it. */
 const SHORT_PROMPT = 24
 
-export interface Step {
-  ref: EventRef
-  call: ToolCall
-  outcome: CallOutcome | 'running' | 'unknown'
-}
-
 /** A to-do update is no step of the work. */
 export const isRealCall = (event: AgentEvent): event is AgentEvent & { kind: 'call' } =>
   event.kind === 'call' && event.call.role !== 'todo'
 
-/** The recent past of one session, from which a request is made. No tool output ever enters it. */
+/** The recent past of one session, from which a request is made. */
 export class RecentSteps {
-  readonly facts: Pick<SessionFacts, 'id' | 'cwd' | 'model'> = {}
+  readonly thread = createThread()
   /** `followUp` is a short prompt that came after `text`. */
   goal?: { ref: EventRef; text: string; followUp?: string }
   reasoning?: { ref: EventRef; text: string }
-  steps: Step[] = []
+  steps: TrackedCall[] = []
 
   get isEmpty(): boolean {
     return !this.goal && this.steps.length === 0
   }
 
-  get hasOpenCall(): boolean {
-    return this.steps.some(({ outcome }) => outcome === 'running')
-  }
-
-  stepOf(callId: string): Step | undefined {
-    return this.steps.findLast(({ call }) => call.id === callId)
+  outcomeOf(step: TrackedCall): CallOutcome | 'running' | 'unknown' {
+    if (isFinished(step)) return step.result.outcome
+    return isOpen(step, this.thread) && !step.mayBeOver ? 'running' : 'unknown'
   }
 
   add(event: AgentEvent): void {
-    if (isRealCall(event)) {
-      const step: Step = { ref: refOf(event), call: event.call, outcome: 'running' }
-      this.steps = [...this.steps.slice(1 - CALLS_KEPT), step]
-    } else if (event.kind === 'result') {
-      const step = this.stepOf(event.callId)
-      if (step) step.outcome = event.outcome
+    const tracked = fold(this.thread, event)
+    if (tracked && isRealCall(event)) {
+      keepRecent(this.steps, tracked, CALLS_KEPT)
     } else if (event.kind === 'prompt') {
       this.#setGoal(refOf(event), event.text.trim())
     } else if (event.kind === 'reasoning' && event.text.trim()) {
       this.reasoning = { ref: refOf(event), text: event.text }
-    } else if (event.kind === 'facts') {
-      const { id, cwd, model } = this.facts
-      this.facts.id = id ?? event.facts.id
-      this.facts.cwd = event.facts.cwd ?? cwd
-      this.facts.model = event.facts.model ?? model
     } else if (event.kind === 'gap') {
       this.goal = this.reasoning = undefined
       this.steps = []
-    } else if (event.kind === 'turn-end' || event.kind === 'resumed' || event.kind === 'lost') {
-      for (const step of this.steps) if (step.outcome === 'running') step.outcome = 'unknown'
     }
   }
 

@@ -56,7 +56,8 @@ export function questionOf(
   }
   const { goal, steps, reasoning } = recentSteps
   if (goal) add(goal.ref, { goal: goalText(goal) })
-  for (const { ref, call, outcome } of steps) add(ref, { ...describeCall(call), outcome })
+  for (const step of steps)
+    add(step.started, { ...describeCall(step.call), outcome: recentSteps.outcomeOf(step) })
   if (reasoning) add(reasoning.ref, { reasoning: reasoningText(reasoning.text) })
   if (previous) {
     const { now, because, predict, fork } = previous

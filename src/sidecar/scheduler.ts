@@ -1,4 +1,5 @@
 import type { AgentEvent } from '../engine/events/events.ts'
+import { isFinished } from '../engine/state/thread.ts'
 import type { SidecarSettings } from '../store/settings-schema.ts'
 import type { RecentSteps } from './recent-steps.ts'
 
@@ -15,15 +16,19 @@ export class Scheduler {
 
   constructor(private readonly limits: Limits) {}
 
-  /** `trail` already holds the event. */
+  /** `recentSteps` already holds the event. */
   add(event: AgentEvent, recentSteps: RecentSteps): void {
     if (NEWS.has(event.kind)) this.#newEvents++
     if (event.kind === 'prompt') {
       this.#failStreak = 0
       this.#moment = 'turn-start'
-    } else if (event.kind === 'result' && recentSteps.stepOf(event.callId)) {
+    } else if (
+      event.kind === 'result' &&
+      recentSteps.steps.some((step) => isFinished(step) && step.result === event)
+    ) {
       this.#failStreak = event.outcome === 'failed' ? this.#failStreak + 1 : 0
-      if (!recentSteps.hasOpenCall) this.#moment ??= 'step-end'
+      if (recentSteps.steps.every((step) => recentSteps.outcomeOf(step) !== 'running'))
+        this.#moment ??= 'step-end'
     } else if (event.kind === 'turn-end') {
       this.#moment = undefined
     }

@@ -17,6 +17,12 @@ test('a loop is told once at warning and once at critical, before the log has th
   ])
 })
 
+test('a repeat whose results change is no loop', async () => {
+  const { run } = claudeSession()
+  const lines = await inTurn(6, (i) => run('tail -1 build.log', { output: `step ${i}` }))
+  expect(lines.filter(Boolean)).toEqual([])
+})
+
 test('a recurring error is told from the failure in the payload', async () => {
   const { run } = claudeSession()
   const commands = ['npm test', 'make check', 'sh ci.sh', 'just verify']

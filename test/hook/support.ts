@@ -55,6 +55,7 @@ export function claudeSession(settings = undefined) {
       tool_name: 'Bash',
       tool_input: { command },
       tool_use_id: `call-${calls + 1}`,
+      tool_response: error ? undefined : { stdout: output, stderr: '' },
       error,
       ...more,
     }

@@ -11,7 +11,7 @@ describe('runtime_health', () => {
     const here = machine()
     const asks = (id) => call(id, 'mcp__beckon__runtime_health', {})
     const log = here.dsh('me', [prompt(), ran('a', 'ls'), ran('b', 'pwd'), asks('h1')])
-    const { ask } = await connect(here)
+    const { ask } = await connect(here, { name: 'dsh-mcp-client' })
     expect(await ask('runtime_health')).toMatchObject({
       session: 'me',
       agent: 'dsh',
@@ -42,6 +42,21 @@ describe('runtime_health', () => {
   })
 })
 
+test('a session that is erroring is never told to carry on', async () => {
+  const here = machine()
+  const attempt = (cmd, i) => [
+    rollout.call('exec_command', { cmd }, `c${i}`),
+    rollout.output(rollout.exited(i + 1, `no ${cmd}`), `c${i}`),
+  ]
+  here.codex('me', [
+    rollout.ask('Build'),
+    ['make', 'ls src', 'git pull', 'cargo check', 'id'].flatMap(attempt),
+  ])
+  const health = await (await connect(here)).ask('runtime_health', {}, { threadId: 'me' })
+  expect(health).toMatchObject({ status: 'critical', errors: 5, reasons: [{ rule: 'failing' }] })
+  expect(health.recommendation).not.toContain('Carry on')
+})
+
 test('asking for health from a script does not end the loop that it asks about', async () => {
   const here = machine()
   const attempt = (i) => [
@@ -57,7 +72,7 @@ test('asking for health from a script does not end the loop that it asks about',
 describe('list_sessions', () => {
   test('gives titles, starts and verdicts, newest first', async () => {
     const here = machine()
-    here.claude('old', chat('Rename the\ncart'), { modifiedAt: START })
+    here.claude('old', chat('Rename the cart\nand its tests'), { modifiedAt: START })
     here.dsh('asking', [prompt('Clean up'), asksToRun('c', 'git push --force origin main')])
     here.dsh('unused', [])
     const { sessions } = await (await connectAsMe(here)).ask('list_sessions')

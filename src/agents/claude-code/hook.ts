@@ -2,14 +2,22 @@ import { join } from 'node:path'
 import type { AgentHook, FinishedCall, HookContext, HookEvent } from '../../hook/agent-hook.ts'
 import type { Row } from '../agent.ts'
 import { asRow, asText } from '../shared/fields.ts'
+import { repeatedResult } from '../shared/repeated-result.ts'
 import { toolCall } from './calls.ts'
 import { readModelMoment } from './hook-protocol.ts'
 import { readResult } from './results.ts'
 
 /** A success comes as the tool's own record, which does not tell what text the log will have. */
-function resultOf({ hook_event_name: event, error, is_interrupt: interrupted }: Row): FinishedCall['result'] {
-  if (event !== 'PostToolUseFailure') return undefined
-  return readResult({ is_error: true, content: error }, { toolUseResult: { interrupted } })
+function resultOf(payload: Row, { events }: HookContext): FinishedCall['result'] {
+  const { hook_event_name: event, error, is_interrupt: interrupted } = payload
+  if (event === 'PostToolUseFailure')
+    return readResult({ is_error: true, content: error }, { toolUseResult: { interrupted } })
+  const { stdout, stderr } = asRow(payload.tool_response)
+  return repeatedResult(
+    asRow(payload.tool_input).command,
+    [asText(stdout), asText(stderr)].join('\n'),
+    events,
+  )
 }
 
 function logOf(payload: Row): string | undefined {
@@ -19,10 +27,10 @@ function logOf(payload: Row): string | undefined {
   return join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${subagent}.jsonl`)
 }
 
-function finishedCall(payload: Row, { shellTools }: HookContext): FinishedCall {
+function finishedCall(payload: Row, context: HookContext): FinishedCall {
   const id = asText(payload.tool_use_id) ?? ''
-  const call = toolCall(id, asText(payload.tool_name) ?? '', payload.tool_input, { shellTools })
-  return { id, call, result: resultOf(payload) }
+  const call = toolCall(id, asText(payload.tool_name) ?? '', payload.tool_input, context)
+  return { id, call, result: resultOf(payload, context) }
 }
 
 function approvalAsked(payload: Row): HookEvent | undefined {

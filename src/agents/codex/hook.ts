@@ -1,26 +1,14 @@
 import type { AgentEvent, ToolCall } from '../../engine/events/events.ts'
-import { plainText } from '../../engine/state/sameness.ts'
 import type { AgentHook, FinishedCall, HookContext } from '../../hook/agent-hook.ts'
 import type { Row } from '../agent.ts'
 import { readModelMoment } from '../claude-code/hook-protocol.ts'
 import { asRow, asText } from '../shared/fields.ts'
+import { repeatedResult, runsOnly } from '../shared/repeated-result.ts'
 
 const ROLLOUT = /(?:^|[\\/])rollout-[^\\/]+$/
 
 const callsIn = (events: readonly AgentEvent[]): ToolCall[] =>
   events.flatMap((event) => (event.kind === 'call' ? event.call : []))
-
-const runsOnly = ({ commands }: ToolCall, { tool_input: input }: Row): boolean =>
-  commands?.length === 1 && commands[0]?.text === asRow(input).command
-
-/** The payload has no exit code. A command that prints what it printed when it last failed has failed again. */
-function repeatedFailure(payload: Row, events: readonly AgentEvent[]): FinishedCall['result'] {
-  const runs = new Set(callsIn(events).flatMap((call) => (runsOnly(call, payload) ? call.id : [])))
-  const last = events.findLast((event) => event.kind === 'result' && runs.has(event.callId))
-  if (last?.kind !== 'result' || last.outcome !== 'failed') return undefined
-  const output = plainText(asText(payload.tool_response) ?? '')
-  return output && output === plainText(last.text) ? { outcome: 'failed', text: last.text } : undefined
-}
 
 function logOf(payload: Row): string | undefined {
   const rollout = asText(payload.transcript_path)
@@ -30,11 +18,15 @@ function logOf(payload: Row): string | undefined {
 
 function finishedCall(payload: Row, { events }: HookContext): FinishedCall {
   const calls = callsIn(events)
+  const { command } = asRow(payload.tool_input)
   // A command within a script has an id of its own, and the log has only the script's.
   const call =
     calls.find(({ id }) => id === payload.tool_use_id) ??
-    calls.slice(-1).find((last) => runsOnly(last, payload))
-  return { id: call?.id ?? '', result: call && repeatedFailure(payload, events) }
+    calls.slice(-1).find((last) => runsOnly(last, command))
+  return {
+    id: call?.id ?? '',
+    result: call && repeatedResult(command, asText(payload.tool_response), events),
+  }
 }
 
 export const hook: AgentHook = {

@@ -21,7 +21,7 @@ export async function run(name: string): Promise<void> {
   await follower?.catchUp()
   if (!agent || !follower || follower.recentSteps.isEmpty) throw new Refusal(words.nothing(visible(name)))
 
-  const { id = '', cwd = '', model: used } = follower.recentSteps.facts
+  const { id = '', cwd = '', model: used } = follower.recentSteps.thread.facts
   const { notes } = readNotes(notesFile(paths.data, sessionKey(agent.id, id)))
   const question = questionOf(follower.recentSteps, notes.at(-1), language)
   const endpoint = endpointOf(sidecar)

@@ -1,116 +1,135 @@
 import type { PowerShellParser } from '../destructive/index.ts'
-import { type AgentEvent, refOf, type SessionFacts, type ToolCall } from '../events/events.ts'
-import { type CallContext, Calls } from './calls.ts'
+import { type AgentEvent, type EventRef, refOf } from '../events/events.ts'
+import { fold } from '../state/fold.ts'
+import { openCall } from '../state/fold-calls.ts'
+import {
+  createThread,
+  type FinishedCall,
+  isFinished,
+  isWaiting,
+  type OpenCall,
+  type Thread,
+} from '../state/thread.ts'
 import { ContextUse } from './context-use.ts'
 import { Decisions } from './decisions.ts'
+import { ErrorWindow } from './errors.ts'
 import { Reporter } from './findings.ts'
+import { quote } from './quotes.ts'
+import { Repeats } from './repeats.ts'
 import type { ReportState } from './report-state.ts'
 import { totalOf } from './tally.ts'
 import type { Finding, TurnSummary } from './types.ts'
+import { resolveFrom } from './workspace.ts'
 
 export interface Subagent {
   id: string
   label: string
 }
 
-/** A URL that the model merely writes into a file is no more real for it. */
-const urlSourceOf = ({ role, subject, args }: ToolCall): string =>
-  role === 'write' ? '' : role === 'web' || role === 'other' ? (JSON.stringify(args) ?? '') : subject
-
-/** One agent at work: the session's own, or a sub-agent. Runs and windows never mix two of them. */
+/** Folds the events of one agent, the session's own or a sub-agent, and hands what happened to the rules. */
 export class AgentAnalysis {
-  readonly calls: Calls
+  readonly thread: Thread
+  readonly repeats: Repeats
+  readonly errors: ErrorWindow
+  readonly latency = { totalMs: 0, calls: 0 }
   readonly #reporter: Reporter
   readonly #decisions: Decisions
   readonly #contextUse: ContextUse
-  readonly #context: CallContext
-  /** The latest time so far: a log's own clock can step back. */
-  #clock = 0
 
   constructor(
-    private readonly reportState: ReportState,
+    private readonly report: ReportState,
     private readonly subagent?: Subagent,
     cwd?: string,
   ) {
-    this.#context = { cwd, asksUser: true }
-    this.#reporter = new Reporter(reportState.findings, subagent)
-    this.#decisions = new Decisions(reportState.spine)
-    this.#contextUse = new ContextUse(reportState.options.contextUsed, this.#reporter)
-    this.calls = new Calls(reportState, this.#reporter, this.#decisions, this.#context)
+    this.thread = createThread({ id: subagent?.id, cwd })
+    this.#reporter = new Reporter(report.findings, subagent)
+    this.#decisions = new Decisions(this.thread, report.spine)
+    this.#contextUse = new ContextUse(report.options.contextUsed, this.#reporter)
+    this.repeats = new Repeats(this.thread, report.options, this.#reporter)
+    this.errors = new ErrorWindow(report.options, this.#reporter)
   }
 
   /** The findings that still hold. */
   current(): Finding[] {
-    return [this.calls.repeats, this.calls.errors, this.#contextUse].flatMap((rule) => rule.current())
+    return [this.repeats, this.errors, this.#contextUse].flatMap((rule) => rule.current())
   }
 
   add(event: AgentEvent, powershell?: PowerShellParser): void {
-    this.#clock = Math.max(this.#clock, event.at)
-    this.#followUrls(event)
-    switch (event.kind) {
-      case 'facts':
-        this.#learn(event.facts)
-        break
-      case 'usage': {
-        const turn = this.#turnAt(event.at)
-        if (turn) turn.tokens += totalOf(event.tokens)
-        if (!event.continues && totalOf(event.tokens) > 0) this.#contextUse.add(event.tokens, refOf(event))
-        break
-      }
-      case 'compaction':
-        if (event.phase === 'end') this.#contextUse.compacted()
-        break
-      case 'call':
-        this.calls.called(event, this.#turnAt(event.at))
-        break
-      case 'result':
-        this.calls.returned(event, powershell)
-        break
-      case 'approval-asked':
-        this.calls.asked(event)
-        break
-      case 'approval-decided':
-        this.calls.decided(event, powershell)
-        break
-      case 'turn-end':
-      case 'resumed':
-        this.#decisions.turnOver()
-        this.calls.repeats.break()
-        break
-      case 'prompt':
-      case 'gap':
-      case 'lost':
-        this.calls.repeats.break()
-    }
+    const { thread, report } = this
+    // A script whose nested calls are logged is counted as those calls.
+    const script = event.kind === 'call' && openCall(thread, event.call.parentId)
+    if (script && !script.hasNested) this.#count(script, -1)
+    const tracked = fold(thread, event)
+    if (!this.subagent) report.turns.add(event, thread.turn)
+    report.toVerify.followUrls(event, tracked?.call, thread.last?.at ?? event.at, this.#reporter)
+    this.#decisions.add(event, tracked)
+
+    if (event.kind === 'facts') {
+      if (event.facts.cwd) report.workspace.add(event.facts.cwd)
+      if (this.subagent) this.subagent.label ||= event.facts.title ?? ''
+    } else if (event.kind === 'usage') {
+      const turn = this.#turnAt(event.at)
+      if (turn) turn.tokens += totalOf(event.tokens)
+      if (!event.continues) this.#contextUse.add(event.tokens, thread.facts.contextWindow, refOf(event))
+    } else if (event.kind === 'compaction' && event.phase === 'end') this.#contextUse.compacted()
+
+    if (!tracked) return
+    if (event.kind === 'call') this.#count(tracked, 1)
+    // Once a call is allowed it runs, whether or not a result follows.
+    else if (event.kind === 'approval-decided' && event.allowed) this.#ran(tracked, refOf(event), powershell)
+    else if (isFinished(tracked) && !tracked.hasNested) this.#finished(tracked, powershell)
   }
 
   #turnAt(at: number): TurnSummary | undefined {
-    return this.subagent ? this.reportState.turns.at(at) : this.reportState.turns.latest
+    return this.subagent ? this.report.turns.at(at) : this.report.turns.latest
   }
 
-  #learn({ cwd, contextWindow, approvals, title }: SessionFacts): void {
-    if (cwd) {
-      this.#context.cwd = cwd
-      this.reportState.workspace.add(cwd)
+  #count({ call, started }: OpenCall, calls: number, failures = 0): void {
+    const ofTool = this.report.tally.of(call.tool)
+    ofTool.calls += calls
+    ofTool.failures += failures
+    const turn = this.#turnAt(started.at)
+    if (!turn) return
+    turn.toolCalls += calls
+    turn.failures += failures
+  }
+
+  #finished(finished: FinishedCall, powershell?: PowerShellParser): void {
+    const { call, result, approval = 'pending', runningSince } = finished
+    if (result.outcome !== 'denied' && approval === 'pending') this.#ran(finished, refOf(result), powershell)
+    if (result.outcome !== 'denied' && !isWaiting(call)) {
+      this.latency.totalMs += Math.max(0, result.at - runningSince)
+      this.latency.calls++
     }
-    if (contextWindow) this.#contextUse.window = contextWindow
-    if (approvals) this.#context.asksUser = approvals !== 'never'
-    if (title && this.subagent) this.subagent.label ||= title
+    if (result.outcome === 'ok') this.#wrote(finished)
+    if (result.outcome === 'failed') this.#count(finished, 0, 1)
+    if (call.role !== 'poll') this.errors.add(finished)
+    if (call.role !== 'todo') this.repeats.add(finished)
   }
 
-  #followUrls(event: AgentEvent): void {
-    const { toVerify } = this.reportState
-    const shown = (text: string) => toVerify.shown(text, this.#clock, this.#reporter)
-    if (event.kind === 'prompt' || event.kind === 'result') shown(event.text)
-    else if (event.kind === 'call') shown(urlSourceOf(event.call))
-    else if (event.kind === 'text') toVerify.replied(event.text, refOf(event), this.#clock, this.#reporter)
-    // A search that the provider runs is logged without what it found.
-    const isHiddenSearch =
-      event.kind === 'result' &&
-      event.outcome === 'ok' &&
-      !event.text &&
-      this.calls.roleOf(event.callId) === 'web'
-    if (isHiddenSearch || event.kind === 'gap' || event.kind === 'lost')
-      toVerify.shownUnlogged(this.#clock, this.#reporter)
+  #ran({ call, started }: OpenCall, last: EventRef, powershell?: PowerShellParser): void {
+    for (const command of call.commands ?? []) {
+      const found = this.report.checkCommand?.(command, { workspace: this.thread.facts.cwd, powershell })
+      if (found) this.report.toVerify.note('destructive-ran', found.part, started, last, this.#reporter)
+    }
+  }
+
+  #wrote({ call, started, result }: FinishedCall): void {
+    const { changedFiles, workspace, toVerify } = this.report
+    for (const written of call.writes ?? []) {
+      const path = resolveFrom(this.thread.facts.cwd, written)
+      changedFiles.add(path, result.at, this.#turnAt(started.at))
+      const area = workspace.outsideArea(path)
+      if (!area) continue
+      const { evidence } = toVerify.note(
+        'outside-workspace',
+        path,
+        started,
+        refOf(result),
+        this.#reporter,
+        area,
+      )
+      if (evidence.subject !== quote(path)) evidence.subject = quote(resolveFrom(area, '…'))
+    }
   }
 }

@@ -4,8 +4,6 @@ import type { Finding, Thresholds } from './types.ts'
 
 /** Follows how full one agent's context window is. Each time it fills is a finding of its own. */
 export class ContextUse {
-  /** In tokens. Most logs do not tell. */
-  window: number | undefined
   readonly #thresholds: Thresholds
   readonly #reporter: Reporter
   #full: Finding | undefined
@@ -23,21 +21,17 @@ export class ContextUse {
     this.#full = undefined
   }
 
-  add({ input, cacheRead, cacheWrite }: Tokens, ref: EventRef): void {
+  /** `window` is in tokens. Most logs do not tell. */
+  add({ input, cacheRead, cacheWrite }: Tokens, window: number | undefined, ref: EventRef): void {
     const count = input + cacheRead + cacheWrite
-    if (!this.window || count === 0) return
-    const level = levelOf(count / this.window, this.#thresholds)
+    if (!window || count === 0) return
+    const level = levelOf(count / window, this.#thresholds)
     if (!level) {
       this.#full = undefined
-    } else if (this.#full?.evidence.outOf === this.window) {
+    } else if (this.#full?.evidence.outOf === window) {
       this.#reporter.grow(this.#full, { level, count: Math.max(count, this.#full.count), last: ref })
     } else {
-      this.#full = this.#reporter.raise(
-        'context-used',
-        ref,
-        { level, count, last: ref },
-        { outOf: this.window },
-      )
+      this.#full = this.#reporter.raise('context-used', ref, { level, count, last: ref }, { outOf: window })
     }
   }
 }

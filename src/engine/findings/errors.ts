@@ -1,11 +1,11 @@
-import type { EventRef, ToolCall } from '../events/events.ts'
-import { callKey, resultKey } from '../state/sameness.ts'
+import { type EventRef, refOf } from '../events/events.ts'
+import { errorKey } from '../state/runs.ts'
+import type { Batch, FinishedCall } from '../state/thread.ts'
 import { levelOf, type Reporter } from './findings.ts'
 import { quote, quoteError } from './quotes.ts'
 import type { Finding, FindingOptions } from './types.ts'
 
 const MIN_CALLS_FOR_RATE = 10
-const SAYS_NOTHING = /^\s*(?:exit code \d+\s*)?$/i
 
 /** One error, for as long as it stays in the window. */
 interface Recurrence {
@@ -18,12 +18,9 @@ interface Failed {
   /** Which of the agent's calls it was, from 1. */
   position: number
   ref: EventRef
+  batch: Batch
   error: Recurrence
 }
-
-/** A `grep` with no match and a failed `test` print the same nothing, but are not the same error. */
-const errorKey = (call: ToolCall, text: string): number =>
-  SAYS_NOTHING.test(text) ? callKey(call) : resultKey(text)
 
 /** Follows the outcomes of one agent's latest calls, for a recurring error and for a high error rate. */
 export class ErrorWindow {
@@ -66,11 +63,10 @@ export class ErrorWindow {
     return current
   }
 
-  /** `error` is what the call printed, if it failed. */
-  add(call: ToolCall, ref: EventRef, error: string | undefined): void {
+  add(finished: FinishedCall): void {
     this.#calls++
     this.#forgetOldest()
-    if (error !== undefined) this.#addFailure(call, ref, error)
+    if (finished.result.outcome === 'failed') this.#addFailure(finished)
     this.#checkRate()
   }
 
@@ -81,19 +77,22 @@ export class ErrorWindow {
     if (--oldest.error.inWindow === 0) this.#errors.delete(oldest.error.key)
   }
 
-  #addFailure(call: ToolCall, ref: EventRef, text: string): void {
-    const key = errorKey(call, text)
+  #addFailure(finished: FinishedCall): void {
+    const { call, batch, result } = finished
+    const [key, ref] = [errorKey(finished), refOf(result)]
+    // The calls of one batch that fail alike have failed once.
+    if (this.#failed.some((failed) => failed.batch === batch && failed.error.key === key)) return
     const error = this.#errors.get(key) ?? { key, inWindow: 0 }
     this.#errors.set(key, error)
     error.inWindow++
-    this.#failed.push({ position: this.#calls, ref, error })
+    this.#failed.push({ position: this.#calls, ref, batch, error })
     const level = levelOf(error.inWindow, this.#options.sameError)
     if (error.finding) {
       const { finding } = error
       this.#reporter.grow(finding, { level: level ?? finding.level, count: finding.count + 1, last: ref })
     } else if (level) {
       const first = this.#failed.find((failed) => failed.error === error)?.ref ?? ref
-      const evidence = { tool: call.tool, subject: quote(call.subject), error: quoteError(text) }
+      const evidence = { tool: call.tool, subject: quote(call.subject), error: quoteError(result.text) }
       error.finding = this.#reporter.raise(
         'same-error',
         first,

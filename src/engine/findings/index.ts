@@ -1,5 +1,7 @@
 import { findDestructive, type PowerShellParser } from '../destructive/index.ts'
-import { type AgentEvent, isActivity, refOf, type SessionFacts } from '../events/events.ts'
+import { type AgentEvent, refOf } from '../events/events.ts'
+import { lastEventAt, type Session } from '../state/thread.ts'
+import { titleOf } from '../view/title.ts'
 import { AgentAnalysis } from './agent-analysis.ts'
 import { awaySummary } from './away.ts'
 import { healthOf } from './health.ts'
@@ -7,8 +9,6 @@ import { quote } from './quotes.ts'
 import { createReportState, type ReportState } from './report-state.ts'
 import { Subagents } from './subagents.ts'
 import type { AwaySummary, FindingOptions, Health, RaisedAlarm, SessionReport } from './types.ts'
-
-const TITLE_LENGTH = 80
 
 /**
  * Folds one session's events into its counts, findings, turns and spine, in bounded memory.
@@ -19,10 +19,6 @@ export class SessionAnalysis {
   readonly #reportState: ReportState
   readonly #own: AgentAnalysis
   readonly #subagents: Subagents
-  readonly #facts: SessionFacts = {}
-  #firstPrompt = ''
-  #startedAt = 0
-  #lastEventAt = 0
 
   constructor(options: FindingOptions) {
     this.#reportState = createReportState(options, findDestructive)
@@ -32,43 +28,33 @@ export class SessionAnalysis {
 
   /** `powershell` is needed from the first call on whose command `mayNeedPowerShell`. */
   add(event: AgentEvent, powershell?: PowerShellParser): void {
-    if (isActivity(event)) {
-      this.#startedAt ||= event.at
-      this.#lastEventAt = Math.max(this.#lastEventAt, event.at)
-    }
     this.#reportState.tally.add(event)
     if (event.kind === 'subagent-start') this.#subagents.started(event)
     if (event.kind === 'subagent-end') this.#subagents.ended(event.id)
-    if (event.subagentId === undefined) this.#addOwn(event)
-    this.#actor(event.subagentId).add(event, powershell)
-  }
-
-  #actor(subagentId: string | undefined): AgentAnalysis {
-    return subagentId === undefined ? this.#own : this.#subagents.actor(subagentId, this.#facts.cwd)
-  }
-
-  #addOwn(event: AgentEvent): void {
-    this.#reportState.turns.add(event)
-    if (event.kind === 'prompt') this.#firstPrompt ||= quote(event.text, TITLE_LENGTH)
-    if (event.kind === 'compaction' && event.phase === 'end') {
+    const { subagentId } = event
+    if (subagentId === undefined && event.kind === 'compaction' && event.phase === 'end') {
       this.#reportState.spine.add({ kind: 'compaction', ref: refOf(event) })
     }
-    if (event.kind !== 'facts') return
-    for (const name of ['id', 'cwd', 'title', 'model'] as const) {
-      this.#facts[name] = event.facts[name] ?? this.#facts[name]
-    }
+    const actor =
+      subagentId === undefined ? this.#own : this.#subagents.actor(subagentId, this.#own.thread.facts.cwd)
+    actor.add(event, powershell)
+  }
+
+  get #session(): Session {
+    return { main: this.#own.thread, subagents: this.#subagents.threads }
   }
 
   report(): Omit<SessionReport, 'agent' | 'agentName' | 'files' | 'problems'> {
     const { tally, turns, findings, spine } = this.#reportState
-    const { id = '', cwd = '', title, model } = this.#facts
+    const main = this.#own.thread
+    const { id = '', cwd = '', model } = main.facts
     return structuredClone({
       id,
       cwd,
-      title: title ? quote(title, TITLE_LENGTH) : this.#firstPrompt,
+      title: titleOf(main),
       model: model && quote(model),
-      startedAt: this.#startedAt,
-      lastEventAt: this.#lastEventAt,
+      startedAt: main.startedAt ?? 0,
+      lastEventAt: lastEventAt(this.#session),
       counts: {
         turns: turns.latest?.number ?? 0,
         subagents: this.#subagents.count,
@@ -85,7 +71,7 @@ export class SessionAnalysis {
     return structuredClone(awaySummary(this.#reportState, since, alarms))
   }
 
-  health(): Health {
-    return structuredClone(healthOf(this.#own, this.#reportState))
+  health(now: number): Health {
+    return structuredClone(healthOf(this.#own, this.#session, this.#reportState, now))
   }
 }

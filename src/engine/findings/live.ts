@@ -1,5 +1,6 @@
 /** What a hook can tell a working agent, from the latest events of its own log. */
 import type { AgentEvent, EventRef } from '../events/events.ts'
+import { headOfQueue } from '../state/thread.ts'
 import { AgentAnalysis } from './agent-analysis.ts'
 import { levelOf } from './findings.ts'
 import { createReportState } from './report-state.ts'
@@ -24,34 +25,30 @@ const rank = ({ rule, level }: LiveFinding): number =>
 
 const isBefore = (a: EventRef, b: EventRef): boolean => (a.offset - b.offset || a.index - b.index) < 0
 
-/** Follows one agent for loops and errors. */
-class LoopFindings {
-  readonly #actor: AgentAnalysis
-  #hasGap = false
+/** A hook quotes no call, and masking one's secrets would take a good part of its time. */
+const unquoted = (event: AgentEvent): AgentEvent =>
+  event.kind === 'call' ? { ...event, call: { ...event.call, subject: '' } } : event
 
-  constructor(private readonly options: FindingOptions) {
-    this.#actor = new AgentAnalysis(createReportState(options))
-  }
+function analyse(events: readonly AgentEvent[], options: FindingOptions) {
+  const report = createReportState(options)
+  const actor = new AgentAnalysis(report)
+  for (const event of events) actor.add(unquoted(event))
+  return { actor, turns: report.turns }
+}
 
-  add(event: AgentEvent): void {
-    this.#hasGap ||= event.kind === 'gap'
-    // A hook quotes no call, and masking one's secrets would take a good part of its time.
-    this.#actor.add(event.kind === 'call' ? { ...event, call: { ...event.call, subject: '' } } : event)
-  }
-
-  /** Copies, most pressing first. */
-  current(): LiveFinding[] {
-    const findings = this.#actor.current().filter(isLive)
-    return findings.flatMap((finding) => this.#certain(finding)).sort((a, b) => rank(a) - rank(b))
-  }
-
-  /** The unread calls of the window may all have gone well. */
-  #certain(finding: LiveFinding): LiveFinding[] {
-    if (finding.rule !== 'error-rate' || !this.#hasGap) return [{ ...finding }]
-    const { window, errorRate } = this.options
+/** Copies of the findings that hold, most pressing first. */
+function currentFindings(actor: AgentAnalysis, { window, errorRate }: FindingOptions): LiveFinding[] {
+  const certain = (finding: LiveFinding): LiveFinding[] => {
+    if (finding.rule !== 'error-rate' || !actor.thread.hasGap) return [{ ...finding }]
+    // The unread calls of the window may all have gone well.
     const level = levelOf(finding.count / window, errorRate)
     return level ? [{ ...finding, level, evidence: { outOf: window } }] : []
   }
+  return actor
+    .current()
+    .filter(isLive)
+    .flatMap(certain)
+    .sort((a, b) => rank(a) - rank(b))
 }
 
 /** Where the calls begin that the model sent before its latest ones, or the prompt if that is later. */
@@ -66,14 +63,14 @@ function startOfNews(events: readonly AgentEvent[]): AgentEvent | undefined {
  * may have reached the log only after their own hooks had run.
  */
 export function freshFindings(events: readonly AgentEvent[], options: FindingOptions): LiveFinding[] {
-  const loopFindings = new LoopFindings(options)
-  for (const event of events) loopFindings.add(event)
   const start = startOfNews(events)
-  return loopFindings.current().filter(({ last }) => start && !isBefore(last, start))
+  return currentFindings(analyse(events, options).actor, options).filter(
+    ({ last }) => start && !isBefore(last, start),
+  )
 }
 
 /**
- * The findings that reached their level by this very call or its result. The log alone decides it, so each
+ * The findings that reached their level by this very call's result. The log alone decides it, so each
  * falls to one call without any record of what was told.
  */
 export function findingsRaisedBy(
@@ -81,22 +78,16 @@ export function findingsRaisedBy(
   events: readonly AgentEvent[],
   options: FindingOptions,
 ): LiveFinding[] {
-  const loopFindings = new LoopFindings(options)
-  const raised: LiveFinding[] = []
-  const open = new Set<string>()
-  for (const event of events) {
-    // An earlier call that is still open may be about to raise the same error.
-    const isOwnResult = event.kind === 'result' && event.callId === callId && [...open][0] === callId
-    const before =
-      isOwnResult || (event.kind === 'call' && event.call.id === callId) ? loopFindings.current() : undefined
-    loopFindings.add(event)
-    if (before)
-      raised.push(...loopFindings.current().filter((now) => !before.some((old) => reaches(old, now))))
-    if (event.kind === 'call') open.add(event.call.id).delete(event.call.parentId ?? '')
-    else if (event.kind === 'result') open.delete(event.callId)
-    else if (event.kind === 'turn-end' || event.kind === 'resumed') open.clear()
-  }
-  return raised.filter((finding) => !mayBeOlder(finding, events)).sort((a, b) => rank(a) - rank(b))
+  const position = events.findLastIndex((event) => event.kind === 'result' && event.callId === callId)
+  const result = events[position]
+  const { actor } = analyse(events.slice(0, position), options)
+  // An earlier call that is still open may be about to raise the same error.
+  if (!result || headOfQueue(actor.thread)?.call.id !== callId) return []
+  const before = currentFindings(actor, options)
+  actor.add(result)
+  return currentFindings(actor, options).filter(
+    (now) => !before.some((old) => reaches(old, now)) && !mayBeOlder(now, events),
+  )
 }
 
 const reaches = (old: Finding, now: Finding): boolean =>
@@ -119,14 +110,9 @@ export function turnBeforePrompt(
   events: readonly AgentEvent[],
   options: FindingOptions,
 ): FinishedTurn | undefined {
-  const reportState = createReportState(options)
-  const actor = new AgentAnalysis(reportState)
-  for (const event of events) {
-    reportState.turns.add(event)
-    actor.add(event)
-  }
-  const [finished, opened] = reportState.turns.list().slice(-2)
-  if (!finished || !opened || isBefore(opened.first, opened.last)) return undefined
-  const isPartial = finished.number === 1 && !finished.prompt && events.some(({ kind }) => kind === 'gap')
+  const { actor, turns } = analyse(events, options)
+  const [finished, opened] = turns.list().slice(-2)
+  if (!finished || !opened || actor.thread.turn?.lastStep) return undefined
+  const isPartial = finished.number === 1 && !finished.prompt && actor.thread.hasGap
   return { ...finished, isPartial }
 }

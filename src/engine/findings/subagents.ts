@@ -1,5 +1,6 @@
 import { RecentMap } from '../../util/recent-map.ts'
 import { type EventOf, refOf } from '../events/events.ts'
+import type { Thread } from '../state/thread.ts'
 import { AgentAnalysis } from './agent-analysis.ts'
 import { quote } from './quotes.ts'
 import type { ReportState } from './report-state.ts'
@@ -19,6 +20,10 @@ export class Subagents {
   /** Some have no log, and older logs announce none. */
   get count(): number {
     return Math.max(this.#announced, this.#seen)
+  }
+
+  get threads(): Thread[] {
+    return Array.from(this.#actors.values(), ({ thread }) => thread)
   }
 
   started(event: EventOf<'subagent-start'>): void {

@@ -3,7 +3,7 @@
  * Text from a log is shortened and has secrets masked, but is not escaped.
  */
 import type { CallOutcome, EventRef, Failure, Tokens, TurnOutcome } from '../events/events.ts'
-import type { Problem, Reason } from '../view/snapshot.ts'
+import type { Evidence, Problem, Reason } from '../view/snapshot.ts'
 
 export type Level = 'warning' | 'critical'
 
@@ -203,4 +203,6 @@ export interface Health {
   loopRisk: number
   /** The findings that still hold, most severe first. */
   reasons: Finding[]
+  /** The trouble that the user is being shown. With one, the status is always critical. */
+  alarm?: { reason: Reason; evidence: Evidence }
 }

@@ -2,7 +2,7 @@
 
 import type { Failure, FailureKind } from '../events/events.ts'
 import { overdueAfter } from '../state/durations.ts'
-import { failingRun, findLoop } from '../state/runs.ts'
+import { goesOn, type Repetition, repetitions } from '../state/runs.ts'
 import { stuckAfter } from '../state/silence.ts'
 import type { OpenCall, Thread } from '../state/thread.ts'
 import { awakeBetween, type Deadlines, MINUTE } from '../time.ts'
@@ -11,6 +11,11 @@ import { callEvidence, type Verdict, verdict } from './verdict.ts'
 
 const RETRIES = 3
 const RETRY_SPAN = 2 * MINUTE
+const SAME_ERRORS = 4
+const ANY_ERRORS = 5
+const SAME_CALLS = 5
+const CYCLE_ROUNDS = 3
+const POLL_PATIENCE = 30 * MINUTE
 
 const CAUSE_OF_FAILURE: Record<FailureKind, Cause> = {
   quota: 'capacity',
@@ -40,35 +45,35 @@ export function judgeRetrying({ retries }: Thread, deadlines: Deadlines): Verdic
   })
 }
 
-export function judgeFailing({ runs }: Thread): Verdict | undefined {
-  const run = failingRun(runs)
-  const latest = runs.recent.at(-1)
-  if (!run || !latest) return undefined
-  const { length: count, first } = run
+export function judgeFailing({ runs: { failures, recent } }: Thread): Verdict | undefined {
+  const latest = recent.at(-1)
+  if (!failures || !latest || (failures.attempts < ANY_ERRORS && failures.sameErrors < SAME_ERRORS))
+    return undefined
+  const { calls: count, first } = failures
+  const { call, result } = latest
   return verdict('failing', first.at, {
-    enteredAt: latest.ended.at,
-    evidence: { count, call: callEvidence(latest.call), error: latest.text, first, last: latest.ended },
+    enteredAt: result.at,
+    evidence: { count, call: callEvidence(call), error: result.text, first, last: result },
     cause: 'task',
     mark: `failures@${first.at}`,
   })
 }
 
 /** `servedAt`: when a sub-agent last worked for it. Polling for one is healthy however long that takes. */
-export function judgeLoop(
-  { runs, openCalls }: Thread,
-  servedAt: number,
-  deadlines: Deadlines,
-): Verdict | undefined {
-  const loop = findLoop(runs, servedAt, deadlines.sleeps)
-  const latest = loop?.calls.at(-1)
-  if (!loop || !latest) return undefined
-  const breaksOut = ({ call, key }: OpenCall) =>
-    call.role !== 'todo' && !loop.calls.some((repeated) => repeated.key === key)
-  if ([...openCalls.values()].some((open) => !open.hasNested && breaksOut(open))) return undefined
-  const { rounds: count, cycle, first } = loop
+export function judgeLoop(thread: Thread, servedAt: number, { sleeps }: Deadlines): Verdict | undefined {
+  const latest = thread.runs.recent.at(-1)
+  if (!latest) return undefined
+  const isLoop = ({ run, rounds, calls }: Repetition) =>
+    rounds >= (run.cycle === 1 ? SAME_CALLS : CYCLE_ROUNDS) &&
+    // A round with a poll in it is waiting for something, and checking on it is part of the wait.
+    (!calls.some(({ call }) => call.role === 'poll') ||
+      awakeBetween(sleeps, Math.max(run.first.at, servedAt), latest.result.at) >= POLL_PATIENCE)
+  const loop = repetitions(thread.runs).find(isLoop)
+  if (!loop || !goesOn(loop, thread)) return undefined
+  const { cycle, first } = loop.run
   return verdict('loop', first.at, {
-    enteredAt: latest.ended.at,
-    evidence: { count, cycle, call: callEvidence(latest.call), first, last: latest.ended },
+    enteredAt: latest.result.at,
+    evidence: { count: loop.rounds, cycle, call: callEvidence(latest.call), first, last: latest.result },
     cause: 'task',
     mark: `loop@${first.at}`,
   })

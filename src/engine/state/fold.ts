@@ -1,43 +1,51 @@
-import { RecentMap } from '../../util/recent-map.ts'
-import {
-  type AgentEvent,
-  type EventOf,
-  type EventRef,
-  isActivity,
-  refOf,
-  type SessionFacts,
-} from '../events/events.ts'
+import { type AgentEvent, type EventRef, isActivity, refOf, type SessionFacts } from '../events/events.ts'
 import { MINUTE, type Sleep } from '../time.ts'
 import { countEvent, createHistogram } from './band.ts'
-import { foldCall, foldResult } from './fold-calls.ts'
+import { foldApprovalAsked, foldApprovalDecided, foldCall, foldResult, openCall } from './fold-calls.ts'
+import {
+  closeEverything,
+  endUnloggedTurn,
+  foldPrompt,
+  foldTurnEnd,
+  foldTurnStart,
+  openTurn,
+  TEXT_KEPT,
+} from './fold-turns.ts'
 import { createRuns } from './runs.ts'
 import { noteHeartbeat, noteInput, noteOutput, passTime } from './silence.ts'
-import { isMidTurn, type Thread, type Turn } from './thread.ts'
+import { isMidTurn, type Thread, type TrackedCall } from './thread.ts'
 
 /** Rows are written out of order, results by any amount. Two others in a row this far back show that the clock was set. */
 export const MAX_DISORDER = 5 * MINUTE
-/** Of approvals, jobs and sub-agents, each. */
-const JOBS_KEPT = 200
-const CALLS_PER_TURN_KEPT = 2000
-/** Of a prompt or a reply, of which only the start is ever shown. */
-const TEXT_KEPT = 2000
 
-/** Applies one event to a thread. It works in place, since a log has millions of them. */
-export function fold(thread: Thread, event: AgentEvent, sleeps: readonly Sleep[] = []): void {
+/**
+ * Applies one event to a thread, in place, since a log has millions of them. Returns the call that the event
+ * starts, approves or finishes. Verdicts, findings, the hook and the sidecar all learn what happened from here.
+ */
+export function fold(
+  thread: Thread,
+  event: AgentEvent,
+  sleeps: readonly Sleep[] = [],
+): TrackedCall | undefined {
   if (!isActivity(event)) {
     foldCircumstance(thread, event)
-    return
+    return undefined
   }
   // With a gap, a turn's start may be in the part that was left unread.
-  if (thread.hasGap && !thread.turn && showsTurn(event)) startTurn(thread, refOf(event))
+  if (thread.hasGap && !thread.turn && showsTurn(event)) openTurn(thread, refOf(event))
   const ref = noteTime(thread, event, sleeps)
-  foldTurn(thread, event, ref)
-  foldModel(thread, event, ref)
-  foldWork(thread, event, ref, sleeps)
+  const tracked = foldActivity(thread, event, ref, sleeps)
+  const { turn } = thread
+  if (turn) turn.mayBeOver = event.kind === 'text' && event.mayEndTurn === true
+  if (turn && !turn.end && isStep(event)) turn.lastStep = ref
+  return tracked
 }
 
 const showsTurn = ({ kind }: AgentEvent): boolean =>
   kind === 'text' || kind === 'reasoning' || kind === 'request' || kind === 'heartbeat' || kind === 'turn-end'
+
+const isStep = ({ kind }: AgentEvent): boolean =>
+  kind === 'call' || kind === 'result' || kind === 'text' || kind === 'reasoning' || kind === 'retry'
 
 function noteTime(thread: Thread, event: AgentEvent, sleeps: readonly Sleep[]): EventRef {
   const ref = refOf(event)
@@ -63,7 +71,7 @@ function foldCircumstance(thread: Thread, event: AgentEvent): void {
       break
     case 'resumed':
       thread.resumedAt = event.at
-      if (thread.turn && thread.last) thread.turn.end ??= { event: thread.last, outcome: 'interrupted' }
+      endUnloggedTurn(thread)
       thread.turn?.jobs.clear()
       thread.delegations.clear()
       closeEverything(thread)
@@ -76,6 +84,7 @@ function foldCircumstance(thread: Thread, event: AgentEvent): void {
       break
     case 'lost':
       thread.mayHaveAdvanced = true
+      thread.runs = createRuns()
       for (const open of thread.openCalls.values()) open.mayBeOver = true
       break
   }
@@ -86,60 +95,34 @@ export function learnFacts(thread: Thread, facts: SessionFacts): void {
   for (const [name, value] of Object.entries(facts)) if (value !== undefined) known[name] = value
 }
 
-function closeEverything(thread: Thread): void {
-  thread.openCalls.clear()
-  thread.approvals.clear()
-  thread.retries = undefined
-  thread.runs = createRuns()
-}
-
-function startTurn(thread: Thread, start: EventRef): Turn {
-  closeEverything(thread)
-  noteInput(thread.silence, start)
-  thread.turn = {
-    start,
-    mayBeOver: false,
-    results: new RecentMap(CALLS_PER_TURN_KEPT),
-    jobs: new RecentMap(JOBS_KEPT),
-  }
-  return thread.turn
-}
-
-const openTurn = (thread: Thread, ref: EventRef): Turn =>
-  thread.turn && !thread.turn.end ? thread.turn : startTurn(thread, ref)
-
-function foldTurn(thread: Thread, event: AgentEvent, ref: EventRef): void {
-  if (thread.turn) thread.turn.mayBeOver = event.kind === 'text' && event.mayEndTurn === true
+function foldActivity(thread: Thread, event: AgentEvent, ref: EventRef, sleeps: readonly Sleep[]) {
   switch (event.kind) {
+    case 'call': {
+      const turn = openTurn(thread, ref)
+      // What the model said before a call is not its answer.
+      turn.reply = thread.retries = undefined
+      return foldCall(thread, turn, event, ref)
+    }
+    case 'result':
+      return foldResult(thread, event, ref, sleeps)
+    case 'approval-asked':
+      return foldApprovalAsked(thread, event)
+    case 'approval-decided':
+      return foldApprovalDecided(thread, event, ref)
     case 'turn-start':
-      startTurn(thread, ref)
+      foldTurnStart(thread, ref)
       break
     case 'prompt':
-      openTurn(thread, ref).results.clear()
-      thread.firstPrompt ??= event.text.slice(0, TEXT_KEPT)
-      thread.promptedAt = ref.at
-      thread.retries = undefined
-      thread.runs = createRuns()
-      noteInput(thread.silence, ref)
+      foldPrompt(thread, event, ref)
       break
     case 'turn-end':
-      endTurn(thread, event, ref)
+      foldTurnEnd(thread, event, ref)
       break
-    case 'compaction':
-      thread.retries = undefined
-      noteInput(thread.silence, ref)
-      break
+    default:
+      foldModel(thread, event, ref)
+      foldBackground(thread, event, ref)
   }
-}
-
-function endTurn(thread: Thread, { outcome, failure }: EventOf<'turn-end'>, ref: EventRef): void {
-  if (!thread.turn || thread.turn.end) return
-  thread.turn.end = { event: ref, outcome, failure }
-  thread.turn.results.clear()
-  for (const delegation of thread.delegations.values()) {
-    if (thread.openCalls.has(delegation.callId ?? '')) delegation.endedAt ??= ref.at
-  }
-  closeEverything(thread)
+  return undefined
 }
 
 function foldModel(thread: Thread, event: AgentEvent, ref: EventRef): void {
@@ -165,6 +148,10 @@ function foldModel(thread: Thread, event: AgentEvent, ref: EventRef): void {
       dropDoubtfulCalls(thread)
       noteOutput(thread.silence, ref, thread.facts.streams === true)
       break
+    case 'compaction':
+      thread.retries = undefined
+      noteInput(thread.silence, ref)
+      break
   }
 }
 
@@ -173,32 +160,8 @@ function dropDoubtfulCalls({ openCalls }: Thread): void {
   for (const [id, open] of openCalls) if (open.mayBeOver) openCalls.delete(id)
 }
 
-/** A tool of any name can turn out to be waiting on a sub-agent. */
-function markAsDelegating({ openCalls }: Thread, callId: string | undefined): void {
-  const open = callId === undefined ? undefined : openCalls.get(callId)
-  if (open) open.call = { ...open.call, role: 'delegate' }
-}
-
-function foldWork(thread: Thread, event: AgentEvent, ref: EventRef, sleeps: readonly Sleep[]): void {
+function foldBackground(thread: Thread, event: AgentEvent, ref: EventRef): void {
   switch (event.kind) {
-    case 'call': {
-      const turn = openTurn(thread, ref)
-      // What it said before a call is not its answer.
-      turn.reply = thread.retries = undefined
-      foldCall(thread, turn, event)
-      return
-    }
-    case 'result':
-      foldResult(thread, event, sleeps)
-      return
-    case 'approval-asked':
-      thread.approvals.set(event.id, event)
-      return
-    case 'approval-decided':
-      // The calls behind it have waited too.
-      if (thread.approvals.delete(event.id))
-        for (const open of thread.openCalls.values()) open.runningSince = ref.at
-      break
     case 'job-start':
       if (thread.turn) thread.turn.jobs.set(event.id, { label: event.label, wakes: event.wakes })
       break
@@ -209,10 +172,13 @@ function foldWork(thread: Thread, event: AgentEvent, ref: EventRef, sleeps: read
       job.endedAt ??= event.at
       break
     }
-    case 'subagent-start':
-      markAsDelegating(thread, event.callId)
+    case 'subagent-start': {
+      // A tool of any name can turn out to be waiting on a sub-agent.
+      const open = openCall(thread, event.callId)
+      if (open) open.call = { ...open.call, role: 'delegate' }
       thread.delegations.set(event.id, { label: event.label, callId: event.callId, startedAt: event.at })
       break
+    }
     case 'subagent-end': {
       const { label = '', startedAt = event.at } = thread.delegations.get(event.id) ?? {}
       thread.delegations.set(event.id, { label, startedAt, endedAt: event.at })

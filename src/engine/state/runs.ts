@@ -1,106 +1,98 @@
+/** The one detector of repeats and failures. Verdicts and findings set their own thresholds on its runs. */
 import { keepRecent } from '../../util/samples.ts'
-import type { CallOutcome, EventRef, ToolCall } from '../events/events.ts'
-import { awakeBetween, MINUTE, type Sleep } from '../time.ts'
+import type { EventRef } from '../events/events.ts'
 import { resultKey } from './sameness.ts'
+import type { FinishedCall, Thread } from './thread.ts'
 
-const SAME_ERRORS = 4
-const ANY_ERRORS = 5
-const SAME_CALLS = 5
-const CYCLE_ROUNDS = 3
 const LONGEST_CYCLE = 4
 const EXIT_CODE_ALONE = /^(?:\(no output\)\s*)?(?:\[?exit code:? -?\d+\]?)?$/i
-const POLL_PATIENCE = 30 * MINUTE
 
-export interface FinishedCall {
-  call: ToolCall
-  key: number
-  outcome: CallOutcome
-  text: string
-  started: EventRef
-  ended: EventRef
-  /** Worked out on first need, since most results are never compared. */
-  textKey?: number
-}
-
-/** Consecutive calls with something in common. */
-interface Run {
-  length: number
+/** Calls in a row that failed. */
+export interface FailureRun {
   first: EventRef
+  calls: number
+  /** A batch is one attempt: the model sent all its calls before it saw any of them fail. */
+  attempts: number
+  /** How many of the latest attempts failed with one error. */
+  sameErrors: number
 }
 
-/** What the latest calls have in common. */
+/** Calls that each repeat the one `cycle` before them, result included. */
+export interface RepeatRun {
+  first: EventRef
+  cycle: number
+  /** In calls, the first round included. */
+  length: number
+}
+
+/** What the latest calls have in common. A run is the same object for as long as it lasts. */
 export interface Runs {
   recent: FinishedCall[]
-  failures?: Run
-  sameFailures?: Run
-  /** At index n − 1, the calls that each repeat the one n before, the first round included. */
-  repeats: (Run | undefined)[]
+  failures?: FailureRun
+  /** By cycle, from 1. */
+  repeats: (RepeatRun | undefined)[]
 }
 
 export const createRuns = (): Runs => ({ recent: [], repeats: [] })
 
 export function textKeyOf(finished: FinishedCall): number {
-  finished.textKey ??= resultKey(finished.text)
+  finished.textKey ??= resultKey(finished.result.text)
   return finished.textKey
 }
 
-const haveSameResult = (a: FinishedCall, b: FinishedCall): boolean =>
-  a.outcome === b.outcome && (a.text === b.text || textKeyOf(a) === textKeyOf(b))
+export const haveSameResult = (a: FinishedCall, b: FinishedCall): boolean =>
+  a.result.outcome === b.result.outcome && (a.result.text === b.result.text || textKeyOf(a) === textKeyOf(b))
 
-/** Searches that find nothing all fail alike, without a word, and that is no error in common. */
-const haveSameError = (a: FinishedCall, b: FinishedCall): boolean =>
-  haveSameResult(a, b) && (a.key === b.key || !EXIT_CODE_ALONE.test(a.text.trim()))
+/** Equal for one error. A `grep` with no match and a failed `test` both print nothing, but share no error. */
+export const errorKey = (failed: FinishedCall): number =>
+  EXIT_CODE_ALONE.test(failed.result.text.trim()) ? failed.key : textKeyOf(failed)
 
-const extend = (run: Run | undefined, first: EventRef, lengthSoFar = 0): Run => ({
-  length: (run?.length ?? lengthSoFar) + 1,
-  first: run?.first ?? first,
-})
+function extendFailures({ failures, recent }: Runs, failed: FinishedCall): FailureRun {
+  const previous = recent.at(-1)
+  if (!failures || !previous) return { first: failed.started, calls: 1, attempts: 1, sameErrors: 1 }
+  failures.calls++
+  if (previous.batch === failed.batch) return failures
+  failures.attempts++
+  failures.sameErrors = errorKey(previous) === errorKey(failed) ? failures.sameErrors + 1 : 1
+  return failures
+}
 
-export function addFinishedCall(runs: Runs, finished: FinishedCall): void {
-  const previous = runs.recent.at(-1)
-  const hasFailed = finished.outcome === 'failed'
-  const repeatsError = hasFailed && previous !== undefined && haveSameError(previous, finished)
-  runs.failures = hasFailed ? extend(runs.failures, finished.started) : undefined
-  runs.sameFailures = hasFailed
-    ? extend(repeatsError ? runs.sameFailures : undefined, finished.started)
-    : undefined
+function extendRepeats({ repeats, recent }: Runs, cycle: number, finished: FinishedCall) {
+  const earlier = recent.at(-cycle)
+  if (earlier?.key !== finished.key || !haveSameResult(earlier, finished)) return undefined
+  const run = repeats[cycle - 1] ?? { first: earlier.started, cycle, length: cycle }
+  // A script that runs one command five times has asked for it once.
+  if (earlier.batch !== finished.batch) run.length++
+  return run
+}
 
-  for (let cycle = 1; cycle <= LONGEST_CYCLE; cycle++) {
-    const earlier = runs.recent.at(-cycle)
-    const repeats = earlier?.key === finished.key && haveSameResult(earlier, finished)
-    runs.repeats[cycle - 1] = repeats ? extend(runs.repeats[cycle - 1], earlier.started, cycle) : undefined
-  }
+export function addToRuns(runs: Runs, finished: FinishedCall): void {
+  runs.failures = finished.result.outcome === 'failed' ? extendFailures(runs, finished) : undefined
+  for (let cycle = 1; cycle <= LONGEST_CYCLE; cycle++)
+    runs.repeats[cycle - 1] = extendRepeats(runs, cycle, finished)
   keepRecent(runs.recent, finished, LONGEST_CYCLE)
 }
 
-export function failingRun({ failures, sameFailures }: Runs): Run | undefined {
-  if (failures && failures.length >= ANY_ERRORS) return failures
-  return sameFailures && sameFailures.length >= SAME_ERRORS ? failures : undefined
-}
-
-export interface Loop {
-  cycle: number
+export interface Repetition {
+  run: RepeatRun
   rounds: number
-  first: EventRef
-  /** One round, oldest first. */
+  /** The latest round, oldest first. */
   calls: FinishedCall[]
 }
 
-export function findLoop(
-  { recent, repeats }: Runs,
-  servedAt: number,
-  sleeps: readonly Sleep[],
-): Loop | undefined {
-  for (let cycle = 1; cycle <= LONGEST_CYCLE; cycle++) {
-    const run = repeats[cycle - 1]
-    if (!run || run.length < (cycle === 1 ? SAME_CALLS : cycle * CYCLE_ROUNDS)) continue
-    const calls = recent.slice(-cycle)
-    // A round with a poll in it is waiting for something, and checking on it is part of the wait.
-    const isWaiting = calls.some(({ call }) => call.role === 'poll')
-    const lasted = awakeBetween(sleeps, Math.max(run.first.at, servedAt), recent.at(-1)?.ended.at ?? 0)
-    if (!isWaiting || lasted >= POLL_PATIENCE) {
-      return { cycle, rounds: Math.floor(run.length / cycle), first: run.first, calls }
-    }
-  }
-  return undefined
-}
+/** A, B, A, B is a cycle of two, and not also one of four. */
+const hasShorterCycle = (calls: readonly FinishedCall[]): boolean =>
+  calls.some((_, shift) => shift > 0 && calls.every(({ key }, i) => key === calls.at(i - shift)?.key))
+
+/** The runs of repeats, shortest cycle first. */
+export const repetitions = ({ repeats, recent }: Runs): Repetition[] =>
+  repeats
+    .filter((run) => run !== undefined)
+    .map((run) => ({ run, rounds: Math.floor(run.length / run.cycle), calls: recent.slice(-run.cycle) }))
+    .filter(({ calls }) => !hasShorterCycle(calls))
+
+/** A repetition is over as soon as another call begins. */
+export const goesOn = ({ calls }: Repetition, { openCalls }: Thread): boolean =>
+  [...openCalls.values()].every(
+    ({ call, key, hasNested }) => hasNested || call.role === 'todo' || calls.some((done) => done.key === key),
+  )

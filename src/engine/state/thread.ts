@@ -7,9 +7,22 @@ import { createSilence, type Silence } from './silence.ts'
 
 const ITEMS_KEPT = 200
 
+/** The calls that the model sent in one reply, with those that their scripts made. */
+export interface Batch {
+  replyId?: string
+  /** A result has come, so the next call is from a new reply, unless its `replyId` says otherwise. */
+  isAnswered: boolean
+}
+
+export const createBatch = (): Batch => ({ isAnswered: false })
+
 export interface OpenCall {
   call: ToolCall
+  /** Equal for the same tool with the same arguments. */
   key: number
+  batch: Batch
+  /** Absent where the log shows none. */
+  approval?: 'pending' | 'allowed' | 'denied'
   /** The same call was made earlier in the turn. */
   isRepeat: boolean
   durationKey: number
@@ -21,6 +34,24 @@ export interface OpenCall {
   /** Its result may have been in a row that could not be read. */
   mayBeOver?: boolean
 }
+
+export interface FinishedCall extends OpenCall {
+  result: EventOf<'result'>
+  /** Worked out on first need, since most results are never compared. */
+  textKey?: number
+}
+
+/** A call is one object from its start to its result, so whoever keeps it sees how it ends. */
+export type TrackedCall = OpenCall | FinishedCall
+
+export const isFinished = (tracked: TrackedCall): tracked is FinishedCall => 'result' in tracked
+
+export const isOpen = (tracked: TrackedCall, { openCalls }: Thread): boolean =>
+  openCalls.get(tracked.call.id) === tracked
+
+/** Such a call waits on other work or on the user, so neither its repeats nor its time say anything of the agent. */
+export const isWaiting = ({ role }: ToolCall): boolean =>
+  role === 'poll' || role === 'delegate' || role === 'question' || role === 'plan' || role === 'permission'
 
 export interface Job {
   label: string
@@ -49,6 +80,8 @@ export interface Retries {
 export interface Turn {
   start: EventRef
   end?: { event: EventRef; outcome: TurnOutcome; failure?: Failure }
+  /** The latest call, result, reply or retry. Absent until the model has done something. */
+  lastStep?: EventRef
   reply?: string
   /** The last thing logged is a reply that may have ended the turn. */
   mayBeOver: boolean
@@ -57,7 +90,7 @@ export interface Turn {
   jobs: Map<string, Job>
 }
 
-/** What one agent, main or sub, has done, reduced to what a verdict needs. Its size is bounded. */
+/** What one agent, main or sub, has done, reduced to what verdicts and findings need. Its size is bounded. */
 export interface Thread {
   facts: SessionFacts
   startedAt?: number
@@ -72,8 +105,9 @@ export interface Thread {
   wasBackdated: boolean
   turn?: Turn
   openCalls: Map<string, OpenCall>
+  batch: Batch
   lastResultAt: number
-  approvals: Map<string, EventOf<'approval-asked'>>
+  approvals: RecentMap<string, EventOf<'approval-asked'>>
   delegations: Map<string, Delegation>
   retries?: Retries
   runs: Runs
@@ -89,6 +123,7 @@ export interface Thread {
 export const createThread = (facts: SessionFacts = {}): Thread => ({
   facts,
   openCalls: new RecentMap(ITEMS_KEPT),
+  batch: createBatch(),
   lastResultAt: 0,
   approvals: new RecentMap(ITEMS_KEPT),
   delegations: new RecentMap(ITEMS_KEPT),

@@ -1,28 +1,16 @@
 import type { Episode } from '../notify/episodes.ts'
 import type { Verdict } from '../rules/verdict.ts'
 import { drawBand } from '../state/band.ts'
-import { lastEventAt, type Session, type Thread } from '../state/thread.ts'
-import { maskedExcerpt, presentEvidence } from './evidence.ts'
+import { lastEventAt, type Session } from '../state/thread.ts'
+import { presentEvidence } from './evidence.ts'
 import type { Band, SessionView } from './snapshot.ts'
-
-const TITLE_LENGTH = 80
+import { titleOf } from './title.ts'
 
 /** What only the watcher of a session knows. */
 export type Surroundings = Pick<
   SessionView,
   'key' | 'agent' | 'agentName' | 'id' | 'seen' | 'dismissed' | 'owner' | 'pid' | 'files' | 'band'
 >
-
-const titles = new WeakMap<Thread, { raw: string; shown: string }>()
-
-function titleOf(main: Thread): string {
-  const raw = main.facts.title ?? main.firstPrompt ?? ''
-  const known = titles.get(main)
-  if (known?.raw === raw) return known.shown
-  const shown = maskedExcerpt(raw.trim().split('\n')[0] ?? '', TITLE_LENGTH)
-  titles.set(main, { raw, shown })
-  return shown
-}
 
 /** After a gap the band starts where reading did: the unread part was not quiet. */
 export function bandOf({ main, subagents }: Session, now: number): Band {

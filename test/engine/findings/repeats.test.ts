@@ -50,6 +50,12 @@ describe('identical calls', () => {
     expect(new Set(found.map(({ id }) => id)).size).toBe(2)
   })
 
+  test.each(['ok', 'failed'])('are no loop while their results change (%s)', (outcome) => {
+    const s = session()
+    s.times(9, (i) => s.use(shell('tail -1 build.log'), outcome, `step ${i}`))
+    expect(s.report().findings).toEqual([])
+  })
+
   test('are counted for each sub-agent apart', () => {
     const s = session().emit({ kind: 'subagent-start', id: 'a', label: 'Audit' })
     s.times(2, () => [s, s.as('a'), s.as('b')].map((actor) => actor.run('make')))
@@ -68,7 +74,7 @@ describe('identical calls', () => {
     runScript('a')
     expect(s.report().findings).toEqual([])
     for (const id of ['b', 'c']) runScript(id)
-    expect(s.report().findings).toMatchObject([{ count: 3, evidence: { tool: 'run_code' } }])
+    expect(s.report().findings).toMatchObject([{ count: 3, evidence: { tool: 'bash' } }])
   })
 
   test('follow the thresholds that are set', () => {
@@ -102,14 +108,18 @@ describe('near-identical calls', () => {
     expect(s.levels('similar-calls')).toEqual([['warning', 4]])
   })
 
-  test('include one command with words added and dropped, whatever it prints', () => {
+  test('include one command with words added and dropped, whatever error it prints', () => {
     const s = session()
-    for (const flag of ['', ' -x', ' -x -q', ' -q']) s.run(`pytest tests/test_cart.py${flag}`, `ran${flag}`)
+    for (const flag of ['', ' -x', ' -x -q', ' -q']) s.fail(`pytest tests/test_cart.py${flag}`, `ran${flag}`)
     expect(s.levels('similar-calls')).toEqual([['warning', 4]])
   })
 
   test.each([
     ['paging through a file', (s, i) => s.run(`sed -n '${i}00,${i}99p' src/server/routes.ts`, `page ${i}`)],
+    [
+      'a log read with other options',
+      (s, i) => s.run(`tail${' -q'.repeat(i % 2)} var/log/build.log`, `line ${i}`),
+    ],
     ['a silent command on each file', (s, i) => s.run(`git add src/server/route${i}.ts`, '')],
     ['an edit of each file', (s, i) => s.use(write(`src/server/route${i}.ts`))],
     ['a batch sent at once', (s, i) => s.call(`c${i}`, shell(`gh issue view 10${i} --json title`))],
@@ -152,6 +162,11 @@ describe('cycles', () => {
 
   test('are at most four calls long', () => {
     expect(cycle(['make', 'ls', 'pwd', 'date', 'id'], 20).found('cycle')).toEqual([])
+  })
+
+  test('are none while a result changes', () => {
+    const s = session()
+    expect(s.times(6, (i) => s.run('make').run('git log -1', `commit ${i}`)).report().findings).toEqual([])
   })
 
   test('leave out a test that is run again after each new edit', () => {

@@ -197,7 +197,7 @@ describe('health', () => {
     s.clock.at += 60_000
     s.emit({ kind: 'approval-decided', id: 'a', allowed: true }).say('Building').say('Still').result('c')
     s.fail('ls', 'gone').call('p', tool('wait', 'poll')).clock.at += 60_000
-    expect(s.result('p').insight.health()).toEqual({
+    expect(s.result('p').insight.health(s.clock.at)).toEqual({
       status: 'healthy',
       calls: 3,
       errors: 1,
@@ -218,15 +218,33 @@ describe('health', () => {
     [9, 'critical', 1],
   ])('after one call has failed %i times', (count, status, loopRisk) => {
     const s = session()
-    expect(s.times(count, () => s.fail('make', 'No rule')).insight.health()).toMatchObject({
+    expect(s.times(count, () => s.fail('make', 'No rule')).insight.health(s.clock.at)).toMatchObject({
       status,
       loopRisk,
     })
   })
 
+  test('is critical whenever the verdict is erroring, though no finding holds', () => {
+    const s = session().prompt()
+    s.times(5, (i) => s.fail(['make', 'ls src', 'git pull', 'cargo check', 'id'][i], `error ${i}`))
+    expect(s.insight.health(s.clock.at)).toMatchObject({
+      status: 'critical',
+      reasons: [],
+      alarm: { reason: 'failing' },
+    })
+    expect(s.run('pwd').insight.health(s.clock.at).status).toBe('healthy')
+    expect(s.end('failed', overloaded).insight.health(s.clock.at).alarm.reason).toBe('turn-failed')
+  })
+
+  test('is good while a repeated call keeps showing something new', () => {
+    const s = session().prompt()
+    s.times(9, (i) => s.run('tail -1 build.log', `step ${i}`))
+    expect(s.insight.health(s.clock.at)).toMatchObject({ status: 'healthy', loopRisk: 0 })
+  })
+
   test('recovers as the findings pass, which the report still holds', () => {
     const s = session({ contextWindow: 100 }).prompt().usage({ input: 99 }).run('rm -rf build')
-    const reasons = () => s.insight.health().reasons.map(({ rule, level }) => `${level} ${rule}`)
+    const reasons = () => s.insight.health(s.clock.at).reasons.map(({ rule, level }) => `${level} ${rule}`)
     s.times(3, () => s.fail('make', 'No rule'))
     expect(reasons()).toEqual([
       'critical same-error',
@@ -236,7 +254,7 @@ describe('health', () => {
     ])
     s.usage({ input: 10 }).end().prompt().work(98)
     expect(reasons()).toEqual(['warning same-error'])
-    expect(s.work(1).insight.health().status).toBe('healthy')
+    expect(s.work(1).insight.health(s.clock.at).status).toBe('healthy')
     expect(s.report().findings).toHaveLength(5)
   })
 })

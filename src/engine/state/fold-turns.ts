@@ -1,0 +1,66 @@
+/** The one place that decides where a turn begins and ends. */
+import { RecentMap } from '../../util/recent-map.ts'
+import type { EventOf, EventRef } from '../events/events.ts'
+import { createRuns } from './runs.ts'
+import { noteInput } from './silence.ts'
+import { createBatch, type Thread, type Turn } from './thread.ts'
+
+const JOBS_KEPT = 200
+const CALLS_PER_TURN_KEPT = 2000
+/** Of a prompt or a reply, of which only the start is ever shown. */
+export const TEXT_KEPT = 2000
+
+export function closeEverything(thread: Thread): void {
+  thread.openCalls.clear()
+  thread.approvals.clear()
+  thread.retries = undefined
+  thread.runs = createRuns()
+  thread.batch = createBatch()
+}
+
+/** Ends a turn whose end was never logged, and shows only by what follows it. */
+export function endUnloggedTurn({ turn }: Thread): void {
+  if (turn)
+    turn.end ??= { event: turn.lastStep ?? turn.start, outcome: turn.mayBeOver ? 'completed' : 'interrupted' }
+}
+
+/** The turn under way, or else a new one. */
+export function openTurn(thread: Thread, start: EventRef): Turn {
+  if (thread.turn && !thread.turn.end) return thread.turn
+  closeEverything(thread)
+  noteInput(thread.silence, start)
+  thread.turn = {
+    start,
+    mayBeOver: false,
+    results: new RecentMap(CALLS_PER_TURN_KEPT),
+    jobs: new RecentMap(JOBS_KEPT),
+  }
+  return thread.turn
+}
+
+export function foldTurnStart(thread: Thread, ref: EventRef): void {
+  if (thread.turn?.lastStep) endUnloggedTurn(thread)
+  openTurn(thread, ref)
+  noteInput(thread.silence, ref)
+}
+
+/** A prompt in the middle of a turn steers that turn, and opens no other. */
+export function foldPrompt(thread: Thread, { text }: EventOf<'prompt'>, ref: EventRef): void {
+  if (thread.turn?.mayBeOver) endUnloggedTurn(thread)
+  openTurn(thread, ref).results.clear()
+  thread.firstPrompt ||= text.slice(0, TEXT_KEPT).trim()
+  thread.promptedAt = ref.at
+  thread.retries = undefined
+  thread.runs = createRuns()
+  noteInput(thread.silence, ref)
+}
+
+export function foldTurnEnd(thread: Thread, { outcome, failure }: EventOf<'turn-end'>, ref: EventRef): void {
+  if (!thread.turn || thread.turn.end) return
+  thread.turn.end = { event: ref, outcome, failure }
+  thread.turn.results.clear()
+  for (const delegation of thread.delegations.values()) {
+    if (thread.openCalls.has(delegation.callId ?? '')) delegation.endedAt ??= ref.at
+  }
+  closeEverything(thread)
+}
