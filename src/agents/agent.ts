@@ -53,6 +53,8 @@ export interface KnownLog {
   id: string
   parentId?: string
   file: string
+  /** The folder that it works in. */
+  cwd?: string
   lastEventAt: number
 }
 

@@ -12,8 +12,9 @@ const blindLocks: LockWatch = {
   heldFiles: async () => [],
 }
 
-export function createLockWatch(): LockWatch {
+/** `wake` is called when an answer has come too late for its `check`. Without it, `check` waits. */
+export function createLockWatch(wake?: () => void): LockWatch {
   if (process.platform === 'linux') return linuxLocks()
-  if (process.platform === 'darwin') return macosLocks(runProgram)
+  if (process.platform === 'darwin') return macosLocks(runProgram, wake)
   return blindLocks
 }

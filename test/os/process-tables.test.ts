@@ -50,6 +50,7 @@ describe('macOS', () => {
       startedAt: Date.UTC(2026, 11, 31, 5),
       command: ['claude', '--resume'],
       tty: '/dev/ttys001',
+      leadsSession: false,
     })
   })
 

@@ -32,6 +32,12 @@ describe('real processes', () => {
     expect(await createProcessWatch().check([{ pid, start: earlier }], 0)).toEqual(['gone'])
   })
 
+  it('do not pass for a process that ran before they started', async () => {
+    const { pid } = await startIdleChild()
+    const ids = [Date.now(), Date.now() - 60_000].map((ranAt) => ({ pid, ranAt }))
+    expect(await createProcessWatch().check(ids, 0)).toEqual(['alive', 'gone'])
+  })
+
   it('are unknown by a start in a strange form, or by a number that is no pid', async () => {
     const ids = [{ pid: process.pid, start: 'noon' }, ...[0, -1, 1.5, 2 ** 40].map((pid) => ({ pid }))]
     expect(await createProcessWatch().check(ids, 0)).toEqual(ids.map(() => 'unknown'))
@@ -56,7 +62,7 @@ describe('real processes', () => {
 describe('a watch on a table that is costly to ask', () => {
   const ids = [{ pid: process.pid }, { pid: process.ppid }]
 
-  function costlyWatch(answer = (pids) => pids.map((pid) => ({ pid }))) {
+  function costlyWatch(answer = (pids) => pids.map((pid) => ({ pid, startedAt: 0 }))) {
     const asked = []
     const list = async (pids) => {
       asked.push(pids)

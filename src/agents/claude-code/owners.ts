@@ -1,5 +1,5 @@
 import type { Owner } from '../../engine/events/presence.ts'
-import { createProcessWatch } from '../../os/processes.ts'
+import { createProcessWatch, type ProcessWatch } from '../../os/processes.ts'
 import { createPidDomainTest } from './pid-domain.ts'
 import type { Status } from './status-files.ts'
 
@@ -19,9 +19,13 @@ const keyOf = ({ sessionId, process, startedAt }: Status) => `${sessionId} ${pro
 
 /** Follows the processes behind this machine's status files, and remembers those that have left. */
 export class Owners {
-  readonly #processes = createProcessWatch()
+  readonly #processes: ProcessWatch
   readonly #isOwnDomain = createPidDomainTest()
   #claims = new Map<string, Claim>()
+
+  constructor(processes = createProcessWatch()) {
+    this.#processes = processes
+  }
 
   async check(statuses: readonly Status[], now: number): Promise<Claim[]> {
     const visible = statuses.filter(({ pidDomain }) => this.#isOwnDomain(pidDomain))

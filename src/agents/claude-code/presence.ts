@@ -4,6 +4,7 @@ import type { Problem } from '../../engine/view/snapshot.ts'
 import { pendingRequestsFolder } from '../../store/hook-payloads.ts'
 import { beckonPaths } from '../../store/paths.ts'
 import type { PresenceOptions, PresenceSource } from '../agent.ts'
+import { openProcesses } from '../shared/processes/local.ts'
 import { systemMessage } from '../shared/unreadable.ts'
 import { HandedOverCalls } from './handed-over.ts'
 import { type Claim, Owners } from './owners.ts'
@@ -20,10 +21,11 @@ function strongestClaims(claims: readonly Claim[]): Claim[] {
   return [...bySession.values()]
 }
 
-export function openPresence({ root, settings, sources }: PresenceOptions): PresenceSource {
+export function openPresence(options: PresenceOptions, processes = openProcesses(options)): PresenceSource {
+  const { root, settings, sources } = options
   const files = new StatusFiles(join(root.path, 'sessions'))
   const dataFolder = beckonPaths().data
-  const owners = sources === 'all' && root.local ? new Owners() : undefined
+  const owners = processes && new Owners(processes)
   const handedOver = sources === 'all' ? new HandedOverCalls(dataFolder, settings.shellTools) : undefined
 
   function presenceOf({ status, owner, deliberateExit }: Claim): Presence {
@@ -53,7 +55,7 @@ export function openPresence({ root, settings, sources }: PresenceOptions): Pres
       return {
         sessions: new Map(claims.map((claim) => [claim.status.sessionId, presenceOf(claim)])),
         loaded: claims.filter(({ owner }) => owner !== 'gone').map(({ status }) => status.sessionId),
-        problems,
+        problems: [...problems, ...(processes?.problems() ?? [])],
       }
     },
   }

@@ -1,8 +1,8 @@
 import type { Agent } from '../agent.ts'
 import { DshDecoder } from './decoder.ts'
 import { dshLayout } from './layout.ts'
-import { openDshPresence } from './presence.ts'
-import { dshLink } from './presence-command.ts'
+import { dshLink } from './presence/command.ts'
+import { openDshPresence } from './presence/index.ts'
 
 export const dsh: Agent = {
   id: 'dsh',

@@ -110,6 +110,8 @@ export type ProblemCode =
   | 'database-store'
   | 'root-missing'
   | 'watch-failed'
+  /** Listing this machine's processes fails or is slow. */
+  | 'process-list'
   | 'settings-unreadable'
   /** `key` names the setting. */
   | 'bad-setting'

@@ -1,4 +1,5 @@
 import { type BigIntStats, statSync } from 'node:fs'
+import { BackgroundTask } from '../../util/background-task.ts'
 import { probePid } from '../processes/table.ts'
 import type { Run } from '../run.ts'
 import { FREE, type Lock, type LockWatch, UNKNOWN } from './watch.ts'
@@ -15,11 +16,12 @@ interface Answer {
 }
 
 /** macOS does not list flocks. The agents keep a lock file open only while they hold it, so that stands in. */
-export function macosLocks(run: Run): LockWatch {
+export function macosLocks(run: Run, wake?: () => void): LockWatch {
+  const lsof = new BackgroundTask(wake)
   const answers = new Map<string, Answer>()
 
   function isStale(answer: Answer | undefined, { ino }: BigIntStats, now: number): boolean {
-    if (answer?.inode !== ino) return true
+    if (answer?.inode !== ino || Math.abs(now - answer.askedAt) >= TRUST_MS) return true
     if (answer.lock.state === 'held') return probePid(answer.lock.pid) === 'unused'
     return answer.doubted === true && now - answer.askedAt >= RECHECK_MS
   }
@@ -37,7 +39,8 @@ export function macosLocks(run: Run): LockWatch {
 
   return {
     async check(files, now) {
-      for (const [file, { askedAt }] of answers) if (Math.abs(now - askedAt) >= TRUST_MS) answers.delete(file)
+      for (const [file, { askedAt }] of answers)
+        if (Math.abs(now - askedAt) >= 2 * TRUST_MS) answers.delete(file)
       const locks = new Map<string, Lock>()
       const existing = new Map<string, BigIntStats>()
       for (const file of files) {
@@ -48,8 +51,11 @@ export function macosLocks(run: Run): LockWatch {
         }
       }
       if ([...existing].some(([file, stats]) => isStale(answers.get(file), stats, now)))
-        await ask(existing, now)
-      for (const file of existing.keys()) locks.set(file, answers.get(file)?.lock ?? UNKNOWN)
+        await lsof.run(() => ask(existing, now))
+      for (const [file, { ino }] of existing) {
+        const answer = answers.get(file)
+        locks.set(file, answer?.inode === ino ? answer.lock : UNKNOWN)
+      }
       return locks
     },
     recheck(file) {

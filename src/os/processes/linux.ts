@@ -1,5 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import { readFile, readlink } from 'node:fs/promises'
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { type ProcessInfo, type ProcessTable, pickVariables } from './table.ts'
 
@@ -36,11 +35,20 @@ export function linuxProcesses(proc = '/proc'): ProcessTable {
       }
     },
     isSameStart: (noted, start) => (/^\d{1,15}$/.test(noted) ? noted === start : undefined),
-    cwd: (pid) => readlink(`${proc}/${pid}/cwd`).catch(() => undefined),
+    cwd: async (pid) => ifReadable(() => readlinkSync(`${proc}/${pid}/cwd`)),
     async variables(pid, names) {
-      const text = await readFile(`${proc}/${pid}/environ`, 'utf8').catch(() => undefined)
+      const text = ifReadable(() => readFileSync(`${proc}/${pid}/environ`, 'utf8'))
       return text ? pickVariables(text.split('\0'), names) : undefined
     },
+  }
+}
+
+/** A process may have left, or be another user's. */
+function ifReadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read()
+  } catch {
+    return undefined
   }
 }
 
@@ -54,6 +62,7 @@ function parseStat(text: string, bootedAt: number): Omit<ProcessInfo, 'pid' | 'c
     start: field(22),
     startedAt: Math.round(bootedAt + Number(field(22)) * MS_PER_TICK),
     tty: pseudoTerminal(Number(field(7))),
+    leadsSession: Number(field(6)) === Number.parseInt(text, 10),
   }
 }
 

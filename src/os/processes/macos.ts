@@ -54,6 +54,7 @@ function toProcess([, pid, parentPid, state, tty, start = '', command = '']: Reg
       startedAt: toEpoch(start),
       command: command.match(ARGUMENT) ?? [],
       tty: tty?.startsWith('?') ? undefined : `/dev/${tty}`,
+      leadsSession: state?.includes('s'),
     },
   ]
 }

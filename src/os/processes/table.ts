@@ -9,6 +9,8 @@ export interface ProcessInfo {
   command: string[]
   /** Its controlling terminal, such as `/dev/pts/3`. */
   tty?: string
+  /** It has called setsid(2), as the commands that an agent runs do. Windows has no such thing. */
+  leadsSession?: boolean
 }
 
 /** One platform's view of its processes. Undefined always means that it cannot tell. */

@@ -23,6 +23,10 @@ export const en: Advice = {
     'A folder named in the settings is missing',
     'Mount it, or correct “roots” in the settings.',
   ],
+  'process-list': [
+    'Running programs cannot be listed, or only slowly',
+    'Alarms still come, but an agent that crashes may go unnoticed. Check that ps (on Windows, PowerShell) may run.',
+  ],
   'watch-failed': [
     'A log or folder cannot be watched, so it is polled',
     'Alarms may come a little later. On Linux, raise fs.inotify.max_user_watches.',

@@ -27,6 +27,10 @@ export const fr: Advice = {
     'Un dossier indiqué dans les réglages est introuvable',
     'Montez-le, ou corrigez « roots » dans les réglages.',
   ],
+  'process-list': [
+    'La liste des programmes en cours est indisponible ou lente',
+    'Les alertes continuent, mais le plantage d’un agent peut passer inaperçu. Vérifiez que ps (PowerShell sous Windows) peut s’exécuter.',
+  ],
   'watch-failed': [
     'Un dossier ne peut pas être surveillé, il est donc relu régulièrement',
     'Les alertes peuvent tarder un peu. Sous Linux, augmentez fs.inotify.max_user_watches.',

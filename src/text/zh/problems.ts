@@ -9,6 +9,10 @@ export const zh: Advice = {
   'not-understood': ['无法识别该版本的代理', '请更新 Beckon。在此之前可能缺少它的状态判断。'],
   'database-store': ['该代理把会话存在数据库中，Beckon 无法读取', '将代理改为写日志文件后即可监视。'],
   'root-missing': ['设置中指定的文件夹不存在', '请挂载它，或修改设置中的“roots”。'],
+  'process-list': [
+    '无法列出正在运行的程序，或列出很慢',
+    '提醒照常发出，但代理崩溃可能不会被发现。请检查 ps（Windows 上为 PowerShell）能否运行。',
+  ],
   'watch-failed': [
     '无法监听某个文件夹，已改为轮询',
     '提醒可能稍有延迟。在 Linux 上可调高 fs.inotify.max_user_watches。',

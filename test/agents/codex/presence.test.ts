@@ -91,9 +91,9 @@ it('follows the titles as they are added to and rewritten', async () => {
 })
 
 describe('the terminal of a thread on the server', () => {
-  const client = (pid, cwd, ...args) => ({
+  const client = (pid, folder, ...args) => ({
     pid,
-    cwd,
+    folder,
     command: ['/opt/bin/codex', ...args],
     tty: '/dev/pts/1',
   })
@@ -105,12 +105,9 @@ describe('the terminal of a thread on the server', () => {
     ['is not guessed between two terminals', ['/a'], [client(1, '/a'), client(2, '/a')], undefined],
     ['is not guessed between two threads', ['/a', '/a'], [client(1, '/a')], undefined],
   ])('%s', async (_, folders, processes, pid) => {
-    const table = {
-      list: async () => processes,
-      cwd: async (id) => processes.find((each) => each.pid === id).cwd,
-    }
+    const find = async (program) => processes.filter(({ command }) => program.matches(command))
     const wake = vi.fn()
-    const terminals = new Terminals(table, wake)
+    const terminals = new Terminals({ find }, wake)
     const served = new Map(folders.map((cwd, index) => [`thread ${index}`, { cwd }]))
     terminals.of(served)
     await eventually(() => expect(wake).toHaveBeenCalled())

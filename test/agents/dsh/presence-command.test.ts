@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { dshLink, isDshCommand } from '../../../src/agents/dsh/presence-command.ts'
+import { dshLink, dshProgram } from '../../../src/agents/dsh/presence/command.ts'
 
 const BIN = '/usr/lib/node_modules/@deepseek-ai/dsh/lib/bin.js'
 const DESKTOP = [
@@ -25,7 +25,7 @@ it.each([
   [['node'], false],
   [[], false],
 ])('%j runs DSH: %s', (command, expected) => {
-  expect(isDshCommand(command)).toBe(expected)
+  expect(dshProgram.matches(command)).toBe(expected)
 })
 
 it.each([

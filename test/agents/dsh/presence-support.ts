@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { openDshPresence } from '../../../src/agents/dsh/presence.ts'
+import { openDshPresence } from '../../../src/agents/dsh/presence/index.ts'
 import { IDLE_SCRIPT, requireProgram, startChild } from '../../os/support.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 

@@ -1,6 +1,6 @@
 import { createLockWatch, type LockWatch } from '../../../os/locks.ts'
-import { createProcessWatch, systemProcesses } from '../../../os/processes.ts'
 import type { PresenceOptions, PresenceSource } from '../../agent.ts'
+import { type LocalProcesses, openProcesses } from '../../shared/processes/local.ts'
 import { Home } from './home.ts'
 import { Owners } from './owners.ts'
 import { ServerWatch } from './server.ts'
@@ -19,10 +19,15 @@ function distantPresence(home: Home, { sources }: PresenceOptions): PresenceSour
   }
 }
 
-function localPresence(home: Home, { settings, wake }: PresenceOptions, locks: LockWatch): PresenceSource {
+function localPresence(
+  home: Home,
+  { settings, wake }: PresenceOptions,
+  processes: LocalProcesses,
+  locks: LockWatch,
+): PresenceSource {
   const titles = new Titles(home.titlesFile)
-  const owners = new Owners(home, locks, createProcessWatch())
-  const terminals = new Terminals(systemProcesses(), wake)
+  const owners = new Owners(home, locks, processes)
+  const terminals = new Terminals(processes, wake)
   const server = settings.codexSocket ? new ServerWatch(home.socketFile, wake) : undefined
   return {
     watchFolders: server ? [home.lockFolder, home.socketFolder] : [home.lockFolder],
@@ -36,14 +41,17 @@ function localPresence(home: Home, { settings, wake }: PresenceOptions, locks: L
         const presence = sessions.get(id)
         if (presence && served.has(id)) sessions.set(id, { ...presence, pid })
       }
-      return { sessions, facts, loaded: withLockFile }
+      return { sessions, facts, loaded: withLockFile, problems: processes.problems() }
     },
     close: () => server?.close(),
   }
 }
 
-export function openPresence(options: PresenceOptions, locks = createLockWatch()): PresenceSource {
+export function openPresence(
+  options: PresenceOptions,
+  locks = createLockWatch(options.wake),
+): PresenceSource {
   const home = new Home(options.root.path)
-  const isLocal = options.root.local && options.sources === 'all'
-  return isLocal ? localPresence(home, options, locks) : distantPresence(home, options)
+  const processes = openProcesses(options)
+  return processes ? localPresence(home, options, processes, locks) : distantPresence(home, options)
 }

@@ -12,17 +12,17 @@ const DYING_MS = 5000
 const KEPT_WITHOUT_LOG_MS = 60_000
 const UNKNOWN: Presence = { owner: 'unknown' }
 
-interface Sighting {
+interface ThreadRecord {
   presence: Presence
   /** When it last had a lock file, or was on the server. */
   at: number
   hadLockFile?: boolean
   /** The last process seen to hold its lock. */
   holder?: number
-  lastWord?: { activity: Activity | undefined; at: number }
+  lastStatus?: { activity: Activity | undefined; at: number }
 }
 
-export interface Look {
+export interface OwnerClues {
   now: number
   logs: readonly KnownLog[]
   withLockFile: readonly string[]
@@ -31,9 +31,9 @@ export interface Look {
 
 /** Tells from each thread's lock, and from the server, whether anything still runs it. */
 export class Owners {
-  private readonly sightings = new Map<string, Sighting>()
+  private readonly records = new Map<string, ThreadRecord>()
   private server: ProcessId | undefined
-  private lookedAt = 0
+  private checkedAt = 0
 
   constructor(
     private readonly home: Home,
@@ -41,65 +41,65 @@ export class Owners {
     private readonly processes: ProcessWatch,
   ) {}
 
-  async read(look: Look): Promise<Map<string, Presence>> {
-    const { now, logs, withLockFile, served } = look
-    const locks = await this.checkLocks(look)
+  async read(clues: OwnerClues): Promise<Map<string, Presence>> {
+    const { now, logs, withLockFile, served } = clues
+    const locks = await this.checkLocks(clues)
     const withLog = new Set(logs.map(({ id }) => id))
-    for (const id of new Set([...withLockFile, ...served.keys(), ...this.sightings.keys()])) {
-      const sighting = this.sightings.get(id) ?? { presence: UNKNOWN, at: now }
+    for (const id of new Set([...withLockFile, ...served.keys(), ...this.records.keys()])) {
+      const record = this.records.get(id) ?? { presence: UNKNOWN, at: now }
       const lock = locks.get(this.home.lockFile(id))
       const thread = served.get(id)
-      if (lock || thread) sighting.at = now
-      if (lock) sighting.hadLockFile = true
-      if (lock?.state === 'held') await this.noteHolder(sighting, lock.pid)
-      if (lock?.state === 'held' || thread) sighting.presence = this.alive(sighting, thread, now)
-      else if (sighting.presence.owner !== 'gone')
-        sighting.presence = await this.unheld(id, sighting, lock, now)
-      if (withLog.has(id) || now - sighting.at < KEPT_WITHOUT_LOG_MS) this.sightings.set(id, sighting)
-      else this.sightings.delete(id)
+      if (lock || thread) record.at = now
+      if (lock) record.hadLockFile = true
+      if (lock?.state === 'held') await this.noteHolder(record, lock.pid)
+      if (lock?.state === 'held' || thread) record.presence = this.alive(record, thread, now)
+      else if (record.presence.owner !== 'gone') record.presence = await this.unheld(id, record, lock, now)
+      if (withLog.has(id) || now - record.at < KEPT_WITHOUT_LOG_MS) this.records.set(id, record)
+      else this.records.delete(id)
     }
-    return new Map(Array.from(this.sightings, ([id, { presence }]) => [id, presence]))
+    return new Map(Array.from(this.records, ([id, { presence }]) => [id, presence]))
   }
 
-  private checkLocks({ now, logs, withLockFile }: Look): Promise<Map<string, Lock>> {
+  private checkLocks({ now, logs, withLockFile }: OwnerClues): Promise<Map<string, Lock>> {
     for (const { id, lastEventAt } of logs) {
-      const isUnexplained = lastEventAt >= this.lookedAt && this.sightings.get(id)?.presence.owner !== 'alive'
-      if (isUnexplained) this.locks.recheck(this.home.lockFile(id))
+      const hasGrownUnowned =
+        lastEventAt >= this.checkedAt && this.records.get(id)?.presence.owner !== 'alive'
+      if (hasGrownUnowned) this.locks.recheck(this.home.lockFile(id))
     }
-    this.lookedAt = now
+    this.checkedAt = now
     const files = withLockFile.map((id) => this.home.lockFile(id))
     return this.locks.check(files, now)
   }
 
-  private async noteHolder(sighting: Sighting, pid: number): Promise<void> {
-    if (sighting.holder !== pid) this.server = await this.home.server()
-    sighting.holder = pid
+  private async noteHolder(record: ThreadRecord, pid: number): Promise<void> {
+    if (record.holder !== pid) this.server = await this.home.server()
+    record.holder = pid
   }
 
-  private alive(sighting: Sighting, thread: ServedThread | undefined, now: number): Presence {
+  private alive(record: ThreadRecord, thread: ServedThread | undefined, now: number): Presence {
     if (thread) {
-      sighting.lastWord = { activity: thread.activity, at: now }
+      record.lastStatus = { activity: thread.activity, at: now }
       return { owner: 'alive', activity: thread.activity }
     }
     // The server's ancestry leads to whichever terminal happened to start it.
-    return { owner: 'alive', pid: sighting.holder === this.server?.pid ? undefined : sighting.holder }
+    return { owner: 'alive', pid: record.holder === this.server?.pid ? undefined : record.holder }
   }
 
   private async unheld(
     id: string,
-    sighting: Sighting,
+    record: ThreadRecord,
     lock: Lock | undefined,
     now: number,
   ): Promise<Presence> {
-    if (lock?.state === 'unknown' || !sighting.hadLockFile) return UNKNOWN
+    if (lock?.state === 'unknown' || !record.hadLockFile) return UNKNOWN
     // Codex removes the file when it lets a thread go, which a killed process cannot do.
     if (!lock || !existsSync(this.home.lockFile(id))) return { owner: 'gone', deliberateExit: true }
     // A holder that was never seen may be out of sight, in a virtual machine. A dead server's pid is evidence.
-    if (sighting.holder === undefined && !(await this.isServerDead(now))) return UNKNOWN
-    const { lastWord } = sighting
+    if (record.holder === undefined && !(await this.isServerDead(now))) return UNKNOWN
+    const { lastStatus } = record
     return {
       owner: 'gone',
-      activity: lastWord && now - lastWord.at < DYING_MS ? lastWord.activity : undefined,
+      activity: lastStatus && now - lastStatus.at < DYING_MS ? lastStatus.activity : undefined,
     }
   }
 

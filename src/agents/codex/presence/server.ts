@@ -3,8 +3,8 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { Link } from './link.ts'
 import type { ServedThread } from './server-threads.ts'
 
-/** Only the first look waits for the server, since it may be the only one. */
-const FIRST_LOOK_MS = 1000
+/** Only the first read waits for the server, since it may be the only one. */
+const FIRST_READ_MS = 1000
 const FIRST_RETRY_MS = 1000
 const LONGEST_RETRY_MS = 60_000
 
@@ -18,7 +18,7 @@ export class ServerWatch {
   /** A subscriber keeps a thread loaded after its user has left. Only a new connection is rid of that. */
   private mustReconnect = false
   private readonly reconnectedFor = new Set<string>()
-  private hasLooked = false
+  private hasBeenRead = false
   private isClosed = false
 
   constructor(
@@ -31,10 +31,10 @@ export class ServerWatch {
     if (!this.connecting && (this.current ? this.mustReconnect : await this.isDue(now))) {
       this.connecting ??= this.connect()
     }
-    if (!this.hasLooked && this.connecting) {
-      await Promise.race([this.connecting, delay(FIRST_LOOK_MS, undefined, { ref: false })])
+    if (!this.hasBeenRead && this.connecting) {
+      await Promise.race([this.connecting, delay(FIRST_READ_MS, undefined, { ref: false })])
     }
-    this.hasLooked = true
+    this.hasBeenRead = true
     const threads = this.current?.threads.at(now) ?? new Map()
     for (const id of this.reconnectedFor) if (!threads.has(id)) this.reconnectedFor.delete(id)
     return threads

@@ -1,12 +1,17 @@
-import type { ProcessInfo, ProcessTable } from '../../../os/processes.ts'
+import { type AgentProgram, realFolder } from '../../shared/processes/find.ts'
+import type { LocalProcesses } from '../../shared/processes/local.ts'
 import type { ServedThread } from './server-threads.ts'
 
-const PROGRAM = /(?:^|\/)codex$/
 /** These run their own threads, or none. */
 const NOT_A_CLIENT: ReadonlySet<string> = new Set(['app-server', 'exec', 'review', 'sandbox', '--no-daemon'])
 
-const isClient = ({ command: [program = '', ...args], tty }: ProcessInfo): boolean =>
-  tty !== undefined && PROGRAM.test(program) && !args.some((word) => NOT_A_CLIENT.has(word))
+const CLIENT: AgentProgram = {
+  matches: ([program = '', ...args]) =>
+    /(^|\/)codex$/.test(program) && !args.some((word) => NOT_A_CLIENT.has(word)),
+  homeVariables: ['CODEX_HOME'],
+  homeOf: ({ CODEX_HOME }) => CODEX_HOME || '~/.codex',
+  staysInFolder: true,
+}
 
 /**
  * The server does not say which terminal shows a thread. It is certain only where a folder has one
@@ -17,11 +22,11 @@ export class Terminals {
   private searchedFor = ''
 
   constructor(
-    private readonly table: ProcessTable,
+    private readonly processes: LocalProcesses,
     private readonly wake: () => void,
   ) {}
 
-  /** By thread id. Listing processes is slow, so that is done aside, when a thread or a turn comes or goes. */
+  /** By thread id. Processes are listed in the background, and only when a thread or a turn comes or goes. */
   of(served: ReadonlyMap<string, ServedThread>): ReadonlyMap<string, number> {
     const threads = [...served].filter(([, { cwd }]) => cwd !== undefined)
     const key = threads.map(([id, { activity }]) => `${id} ${activity?.kind === 'idle'}`).join()
@@ -33,12 +38,11 @@ export class Terminals {
   }
 
   private async search(threads: readonly [string, ServedThread][], key: string): Promise<void> {
-    const clients = threads.length > 0 ? ((await this.table.list()) ?? []).filter(isClient) : []
-    const folders = await Promise.all(clients.map(({ pid }) => this.table.cwd(pid)))
+    const clients = threads.length > 0 ? ((await this.processes.find(CLIENT)) ?? []) : []
     if (key !== this.searchedFor) return
     this.pids = new Map()
-    for (const [id, { cwd }] of threads) {
-      const [client, ...others] = clients.filter((_, index) => folders[index] === cwd)
+    for (const [id, { cwd = '' }] of threads) {
+      const [client, ...others] = clients.filter(({ tty, folder }) => tty && folder === realFolder(cwd))
       const isAlone = threads.every(([otherId, other]) => otherId === id || other.cwd !== cwd)
       if (client && others.length === 0 && isAlone) this.pids.set(id, client.pid)
     }
