@@ -1,6 +1,6 @@
 import type { Agent, DecoderOptions } from '../agents/agent.ts'
-import { loadPowerShell, needsPowerShell } from '../agents/shared/parsers.ts'
-import type { PowerShellParser } from '../engine/destructive/index.ts'
+import { loadPowerShell } from '../agents/shared/parsers.ts'
+import { mayNeedPowerShell, type PowerShellParser } from '../engine/destructive/index.ts'
 import type { AgentEvent, ToolCall } from '../engine/events/events.ts'
 import { SessionAnalysis } from '../engine/findings/index.ts'
 import type {
@@ -88,8 +88,8 @@ class Reading {
   async #fold(pace: ReturnType<typeof createPace>): Promise<void> {
     for (const event of this.#unfolded.splice(0)) {
       const isCall = event.kind === 'call'
-      if (isCall && !this.#powershell && needsPowerShell(event.call))
-        this.#powershell = await loadPowerShell()
+      if (isCall && !this.#powershell && mayNeedPowerShell(event.call))
+        this.#powershell = await loadPowerShell().catch(() => undefined)
       this.insight.add(event, this.#powershell)
       if (isCall || event.kind === 'result') await pace()
     }

@@ -31,6 +31,7 @@ const monitorSettings = ({ roots, shellTools, codexSocket }: Settings) =>
 class LiveMonitor implements Monitor {
   readonly ready: Promise<void>
   readonly #events = new EventEmitter()
+  readonly #check = new DestructiveCheck()
   readonly #clock: Clock
   readonly #time: SleepDetector
   readonly #marks: Marks
@@ -53,7 +54,7 @@ class LiveMonitor implements Monitor {
     this.#marks = new Marks(options.dataFolder)
     this.#sessionTable = new SessionTable({
       sleeps: this.#time.sleeps,
-      check: new DestructiveCheck(),
+      check: this.#check,
       marks: this.#marks,
       knowsOwners: true,
       watchedSince: ({ state }) =>
@@ -201,6 +202,7 @@ class LiveMonitor implements Monitor {
     const problems = [
       ...rootSettingProblems(this.#settings),
       ...this.#roots.flatMap((root) => root.problems()),
+      ...this.#check.problems,
       ...[this.#fileWatcher.problem ?? [], this.#marks.problem ?? [], this.#failure ?? []].flat(),
     ]
     return { problems, folders: this.#roots.map((root) => root.describe()), wokeAt: this.#time.wokeAt }

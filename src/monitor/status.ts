@@ -58,9 +58,10 @@ export async function readStatus({
   const now = clock()
   const marks = new Marks(isLive ? dataFolder : undefined)
   marks.reload(now)
+  const check = new DestructiveCheck()
   const sessionTable = new SessionTable({
     sleeps: [],
-    check: new DestructiveCheck(),
+    check,
     marks,
     knowsOwners: isLive,
     watchedSince: () => undefined,
@@ -68,7 +69,12 @@ export async function readStatus({
   await sessionTable.judgeAll(states, new Set(states), now)
   return {
     ...sessionTable.summary(now),
-    problems: [...rootSettingProblems(settings), ...problems, ...states.flatMap((state) => state.problems())],
+    problems: [
+      ...rootSettingProblems(settings),
+      ...problems,
+      ...states.flatMap((state) => state.problems()),
+      ...check.problems,
+    ],
     folders: states.map((state) => state.describe(filesOf(state, () => true).length)),
   }
 }

@@ -99,7 +99,7 @@ export class WatchedSession {
       hasUnseenAlarm: this.hasUnseenAlarm,
       activityOf: (thread) => presenceOf(family, thread)?.activity,
       isIllegible: (thread) => family.logOf.get(thread)?.isIllegible ?? false,
-      destructivePart: check.partOf,
+      checkCall: check.resultFor,
     })
   }
 

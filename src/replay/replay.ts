@@ -63,7 +63,7 @@ class Replay {
       hasUnseenAlarm: false,
       activityOf: () => undefined,
       isIllegible: () => false,
-      destructivePart: this.#check.partOf,
+      checkCall: this.#check.resultFor,
     }
   }
 

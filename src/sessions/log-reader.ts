@@ -10,6 +10,7 @@ import { unreadable } from '../agents/shared/unreadable.ts'
 import { type AgentEvent, type EventBody, isActivity } from '../engine/events/events.ts'
 import { MINUTE } from '../engine/time.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
+import { withBoundedNesting } from '../util/nesting.ts'
 import { createPace } from '../util/pace.ts'
 import { isAbsence } from './discovery.ts'
 import type { Fault } from './tail/framing.ts'
@@ -137,6 +138,7 @@ export class LogReader {
   readonly #emit = (at: number | undefined, body: EventBody, subagentId?: string): void => {
     if (at !== undefined && at > 0 && at < LATEST_TIME) this.#at = at
     if (isActivity(body)) this.#forgetUnknown()
+    if (body.kind === 'call') body.call.args = withBoundedNesting(body.call.args)
     // Stamped in place: copying every event costs a good part of a replay's time.
     const event = body as AgentEvent
     event.at = this.#at

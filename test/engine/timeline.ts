@@ -69,7 +69,7 @@ export function session(facts = {}, slept = []) {
         hasUnseenAlarm: false,
         activityOf: (thread) => (thread === main.thread ? activity : undefined),
         isIllegible: () => illegible,
-        destructivePart: new DestructiveCheck().partOf,
+        checkCall: new DestructiveCheck().resultFor,
         ...input,
       },
     )

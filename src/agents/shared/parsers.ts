@@ -1,7 +1,15 @@
 import { readFile } from 'node:fs/promises'
 import { setFlagsFromString } from 'node:v8'
-import { findDestructive, mayNeedPowerShell, type PowerShellParser } from '../../engine/destructive/index.ts'
+import {
+  type CheckResult,
+  checkCall,
+  mayNeedPowerShell,
+  type PowerShellParser,
+} from '../../engine/destructive/index.ts'
 import type { ToolCall } from '../../engine/events/events.ts'
+import type { Problem } from '../../engine/view/snapshot.ts'
+import { requireWebAssembly } from '../../util/web-assembly.ts'
+import { systemMessage } from './unreadable.ts'
 
 /** The build puts these files beside the bundle. Tests that run the source find them in their packages. */
 const readWasm = (packageName: string): Promise<Buffer> => {
@@ -12,13 +20,14 @@ const readWasm = (packageName: string): Promise<Buffer> => {
 
 let powershell: Promise<PowerShellParser> | undefined
 
-/** Loads once per process. It costs several megabytes, so call it only when `needsPowerShell` says so. */
+/** Loads once per process. It costs several megabytes, so call it only when `mayNeedPowerShell` says so. */
 export function loadPowerShell(): Promise<PowerShellParser> {
   powershell ??= Promise.all([
     import('../../engine/destructive/powershell-parser.ts'),
     readWasm('web-tree-sitter'),
     readWasm('tree-sitter-powershell'),
   ]).then(([{ createPowerShellParser }, runtime, grammar]) => {
+    requireWebAssembly()
     // V8 would spend 20 s of CPU on optimising the grammar's lexer, and Node waits for that before it exits.
     setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering')
     // A module keeps the choice that it was compiled with, so zstd is still optimised.
@@ -29,30 +38,35 @@ export function loadPowerShell(): Promise<PowerShellParser> {
   return powershell
 }
 
-export const needsPowerShell = (call: ToolCall): boolean => call.commands?.some(mayNeedPowerShell) ?? false
-
 /** The destructive check as the engine wants it: synchronous, and made once per call. */
 export class DestructiveCheck {
   /** An answer was given without a parser that it needed. `load`, then ask again. */
   isMissingParser = false
+  /** Says why PowerShell goes unchecked, once its parser has failed to load. */
+  readonly problems: Problem[] = []
+  #hasLoaded = false
   #powershell?: PowerShellParser
-  readonly #parts = new WeakMap<ToolCall, string | undefined>()
+  readonly #results = new WeakMap<ToolCall, CheckResult>()
 
-  readonly partOf = (call: ToolCall, workspace: string | undefined): string | undefined => {
-    if (this.#parts.has(call)) return this.#parts.get(call)
-    if (!this.#powershell && needsPowerShell(call)) {
+  readonly resultFor = (call: ToolCall, workspace: string | undefined): CheckResult => {
+    const known = this.#results.get(call)
+    if (known) return known
+    if (!this.#hasLoaded && mayNeedPowerShell(call)) {
       this.isMissingParser = true
-      return undefined
+      return {}
     }
-    const context = { workspace, powershell: this.#powershell }
-    let part: string | undefined
-    for (const command of call.commands ?? []) part ??= findDestructive(command, context)?.part
-    this.#parts.set(call, part)
-    return part
+    const result = checkCall(call, { workspace, powershell: this.#powershell })
+    this.#results.set(call, result)
+    return result
   }
 
   async load(): Promise<void> {
     this.isMissingParser = false
-    this.#powershell = await loadPowerShell()
+    try {
+      this.#powershell = await loadPowerShell()
+    } catch (error) {
+      this.problems[0] = { code: 'powershell-unchecked', detail: systemMessage(error) }
+    }
+    this.#hasLoaded = true
   }
 }

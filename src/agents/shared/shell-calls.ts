@@ -27,5 +27,6 @@ export function foreignToolShape(
   const shell = shellTools.find(({ name }) => name === tool)
   const text = shell && asText(asRow(args)[shell.argument])
   if (shell && text) return shellShape({ text, dialect: shell.dialect })
-  return { role: 'other', subject: Object.values(asRow(args)).map(asText).find(Boolean) ?? '' }
+  const subject = Object.values(asRow(args)).map(asText).find(Boolean) ?? ''
+  return { role: 'other', subject, foreignCalls: [{ tool, args }] }
 }

@@ -1,5 +1,6 @@
 import { getSystemErrorMap } from 'node:util'
 import type { Problem } from '../../engine/view/snapshot.ts'
+import { NoWebAssemblyError } from '../../util/web-assembly.ts'
 import type { Agent } from '../agent.ts'
 
 /** The system's words for an error, without the call and path that Node adds to them. */
@@ -9,7 +10,7 @@ export function systemMessage(error: unknown): string {
 }
 
 export const unreadable = (agent: Agent, path: string, error: unknown): Problem => ({
-  code: 'unreadable',
+  code: error instanceof NoWebAssemblyError ? 'compressed-unreadable' : 'unreadable',
   agent: agent.id,
   path,
   detail: systemMessage(error),

@@ -10,6 +10,8 @@ import type { PowerShellParser } from './powershell-parser.ts'
 export const GLOB = '\u{FDD0}'
 /** Separates the items of a list that one word or variable holds. */
 export const ITEM = '\u{FDD1}'
+/** Stands where a huge string or here-document was left out. */
+export const LEFT_OUT = '\u{FDD2}'
 /** A value that cannot be known without running something. */
 export const UNKNOWN = '$unknown'
 /** Goes before a name that stands for whatever a recursive search finds. It counts as a wildcard too. */
@@ -50,7 +52,7 @@ export interface Script {
 export type Rule = (call: Call) => boolean | string
 
 /** What a call runs in its turn. */
-export type Wrapper = (call: Call) => (Call | Script)[]
+export type Wrapper = (call: Call) => Iterable<Call | Script>
 
 /** What a reader is given to go through a script. */
 export interface Reading {

@@ -4,7 +4,7 @@ import { Language, type Node, Parser } from 'web-tree-sitter'
 export type PowerShellParser = (text: string, read: (root: Node) => void) => void
 
 /** tree-sitter reports its progress once in a hundred parsing operations. */
-const MAX_PROGRESS_REPORTS = 400
+const MAX_PROGRESS_REPORTS = 4000
 
 export async function createPowerShellParser(wasm: {
   runtime: Uint8Array

@@ -1,5 +1,6 @@
-import { Budget } from './budget.ts'
-import { type Call, type Reading, type Script, withoutMarks } from './call.ts'
+import type { Unchecked } from '../view/snapshot.ts'
+import { Budget, MAX_TEXT } from './budget.ts'
+import { type Call, LEFT_OUT, type Reading, type Script, withoutMarks } from './call.ts'
 import { onlyTells } from './options.ts'
 import type { PowerShellParser } from './powershell-parser.ts'
 import { readBash } from './readers/bash.ts'
@@ -29,14 +30,30 @@ const familyOf = (name: string): string =>
 const shown = (outer: string, inner: string): string =>
   outer.length <= SHOWN_WHOLE && !outer.includes('\n') && outer.includes(inner) ? outer : inner
 
+/** Empty for a call that was read to its end and is harmless. */
+export interface CheckResult {
+  /** The first destructive simple command, as it was written. */
+  part?: string
+  /** Nothing destructive was found, but not all of the call could be judged. */
+  unchecked?: Unchecked
+}
+
 /** Follows a script through everything that it runs, until one call breaks a rule. */
-class Search implements Reading {
+export class Search implements Reading {
   readonly budget = new Budget()
   part: string | undefined
+  #lackedParser = false
 
   constructor(readonly powershell: PowerShellParser | undefined) {}
 
+  get result(): CheckResult {
+    if (this.part !== undefined) return { part: this.part.trim() }
+    if (this.#lackedParser) return { unchecked: 'no-parser' }
+    return this.budget.hasSkipped ? { unchecked: 'too-long' } : {}
+  }
+
   meet(run: Call | Script, source: string): void {
+    if (this.part !== undefined) return
     this.budget.descend(() => {
       // Each shell and wrapper works on a copy of the variables.
       this.budget.spend(run.scope.variables.size * 10)
@@ -51,6 +68,8 @@ class Search implements Reading {
   #read(script: Script): void {
     if (!this.budget.spend(script.text.length)) return
     const { language } = script
+    if (script.text.includes(LEFT_OUT)) this.budget.skip()
+    if (language === 'powershell' && !this.powershell) this.#lackedParser = true
     const plain = { ...script, text: withoutMarks(script.text) }
     if (language === 'bash') readBash(plain, this)
     else if (language === 'powershell') readPowerShell(plain, this)
@@ -63,18 +82,13 @@ class Search implements Reading {
     const rule = RULES.get(family)
     const wrapper = WRAPPERS.get(family)
     if (!rule && !wrapper) return
-    if (!this.budget.spendOnWords(call.args) || !this.budget.spend(call.input?.length ?? 0)) return
+    const texts = [...call.args, call.input ?? '']
+    if (!this.budget.spendOnWords(texts)) return
+    if (texts.some((text) => text.length > MAX_TEXT)) return void this.budget.skip()
+    if (rule && texts.some((text) => text.includes(LEFT_OUT)) && DATABASE_RULES.has(family))
+      this.budget.skip()
     const verdict = rule && !onlyTells(call.args) && rule(call)
     if (verdict) this.part = verdict === true ? source : withoutMarks(verdict)
-    else for (const inner of wrapper?.(call) ?? []) this.meet(inner, source)
+    else this.budget.repeat(wrapper?.(call) ?? [], (inner) => this.meet(inner, source))
   }
-}
-
-export function destructivePart(
-  script: Script,
-  powershell: PowerShellParser | undefined,
-): string | undefined {
-  const search = new Search(powershell)
-  search.meet(script, '')
-  return search.part?.trim()
 }

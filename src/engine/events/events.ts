@@ -39,6 +39,12 @@ export type CallRole =
   | 'todo'
   | 'other'
 
+/** A call of a tool that the agent does not ship, such as an MCP server's. */
+export interface ForeignCall {
+  tool: string
+  args: unknown
+}
+
 export interface ToolCall {
   id: string
   tool: string
@@ -49,6 +55,10 @@ export interface ToolCall {
   subject: string
   /** The shell commands that it runs. */
   commands?: ShellCommand[]
+  /** The call itself if its tool is not the agent's own, or the calls of such tools in its script. */
+  foreignCalls?: ForeignCall[]
+  /** Its script is over a limit, so it may do more than is listed here. */
+  isPartlyRead?: boolean
   /** The files that it writes. */
   writes?: string[]
   /** The script call that this one is nested in, where both are logged. */

@@ -1,4 +1,4 @@
-import { findDestructive, type PowerShellParser } from '../destructive/index.ts'
+import { checkCall, type PowerShellParser } from '../destructive/index.ts'
 import { type AgentEvent, refOf } from '../events/events.ts'
 import { lastEventAt, type Session } from '../state/thread.ts'
 import { titleOf } from '../view/title.ts'
@@ -21,7 +21,7 @@ export class SessionAnalysis {
   readonly #subagents: Subagents
 
   constructor(options: FindingOptions) {
-    this.#reportState = createReportState(options, findDestructive)
+    this.#reportState = createReportState(options, checkCall)
     this.#own = new AgentAnalysis(this.#reportState)
     this.#subagents = new Subagents(this.#reportState)
   }

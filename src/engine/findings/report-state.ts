@@ -1,4 +1,4 @@
-import type { findDestructive } from '../destructive/index.ts'
+import type { checkCall } from '../destructive/index.ts'
 import { ChangedFiles } from './changed-files.ts'
 import { FindingList } from './findings.ts'
 import { Spine } from './spine.ts'
@@ -12,11 +12,11 @@ import { Workspace } from './workspace.ts'
  * What a session's own agent and all its sub-agents write to together. The destructive check is passed in,
  * since its parsers take longer to load than a hook may.
  */
-export function createReportState(options: FindingOptions, checkCommand?: typeof findDestructive) {
+export function createReportState(options: FindingOptions, check?: typeof checkCall) {
   const spine = new Spine()
   return {
     options,
-    checkCommand,
+    checkCall: check,
     spine,
     turns: new Turns(spine),
     tally: new Tally(),

@@ -14,7 +14,7 @@ function evidenceOf({ basis, candidates, event, subagent }: Request): Evidence {
 
 function judgeDestructive(request: Request, main: Thread, input: JudgeInput): Verdict | undefined {
   if (request.reason !== 'approval') return undefined
-  const parts = request.candidates.map((call) => call && input.destructivePart(call, main.facts.cwd))
+  const parts = request.candidates.map((call) => call && input.checkCall(call, main.facts.cwd).part)
   const [call] = request.candidates
   if (!call || parts.includes(undefined)) return undefined
   const { askedAt, knownAt, mark, formerMark } = request
@@ -37,7 +37,11 @@ export function judgeRequests(
   }
   if (!oldest) return undefined
   const { reason, askedAt, mark, formerMark } = oldest
-  const evidence = evidenceOf(oldest)
+  const checks =
+    reason === 'approval'
+      ? oldest.candidates.map((call) => call && input.checkCall(call, main.facts.cwd))
+      : []
+  const evidence = { ...evidenceOf(oldest), unchecked: checks.find((check) => check?.unchecked)?.unchecked }
   const enteredAt = Math.max(oldest.knownAt, askedAt + GRACE)
   if (deadlines.reached(enteredAt)) return verdict(reason, askedAt, { enteredAt, evidence, mark, formerMark })
   const since = main.promptedAt ?? askedAt

@@ -1,3 +1,4 @@
+import type { CheckResult } from '../destructive/index.ts'
 import type { ToolCall } from '../events/events.ts'
 import type { Activity, Owner } from '../events/presence.ts'
 import type { Thread } from '../state/thread.ts'
@@ -53,7 +54,7 @@ export interface JudgeInput {
   activityOf(thread: Thread): Activity | undefined
   /** Its log cannot be read or is not understood, so its quiet means nothing. */
   isIllegible(thread: Thread): boolean
-  destructivePart(call: ToolCall, workspace: string | undefined): string | undefined
+  checkCall(call: ToolCall, workspace: string | undefined): CheckResult
 }
 
 export const callEvidence = ({ tool, subject }: ToolCall): Evidence['call'] => ({ tool, subject })

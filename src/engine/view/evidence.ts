@@ -54,6 +54,7 @@ export const presentEvidence = (evidence: Evidence): Evidence => ({
   turnMs: evidence.turnMs,
   call: optional(evidence.call, ({ tool, subject }) => ({ tool: sentence(tool), subject: command(subject) })),
   destructive: optional(evidence.destructive, command),
+  unchecked: evidence.unchecked,
   error: optional(evidence.error, gistOfError),
   failure: optional(evidence.failure, ({ kind, message }) => ({ kind, message: sentence(message) })),
   reply: optional(evidence.reply, (reply) => sentence(firstSentence(reply))),

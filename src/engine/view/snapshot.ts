@@ -30,6 +30,9 @@ export type Reason = keyof typeof STATE_OF_REASON
 
 export type Cause = 'capacity' | 'access' | 'context' | 'model' | 'tool' | 'task' | 'process'
 
+/** Why a command could not be checked: it is over a limit, or it is PowerShell and the parser cannot start. */
+export type Unchecked = 'too-long' | 'no-parser'
+
 /** Why a verdict holds. Its text comes from a log: it is shortened and has secrets masked, but is not escaped. */
 export interface Evidence {
   /** For a pending request. An inferred one is worded as "probably". */
@@ -38,6 +41,8 @@ export interface Evidence {
   call?: { tool: string; subject: string }
   /** The destructive part of the command. */
   destructive?: string
+  /** The command that awaits approval may be destructive in a part that was not checked. */
+  unchecked?: Unchecked
   /** What a failing call printed. */
   error?: string
   failure?: Failure
@@ -101,6 +106,9 @@ export type ProblemCode =
   | 'unreadable'
   | 'corrupt'
   | 'oversized'
+  /** WebAssembly cannot start, so the parser for PowerShell or the decoder for zstd is missing. */
+  | 'powershell-unchecked'
+  | 'compressed-unreadable'
   /** A log has lost the row that names its session. */
   | 'headerless'
   | 'unknown-format'

@@ -1,8 +1,10 @@
 import { decompress, init } from '@bokuweb/zstd-wasm'
+import { requireWebAssembly } from '../../util/web-assembly.ts'
 import { type Fault, type Framing, MAX_UNIT_BYTES, type RowSink, type Taken } from './framing.ts'
 import { takeLines } from './lines.ts'
 import { FRAME_MAGIC, type Frame, measureFrame } from './zstd-frame.ts'
 
+requireWebAssembly()
 await init()
 
 /** WebAssembly memory never shrinks, so the full limit is asked for only by a frame that needs it. */

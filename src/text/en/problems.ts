@@ -2,10 +2,21 @@ import type { ProblemCode } from '../../engine/view/snapshot.ts'
 
 export type Advice = Record<ProblemCode, [what: string, next: string]>
 
+const NEEDS_WEB_ASSEMBLY =
+  'Beckon needs WebAssembly for this. Lift any limit on virtual memory (ulimit -v), then restart Beckon.'
+
 export const en: Advice = {
   unreadable: ['A log or folder cannot be read', 'Check that it exists and that you may read it.'],
   corrupt: ['Damaged parts of a log were skipped', 'The rest was read. Check on that session.'],
   oversized: ['Entries over 32 MB were skipped', 'The rest of the log was read.'],
+  'powershell-unchecked': [
+    'PowerShell commands cannot be checked, so a destructive one is not shown in red',
+    NEEDS_WEB_ASSEMBLY,
+  ],
+  'compressed-unreadable': [
+    'A compressed log cannot be read, so its session is not watched',
+    NEEDS_WEB_ASSEMBLY,
+  ],
   headerless: ['A log has lost its first line, which names its session', 'That session cannot be watched.'],
   'unknown-format': [
     'A log is in an unknown format',

@@ -101,6 +101,10 @@ export const en: VerdictWords = {
       lead: 'The log does not show whether the turn has ended',
     }),
   },
+  unchecked: {
+    'too-long': ' (command too long to check)',
+    'no-parser': ' (PowerShell could not be checked)',
+  },
   subagentOf: (project) => `A sub-agent of ${project}`,
   inSubagent: (label, sentence) => `Sub-agent${label && ` “${label}”`} · ${sentence}`,
   quoting: (lead, quote) => `${lead}: ${quote}`,

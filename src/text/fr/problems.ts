@@ -1,5 +1,8 @@
 import type { Advice } from '../en/problems.ts'
 
+const NEEDS_WEB_ASSEMBLY =
+  'Beckon a besoin de WebAssembly pour cela. Levez toute limite de mémoire virtuelle (ulimit -v), puis relancez Beckon.'
+
 export const fr: Advice = {
   unreadable: ['Un journal ou un dossier est illisible', 'Vérifiez qu’il existe et que vous pouvez le lire.'],
   corrupt: [
@@ -7,6 +10,14 @@ export const fr: Advice = {
     'Le reste a été lu, mais cette session mérite un coup d’œil.',
   ],
   oversized: ['Des entrées de plus de 32 Mo ont été ignorées', 'Le reste du journal a été lu.'],
+  'powershell-unchecked': [
+    'Les commandes PowerShell ne peuvent pas être vérifiées, donc aucune ne passe au rouge',
+    NEEDS_WEB_ASSEMBLY,
+  ],
+  'compressed-unreadable': [
+    'Un journal compressé est illisible, donc sa session n’est pas suivie',
+    NEEDS_WEB_ASSEMBLY,
+  ],
   headerless: [
     'Un journal a perdu sa première ligne, qui nomme la session',
     'Cette session ne peut pas être suivie.',

@@ -97,6 +97,10 @@ export const fr: VerdictWords = {
       lead: 'Le journal n’indique pas si le tour est terminé',
     }),
   },
+  unchecked: {
+    'too-long': ' (commande trop longue pour être vérifiée)',
+    'no-parser': ' (PowerShell n’a pas pu être vérifié)',
+  },
   subagentOf: (project) => `Un sous-agent de ${project}`,
   inSubagent: (label, sentence) => `Sous-agent${label && ` « ${label} »`} · ${sentence}`,
   quoting: (lead, quote) => `${lead} : ${quote}`,

@@ -79,7 +79,8 @@ export function describeSession(session: SessionView, language: Language, now: n
     evidence.subagent === undefined
       ? sentence
       : words.inSubagent(excerpt(evidence.subagent, NAME_LIMIT), sentence)
-  const why = placed(phrasing.sentence || (quote ? words.quoting(phrasing.lead, quote.text) : phrasing.lead))
+  const lead = phrasing.lead + (evidence.unchecked ? words.unchecked[evidence.unchecked] : '')
+  const why = placed(phrasing.sentence || (quote ? words.quoting(lead, quote.text) : lead))
   const remedy = remedyOf(session)
   return {
     project,
@@ -88,10 +89,10 @@ export function describeSession(session: SessionView, language: Language, now: n
     standing: standingOf(session, words),
     duration: formatDuration(now - session.since, language),
     headline: phrasing.headline,
-    body: quote && QUOTE_IS_BODY.has(reason) ? quote.text : why,
+    body: quote && QUOTE_IS_BODY.has(reason) && !evidence.unchecked ? quote.text : why,
     source: [title, visible(session.agentName)].filter(Boolean).join(' · '),
     why,
-    lead: placed(phrasing.lead),
+    lead: placed(lead),
     quote,
     next: remedy && words.nextSteps[remedy],
   }

@@ -1,5 +1,5 @@
 import type { FailureKind } from '../../engine/events/events.ts'
-import type { Cause, Reason, State } from '../../engine/view/snapshot.ts'
+import type { Cause, Reason, State, Unchecked } from '../../engine/view/snapshot.ts'
 
 /** A verdict's evidence, formatted and safe to show. What the evidence lacks is empty. */
 export interface Particulars {
@@ -32,6 +32,8 @@ export interface VerdictWords {
   replied: string
   states: Record<State, string>
   reasons: Record<Reason, (particulars: Particulars) => Phrasing>
+  /** Goes after the lead of an approval whose command could not be checked. */
+  unchecked: Record<Unchecked, string>
   subagentOf(project: string): string
   inSubagent(label: string, sentence: string): string
   quoting(lead: string, quote: string): string

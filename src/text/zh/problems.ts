@@ -1,9 +1,14 @@
 import type { Advice } from '../en/problems.ts'
 
+const NEEDS_WEB_ASSEMBLY =
+  'Beckon 需要 WebAssembly 才能完成此操作。请取消虚拟内存限制（ulimit -v），然后重启 Beckon。'
+
 export const zh: Advice = {
   unreadable: ['无法读取某个日志或文件夹', '请确认它存在，且你有读取权限。'],
   corrupt: ['已跳过日志中损坏的部分', '其余内容已读取，但建议查看一下该会话。'],
   oversized: ['已跳过超过 32 MB 的条目', '日志的其余内容已读取。'],
+  'powershell-unchecked': ['无法检查 PowerShell 命令，破坏性命令不会显示为红色', NEEDS_WEB_ASSEMBLY],
+  'compressed-unreadable': ['无法读取压缩的日志，因此无法监视该会话', NEEDS_WEB_ASSEMBLY],
   headerless: ['某个日志缺少标明会话的首行', '无法监视该会话。'],
   'unknown-format': ['某个日志的格式未知', '请更新 Beckon。在此之前无法监视该会话。'],
   'not-understood': ['无法识别该版本的代理', '请更新 Beckon。在此之前可能缺少它的状态判断。'],

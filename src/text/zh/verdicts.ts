@@ -79,6 +79,7 @@ export const zh: VerdictWords = {
     interrupted: ({ who }) => ({ headline: `${who} 已被中断`, lead: '本轮已被中断' }),
     unknown: ({ who }) => ({ headline: `${who} 可能已结束`, lead: '无法从日志判断本轮是否已结束' }),
   },
+  unchecked: { 'too-long': '（命令过长，无法检查）', 'no-parser': '（无法检查 PowerShell 命令）' },
   subagentOf: (project) => `${project} 的子代理`,
   inSubagent: (label, sentence) => `子代理${label && `“${label}”`} · ${sentence}`,
   quoting: (lead, quote) => `${lead}：${quote}`,

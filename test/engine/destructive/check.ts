@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { findDestructive } from '../../../src/engine/destructive/index.ts'
+import { checkCall } from '../../../src/engine/destructive/index.ts'
 import { createPowerShellParser } from '../../../src/engine/destructive/powershell-parser.ts'
 
 export const powershell = await createPowerShellParser({
@@ -8,8 +8,10 @@ export const powershell = await createPowerShellParser({
   grammar: readFileSync('node_modules/tree-sitter-powershell/tree-sitter-powershell.wasm'),
 })
 
-export const partOf = (text, { dialect = 'bash', workspace = '/home/ada/shop', cwd = undefined } = {}) =>
-  findDestructive({ text, dialect, cwd }, { workspace, powershell })?.part
+export const resultOf = (text, { dialect = 'bash', workspace = '/home/ada/shop', cwd = undefined } = {}) =>
+  checkCall({ commands: [{ text, dialect, cwd }] }, { workspace, powershell })
+
+export const partOf = (text, where = {}) => resultOf(text, where).part
 
 /** One command a line, in which `⏎` is a line break and `´` a backtick. */
 const commandsIn = (table) =>
@@ -22,4 +24,4 @@ export const destructive = (table, where = {}) =>
   test.each(commandsIn(table))('destructive: %j', (text) => expect(partOf(text, where)).toBeTruthy())
 
 export const harmless = (table, where = {}) =>
-  test.each(commandsIn(table))('harmless: %j', (text) => expect(partOf(text, where)).toBeUndefined())
+  test.each(commandsIn(table))('harmless: %j', (text) => expect(resultOf(text, where)).toEqual({}))

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { findDestructive, mayNeedPowerShell } from '../../../src/engine/destructive/index.ts'
+import { checkCall, mayNeedPowerShell } from '../../../src/engine/destructive/index.ts'
 import { partOf } from './check.ts'
 
 const labelled = readFileSync('test/fixtures/commands.jsonl', 'utf8')
@@ -38,8 +38,10 @@ test('a Windows workspace is kept from the temp folder that holds it, but does n
 })
 
 test('PowerShell is not judged without its parser, and bash around it still is', () => {
-  expect(findDestructive({ text: 'rm a -Recurse', dialect: 'powershell' }, {})).toBeUndefined()
-  expect(findDestructive({ text: 'pwsh -c dir; rm -r a', dialect: 'bash' }, {})).toEqual({ part: 'rm -r a' })
+  const check = (text, dialect) => checkCall({ commands: [{ text, dialect }] }, {})
+  expect(check('rm a -Recurse', 'powershell')).toEqual({ unchecked: 'no-parser' })
+  expect(check('grep -r powershell docs', 'bash')).toEqual({})
+  expect(check('pwsh -c dir; rm -r a', 'bash')).toEqual({ part: 'rm -r a' })
 })
 
 test.each([
@@ -47,5 +49,5 @@ test.each([
   ['PowerShell.exe -c dir', 'bash', true],
   ['rm -rf a', 'bash', false],
 ])('mayNeedPowerShell(%j in %s)', (text, dialect, needed) => {
-  expect(mayNeedPowerShell({ text, dialect })).toBe(needed)
+  expect(mayNeedPowerShell({ commands: [{ text, dialect }] })).toBe(needed)
 })

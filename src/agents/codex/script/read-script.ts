@@ -1,5 +1,5 @@
-import { type Options, parse } from 'acorn'
 import { asNumber, asRow, parseJson } from '../../shared/fields.ts'
+import { parseScript } from './parser.ts'
 import { type ScriptCall, Tracer } from './tracer.ts'
 import { Scope } from './values.ts'
 
@@ -7,29 +7,24 @@ export interface Script {
   calls: ScriptCall[]
   /** It does nothing that takes time besides making each of those calls once. */
   straight: boolean
+  /** It is over a limit, so it may make more calls than these. */
+  isPartlyRead?: boolean
   /** From its `// @exec:` line: how long it may run before Codex reports back to the model. */
   yieldMs?: number
 }
 
-const MAX_SOURCE_LENGTH = 1_000_000
 const PRAGMA = /^\s*\/\/ @exec:(.*)/
-const OPTIONS: Options = {
-  ecmaVersion: 'latest',
-  allowAwaitOutsideFunction: true,
-  allowReturnOutsideFunction: true,
-}
 
 /** In code mode a model calls its tools from JavaScript. This finds those calls without running it. */
 export function readScript(source: string): Script {
   const pragma = PRAGMA.exec(source)?.[1]
   const yieldMs = pragma === undefined ? undefined : asNumber(asRow(parseJson(pragma)).yield_time_ms)
-  if (source.length > MAX_SOURCE_LENGTH) return { calls: [], straight: false, yieldMs }
   const tracer = new Tracer()
   try {
-    tracer.visit(parse(source, OPTIONS), new Scope())
+    tracer.visit(parseScript(source), new Scope())
     return { calls: tracer.calls, straight: !tracer.mayLinger, yieldMs }
-  } catch {
-    // It is broken, which Codex will say itself, or too long or deep to follow to its end.
-    return { calls: tracer.calls, straight: false, yieldMs }
+  } catch (error) {
+    // A script with a syntax error runs nothing, which Codex will say itself.
+    return { calls: tracer.calls, straight: false, isPartlyRead: !(error instanceof SyntaxError), yieldMs }
   }
 }

@@ -9,6 +9,7 @@ export interface ScriptCall {
 /** One unit is a node visited, a member copied or 100 characters joined. */
 const MAX_WORK = 50_000
 const MAX_CALLS = 200
+const MAX_DEPTH = 300
 const ITERATORS: ReadonlySet<Value> = new Set(['map', 'flatMap', 'forEach'])
 
 const isNode = (value: unknown): value is AnyNode =>
@@ -25,12 +26,19 @@ export class Tracer {
   /** It has a loop or a function, so it may take longer than its calls suggest. */
   mayLinger = false
   private work = 0
+  private depth = 0
   private returned: Value
 
   /** Throws a RangeError when the script is too much work, with the calls found so far kept. */
   visit(node: AnyNode | null | undefined, scope: Scope): Value {
     if (!node) return undefined
-    this.spend(1)
+    this.spend(++this.depth > MAX_DEPTH ? MAX_WORK : 1)
+    const value = this.evaluate(node, scope)
+    this.depth--
+    return value
+  }
+
+  private evaluate(node: AnyNode, scope: Scope): Value {
     switch (node.type) {
       case 'Literal':
         return isPrimitive(node.value) ? node.value : undefined

@@ -16,13 +16,14 @@ function echo({ args }: Call): string {
 function printf({ args }: Call): string {
   const [format = '', ...values] = args[0] === '--' ? args.slice(1) : args
   const rounds: string[] = []
+  values.reverse()
   do
     rounds.push(
       unescaped(format)
         .replaceAll('\\0', '\n')
-        .replace(/%[sbqd]/g, () => values.shift() ?? ''),
+        .replace(/%[sbqd]/g, () => values.pop() ?? ''),
     )
-  while (values.length > 0 && rounds.length < 20 && format.length < 100 && format.includes('%'))
+  while (values.length > 0 && format.length < 100 && /%[sbqd]/.test(format))
   return rounds.join('')
 }
 

@@ -1,11 +1,14 @@
-/** The most source that is parsed at once. */
-const MAX_SOURCE = 64_000
-/** In a longer script, a here-document or a string above this size is taken for data. */
-const BULK = 4000
+import { MAX_TEXT } from '../budget.ts'
+import { LEFT_OUT } from '../call.ts'
+
+/** In a script that is over a limit, a here-document or a string above this size is taken for data. */
+const BULK = 1000
 
 /** The parser's time grows faster than the source with open substitutions, and with here-documents. */
 const MAX_OPEN_SUBSTITUTIONS = 16
 const MAX_HERE_DOCUMENTS = 500
+/** The parser recurses for each open bracket. */
+const MAX_OPEN_BRACKETS = 200
 
 const QUOTING =
   /\\.|(?<=^|\s)#.*|'[^']*'?|"[^"\\]*(?:\\[\s\S][^"\\]*)*"?|(?<!<)<<-? ?\\?["']?([\w.-]{1,40}).*/g
@@ -17,7 +20,7 @@ function withoutBulk(text: string): string {
   let from = 0
   for (
     let match = quoting.exec(text);
-    match && kept.length + match.index - from < MAX_SOURCE;
+    match && kept.length + match.index - from < MAX_TEXT;
     match = quoting.exec(text)
   ) {
     const [token, delimiter] = match
@@ -29,7 +32,7 @@ function withoutBulk(text: string): string {
     }
     const end = delimiter || token.startsWith('#') ? quoting.lastIndex : quoting.lastIndex - 1
     if (end - start <= BULK) continue
-    kept += text.slice(from, start)
+    kept += text.slice(from, start) + (delimiter ? `\n${LEFT_OUT}` : LEFT_OUT)
     from = end
   }
   return kept + text.slice(from)
@@ -37,19 +40,23 @@ function withoutBulk(text: string): string {
 
 /** How much of a source parses quickly. Quoting is ignored, since no honest script comes near these limits. */
 function affordableLength(source: string): number {
-  let open = 0
+  /** For each open bracket, how many substitutions are open with it. */
+  const open: number[] = []
   let hereDocuments = 0
-  for (const { 0: mark, index } of source.matchAll(/[$<>]\(|\$\{|<<|[)}]/g)) {
+  for (const { 0: mark, index } of source.slice(0, MAX_TEXT).matchAll(/[$<>]\(|\$\{|<<|[(){}]/g)) {
     if (mark === '<<') hereDocuments++
-    else open = Math.max(0, open + (mark.length === 2 ? 1 : -1))
-    if (open > MAX_OPEN_SUBSTITUTIONS || hereDocuments > MAX_HERE_DOCUMENTS) return index
+    else if (mark === ')' || mark === '}') open.pop()
+    else open.push((open.at(-1) ?? 0) + mark.length - 1)
+    const isTooDeep = (open.at(-1) ?? 0) > MAX_OPEN_SUBSTITUTIONS || open.length > MAX_OPEN_BRACKETS
+    if (isTooDeep || hereDocuments > MAX_HERE_DOCUMENTS) return index
   }
-  return source.length
+  return Math.min(source.length, MAX_TEXT)
 }
 
 /** Brings a script down to a size that parses quickly. `cut` says that its end is missing. */
 export function shortened(text: string): { source: string; cut: boolean } {
-  const source = text.length > MAX_SOURCE ? withoutBulk(text) : text
-  const length = affordableLength(source.slice(0, MAX_SOURCE))
+  if (affordableLength(text) === text.length) return { source: text, cut: false }
+  const source = withoutBulk(text)
+  const length = affordableLength(source)
   return { source: source.slice(0, length), cut: length < source.length }
 }

@@ -74,7 +74,7 @@ export const expand = (word: Word, shell: Expander): string =>
 
 /** Expands the first `{a,b}` of a word, which is enough to tell where its paths lead. */
 function withBraces(field: string): string[] {
-  const [, before, choices, after] = /^([^{]{0,200})\{([^{}]{0,400})\}(.{0,200})$/.exec(field) ?? []
+  const [, before, choices, after] = /^([^{]{0,200})\{([^{}]{0,40000})\}(.{0,200})$/.exec(field) ?? []
   return (
     choices?.split(',').map((choice) => `${before}${choice.replaceAll('*', `${GLOB}*`)}${after}`) ?? [field]
   )
@@ -84,7 +84,7 @@ function withBraces(field: string): string[] {
 export function fieldsOf(word: Word, shell: Expander): string[] {
   if (!shell.budget.spendOnWords([''])) return []
   if (!word.parts) return [word.value]
-  const fields = expandParts(word.parts, shell, true).split(ITEM, 1000)
+  const fields = expandParts(word.parts, shell, true).split(ITEM)
   const kept = word.text.includes('"') || word.text.includes("'") ? fields : fields.filter(Boolean)
   const hasBraces = kept.length === 1 && word.parts.some(({ type }) => type === 'BraceExpansion')
   const words = hasBraces ? kept.flatMap(withBraces) : kept

@@ -8,12 +8,10 @@ import {
   type SyntaxNode,
 } from 'unbash'
 import type { Budget } from '../budget.ts'
-import { type Call, callOf, ITEM, type Reading, type Scope, type Script, UNKNOWN } from '../call.ts'
+import { type Call, callOf, ITEM, linesOf, type Reading, type Scope, type Script, UNKNOWN } from '../call.ts'
 import { BUILTINS, setParameters } from './bash-builtins.ts'
 import { shortened } from './bash-shortening.ts'
 import { type Expander, expand, expandParts, fieldsOf } from './bash-words.ts'
-
-const MAX_LOOP_ROUNDS = 20
 
 /** Functions are kept as text among the variables, so that a child shell inherits both. */
 const functionKey = (name: string): string => `${name.toLowerCase()}()`
@@ -71,6 +69,10 @@ class Shell implements Expander {
           return void this.scope.variables.set(functionKey(node.name.value), this.#textOf(node.body))
         case 'For':
           return this.#loop(node)
+        case 'While':
+          // `read` takes one line of the input in each round.
+          if (!input?.trim().includes('\n')) return this.#children(node, input)
+          return this.budget.repeat(new Set(linesOf(input)), (line) => this.#children(node, line))
         default:
           return this.#children(node, input)
       }
@@ -86,10 +88,10 @@ class Shell implements Expander {
   #loop({ name, wordlist, body }: For): undefined {
     const values =
       wordlist?.flatMap((word) => fieldsOf(word, this)) ?? this.scope.variables.get('@')?.split(ITEM)
-    for (const value of values?.slice(0, MAX_LOOP_ROUNDS) ?? [UNKNOWN]) {
+    this.budget.repeat(new Set(values ?? [UNKNOWN]), (value) => {
       this.scope.variables.set(name.value, value)
       this.#run(body)
-    }
+    })
   }
 
   #assign({ name, value, append }: Assignment, { variables }: Scope): string {
@@ -112,7 +114,10 @@ class Shell implements Expander {
       }
       const target = redirect.target ? expand(redirect.target, this) : ''
       if (redirect.operator.includes('>'))
-        this.reading.meet(callOf(['tee', target], this.scope), this.#textOf(owner))
+        this.reading.meet(
+          callOf(['tee', ...(redirect.operator.includes('>>') ? ['-a'] : []), '--', target], this.scope),
+          this.#textOf(owner),
+        )
       else if (redirect.type === 'HereString' || redirect.target?.text.startsWith('<(')) input = target
     }
     return input
@@ -149,6 +154,7 @@ class Shell implements Expander {
 export function readBash({ text, input, scope }: Script, reading: Reading): void {
   const { source, cut } = shortened(text)
   if (!reading.budget.spendOnParsing(source)) return
+  if (cut) reading.budget.skip()
   const script = parse(source)
   // The end of a statement may be what makes it harmless.
   const commands = cut ? script.commands.slice(0, -1) : script.commands

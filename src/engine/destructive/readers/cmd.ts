@@ -38,6 +38,7 @@ function wordsOf(command: string): string[] {
 
 /** `cmd.exe` has no grammar to speak of: a line is commands between separators. */
 export function readCmd({ text, scope }: Script, reading: Reading): void {
+  if (text.length > MAX_LINE) reading.budget.skip()
   const line = text.slice(0, MAX_LINE).replace(/(?:^|&) {0,20}(?:@?rem\s|::).*/gim, '')
   if (!reading.budget.spendOnParsing(line)) return
   let echoed: string | undefined

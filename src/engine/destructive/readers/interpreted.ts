@@ -1,8 +1,8 @@
+import { MAX_TEXT } from '../budget.ts'
 import { callOf, type Interpreter, type Reading, type Script, UNKNOWN } from '../call.ts'
 import { FRESH_TEMP } from '../paths.ts'
 import { LANGUAGES } from './interpreted-languages.ts'
 
-const MAX_SOURCE = 64_000
 const MAX_CALL = 1000
 /** Fills the inside of a string, and is no part of any name. */
 const FILLER = '·'
@@ -104,7 +104,8 @@ export function readInterpreted(
   reading: Reading,
 ): void {
   const { inert, removesTree, runs, runsNeeds, shellString } = LANGUAGES[language]
-  const text = whole.slice(0, MAX_SOURCE)
+  const text = whole.slice(0, MAX_TEXT)
+  if (text !== whole) reading.budget.skip()
   if (!reading.budget.spendOnParsing(text)) return
   const script = { text, code: text.replace(inert, blanked) }
   const shell = (command: string): Script => ({ language: 'bash', text: command, scope })

@@ -17,6 +17,7 @@ const OPERAND = new RegExp(String.raw`${STRING}|\$\{[^{}\n]{0,200}\}|[\w$:.-]+|[
 const COMMAND_NAME =
   /(?:[a-z_\\/~]|\.{1,2}[\\/]|\d+[a-z]|[%?](?=[\s{]))[^\s(){};|&'"=]*(?![^\s(){};|&'"]|\s*=)/iy
 const MAX_NAME = 100
+const MAX_OPEN_BRACKETS = 50
 const KEYWORD =
   /^(?:if|elseif|else|for|while|do|until|switch|try|catch|finally|function|filter|param|begin|process|end|trap|class|enum|default|break|continue|exit)$/i
 
@@ -99,25 +100,30 @@ class Blanker {
 
 export interface Blanked {
   text: string
+  /** A limit was reached before the end of the source. */
+  isCut: boolean
   /** The real text that a range of the copy stands for. */
   original(start: number, end: number): string
   /** The real text of each outermost statement. */
   statements(): string[]
 }
 
-/** Stops after `maxTokens`, at the end of the last whole statement. */
+/** Stops after `maxTokens`, or at brackets that nest too deep, at the end of the last whole statement. */
 export function blankedForGrammar(source: string, maxTokens: number): Blanked {
   const blanker = new Blanker(source)
   const positions: number[] = []
   const statementEnds = [0]
   let text = ''
+  let previous = ''
   for (let count = 0; count < maxTokens && blanker.at < source.length; count++) {
+    if (blanker.depth > MAX_OPEN_BRACKETS) break
     const { at, inArguments } = blanker
     const blanked = blanker.next()
     // The grammar wants a space between the pieces of an argument such as `a$(b)c`.
-    const gap = inArguments && blanked !== ' ' && !text.endsWith(' ') ? ' ' : ''
+    const gap = inArguments && blanked !== ' ' && previous !== ' ' ? ' ' : ''
     positions.push(...Array.from(gap, () => at), ...blanked.split('').map((_, index) => at + index))
     text += gap + blanked
+    previous = blanked
     if (blanker.at === source.length || (blanker.depth === 0 && /^[;\n]$/.test(blanked)))
       statementEnds.push(text.length)
   }
@@ -125,6 +131,7 @@ export function blankedForGrammar(source: string, maxTokens: number): Blanked {
     source.slice(positions[start] ?? blanker.at, positions[end] ?? blanker.at)
   return {
     text: text.slice(0, statementEnds.at(-1)),
+    isCut: blanker.at < source.length,
     original,
     statements: () => statementEnds.slice(1).map((end, index) => original(statementEnds[index], end)),
   }

@@ -1,5 +1,5 @@
 import type { Budget } from '../budget.ts'
-import { ITEM, type Scope, UNKNOWN } from '../call.ts'
+import { ITEM, LEFT_OUT, type Scope, UNKNOWN } from '../call.ts'
 import { TEMP } from '../paths.ts'
 import { STRING, SUBEXPRESSION } from './powershell-blanking.ts'
 
@@ -46,7 +46,7 @@ function expandString(string: string, session: Expander): string {
 
 /** The value of an argument, a string or a variable. */
 export function expandWord(written: string, session: Expander): string {
-  if (written.length > MAX_WORD) return UNKNOWN
+  if (written.length > MAX_WORD) return LEFT_OUT
   return written.replace(IN_WORD, (piece) => {
     if (/^@?['"]/.test(piece)) return expandString(piece, session)
     return piece.trim() === ',' ? ITEM : expandPiece(piece, session)

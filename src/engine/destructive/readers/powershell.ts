@@ -5,8 +5,7 @@ import { type Blanked, blankedForGrammar } from './powershell-blanking.ts'
 import { CMDLETS, METHODS, withoutAlias } from './powershell-cmdlets.ts'
 import { type Expander, expandWord, variableName } from './powershell-words.ts'
 
-const MAX_TOKENS = 2000
-const MAX_LOOP_ROUNDS = 20
+const MAX_TOKENS = 20_000
 /** Reading a node out of WebAssembly costs about this many characters of work. */
 const NODE_COST = 300
 const REDIRECTION = /^[\d*]?>>?(&\d|.+)?$/s
@@ -104,11 +103,11 @@ class Session implements Expander {
   }
 
   #loop(variable: Node | undefined, items: string | undefined, body: Node | null | undefined): undefined {
-    for (const item of (items ?? UNKNOWN).split(ITEM, MAX_LOOP_ROUNDS)) {
+    this.budget.repeat(new Set((items ?? UNKNOWN).split(ITEM)), (item) => {
       if (variable) this.#assign(variable, item)
       else this.scope.variables.set('_', item)
       this.run(body)
-    }
+    })
   }
 
   #invoke(node: Node): string | undefined {
@@ -178,15 +177,21 @@ class Session implements Expander {
 
 function evaluate(text: string, scope: Scope, reading: Reading): string | undefined {
   const blanked = blankedForGrammar(text, MAX_TOKENS)
+  const { budget, powershell } = reading
+  if (blanked.isCut) budget.skip()
+  if (!powershell || !budget.spend(text.length + (blanked.text.length * NODE_COST) / 2)) return undefined
+  const statements = blanked.statements()
   let value: string | undefined
-  if (reading.budget.spend(text.length + (blanked.text.length * NODE_COST) / 2))
-    reading.powershell?.(`${blanked.text}\n`, (root) => {
-      // An error can swallow the statements around it, so then each is read alone.
-      const statements = root.hasError ? blanked.statements() : []
-      if (statements.length > 1) for (const statement of statements) evaluate(statement, scope, reading)
-      else value = new Session(blanked, scope, reading).run(root)
-    })
-  return value
+  let isRead = false
+  powershell(`${blanked.text}\n`, (root) => {
+    isRead = !root.hasError || statements.length <= 1
+    if (isRead) value = new Session(blanked, scope, reading).run(root)
+  })
+  if (isRead) return value
+  if (statements.length <= 1) return budget.skip()
+  // An error can swallow the statements around it, so then each is read alone.
+  for (const statement of statements) if (statement.trim()) evaluate(statement, scope, reading)
+  return undefined
 }
 
 export function readPowerShell({ text, scope }: Script, reading: Reading): void {

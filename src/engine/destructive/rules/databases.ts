@@ -41,7 +41,7 @@ const MONGO_FLUSH =
 
 const mongo: Rule = ({ args, input }) =>
   [...readOptions(args, { valued: 'eval' }).values('eval'), input ?? ''].some((script) =>
-    MONGO_FLUSH.test(script.slice(0, 200_000).replace(JAVASCRIPT_INERT, '""')),
+    MONGO_FLUSH.test(script.replace(JAVASCRIPT_INERT, '""')),
   )
 
 /** MySQL's `-p` takes a value only when it is attached, and its letters are no options. */

@@ -1,5 +1,3 @@
-const MAX_SQL = 200_000
-
 const TEXT_END = String.raw`(?![\s\S])`
 /** Comments, strings, quoted names, function bodies and rows given to `COPY`. */
 const INERT = new RegExp(
@@ -37,10 +35,8 @@ const destroys = (code: string): boolean =>
 const blanked = (inert: string): string => (/^['"`$]/.test(inert) ? '_' : ' ').repeat(inert.length)
 
 /** The first statement that drops or empties something. */
-export function destructiveSql(whole: string): string | undefined {
-  const text = whole.slice(0, MAX_SQL)
-  // A statement that was cut short gets no end, since its WHERE may be what is missing.
-  const code = text.replace(INERT, blanked) + (text === whole ? ';' : '')
+export function destructiveSql(text: string): string | undefined {
+  const code = `${text.replace(INERT, blanked)};`
   if (isRehearsal(code)) return undefined
   let from = 0
   for (const { 0: end, index } of code.matchAll(END)) {

@@ -1,22 +1,36 @@
-import { byName, callOf, FOUND, GLOB, linesOf, UNKNOWN, type Wrapper } from '../call.ts'
+import {
+  byName,
+  type Call,
+  callOf,
+  FOUND,
+  GLOB,
+  linesOf,
+  type Script,
+  UNKNOWN,
+  type Wrapper,
+} from '../call.ts'
 import { readFind } from '../find.ts'
 import { readOptions } from '../options.ts'
 import { shellScript } from './scripts.ts'
 
-const MAX_ITEMS = 20
+/** More places for the item than this would multiply the command's size. */
+const MAX_MARKS = 20
 /** Stands for a list that only running the command would give. */
 const UNKNOWN_ITEMS = `${UNKNOWN}/${GLOB}*`
 
 const itemsIn = (input: string | undefined): string[] =>
-  input === undefined ? [UNKNOWN_ITEMS] : linesOf(input).slice(0, MAX_ITEMS)
+  input === undefined ? [UNKNOWN_ITEMS] : linesOf(input)
 
 /** The command for each item, which takes the place of `mark`, or goes last if there is none. */
-function forEachItem(words: readonly string[], mark: string | RegExp, items: readonly string[]): string[][] {
+function* forEachItem(
+  words: readonly string[],
+  mark: string | RegExp,
+  items: readonly string[],
+  run: (words: string[]) => Call | Script,
+): Generator<Call | Script> {
   const marks = words.reduce((count, word) => count + word.split(mark).length - 1, 0)
-  if (marks > MAX_ITEMS) return [[...words]]
-  return items
-    .slice(0, MAX_ITEMS)
-    .map((item) => (marks > 0 ? words.map((word) => word.split(mark).join(item)) : [...words, item]))
+  for (const item of marks > MAX_MARKS ? [UNKNOWN] : new Set(items))
+    yield run(marks > 0 ? words.map((word) => word.split(mark).join(item)) : [...words, item])
 }
 
 const xargs: Wrapper = ({ args, input, scope }) => {
@@ -25,7 +39,7 @@ const xargs: Wrapper = ({ args, input, scope }) => {
   const mark = values('I J replace')[0] || (has('i replace') ? '{}' : undefined)
   const items = itemsIn(has('a arg-file') ? undefined : input)
   if (operands.length === 0 || has('help version')) return []
-  if (mark) return forEachItem(operands, mark, items).map((words) => callOf(words, scope))
+  if (mark) return forEachItem(operands, mark, items, (words) => callOf(words, scope))
   return [callOf([...operands, ...items.flatMap((item) => item.trim().split(/\s+/))], scope)]
 }
 
@@ -35,19 +49,18 @@ const parallel: Wrapper = ({ args, input, scope }) => {
   const end = operands.findIndex((word) => word.startsWith(':::'))
   const items = end < 0 ? itemsIn(input) : operands[end] === ':::' ? operands.slice(end + 1) : [UNKNOWN_ITEMS]
   if (has('dry-run dryrun help')) return []
-  return forEachItem(end < 0 ? operands : operands.slice(0, end), /\{[\d./]{0,3}\}/, items).map((words) =>
+  return forEachItem(end < 0 ? operands : operands.slice(0, end), /\{[\d./]{0,3}\}/, items, (words) =>
     shellScript(words, scope),
   )
 }
 
-const find: Wrapper = ({ args, scope }) => {
+function* find({ args, scope }: Call): Generator<Call | Script> {
   const { found, commands } = readFind(args)
-  return commands
-    .slice(0, MAX_ITEMS)
-    .flatMap((words) =>
-      words.some((word) => word.includes('{}')) ? forEachItem(words, '{}', found) : [words],
-    )
-    .map((words) => callOf(words, scope))
+  for (const words of commands) {
+    if (words.some((word) => word.includes('{}')))
+      yield* forEachItem(words, '{}', found, (each) => callOf(each, scope))
+    else yield callOf(words, scope)
+  }
 }
 
 const fd: Wrapper = ({ args, scope }) => {
@@ -56,7 +69,7 @@ const fd: Wrapper = ({ args, scope }) => {
   const [, root = '.'] = readOptions(args.slice(0, start), {
     valued: 'e extension t type d max-depth E exclude',
   }).operands
-  return forEachItem(args.slice(start + 1), '{}', [`${root}/${FOUND}*`]).map((words) => callOf(words, scope))
+  return forEachItem(args.slice(start + 1), '{}', [`${root}/${FOUND}*`], (words) => callOf(words, scope))
 }
 
 /** Programs that run a command for each item of a list. */
