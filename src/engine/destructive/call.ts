@@ -79,4 +79,7 @@ export const callOf = ([program = '', ...args]: readonly string[], scope: Scope,
 export const byName = <Value>(rows: Record<string, Value>): Map<string, Value> =>
   new Map(Object.entries(rows).flatMap(([names, value]) => names.split(' ').map((name) => [name, value])))
 
+/** SQL that some other program sends to a database. */
+export const sqlCall = (text: string, scope: Scope): Call => callOf(['psql'], scope, text)
+
 export const linesOf = (text: string): string[] => text.split(/\r?\n/).filter(Boolean)

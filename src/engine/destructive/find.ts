@@ -1,4 +1,5 @@
-import { FOUND } from './call.ts'
+import { FOUND, GLOB } from './call.ts'
+import { A_REBUILDABLE_NAME, isRebuildable } from './rebuildable.ts'
 
 export interface Find {
   /** For each starting point, a path that stands for what is found there. */
@@ -12,6 +13,25 @@ const TAKES_VALUE =
   /^-(?:i?(?:name|path|regex|lname|wholename)|[acm](?:time|min|newer)|newer\w*|x?type|user|group|perm|size|(?:max|min)depth|printf|fprint0?|fls|samefile|regextype)$/
 const MAX_NAME = 255
 const RUNS = /^-(?:exec|ok)(?:dir)?$/
+
+/** Whether each alternative of an expression asks for something that only a tool makes, such as `-name '*.pyc'`. */
+function findsOnlyRebuildable(expression: readonly string[]): boolean {
+  const alternatives: string[][] = [[]]
+  for (const word of expression) {
+    if (word === '-o' || word === '-or') alternatives.push([])
+    else alternatives.at(-1)?.push(word)
+  }
+  const isNegation = (word = ''): boolean => word === '!' || word === '-not'
+  const asksForRebuildable = (word: string, index: number, words: string[]): boolean =>
+    /^-i?(?:name|path)$/.test(word) &&
+    !isNegation(words[index - (words[index - 1] === '(' ? 2 : 1)]) &&
+    isRebuildable(words[index + 1]?.slice(0, MAX_NAME).replaceAll(GLOB, '') ?? '')
+  // An alternative that ends in `-prune` only keeps the search out of a folder.
+  const acting = alternatives.filter(
+    (words, index) => words.at(-1) !== '-prune' || index === alternatives.length - 1,
+  )
+  return acting.every((words) => words.some(asksForRebuildable))
+}
 
 /** Reads the arguments of `find`, whose expression no option parser understands. */
 export function readFind(args: readonly string[]): Find {
@@ -34,6 +54,7 @@ export function readFind(args: readonly string[]): Find {
       command.push(words[index] ?? '')
     commands.push(command)
   }
+  if (findsOnlyRebuildable(words.slice(roots.length))) name = A_REBUILDABLE_NAME
   return {
     found: (roots.length > 0 ? roots : ['.']).map((root) => `${root}/${FOUND}${name}`),
     deletes,

@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import { GLOB, type Scope } from './call.ts'
+import { isRebuildable } from './rebuildable.ts'
 
 /** Stands for the user's temp folder, whatever the platform calls it. */
 export const TEMP = '/tmp'
@@ -27,6 +28,24 @@ export function resolvePath(path: string, cwd: string | undefined): string {
     cwd === undefined || ROOTED.test(slashed) ? slashed : `${cwd.slice(0, MAX_PATH)}/${slashed}`,
   )
 }
+
+const HOME =
+  /^(?:\$\{?home\}?|\$env:userprofile|%userprofile%|\/root|(?:[a-z]:)?\/(?:home|users)\/[^/]+)(?=\/|$)/i
+
+/** A path in which every spelling of a home folder is `~`. */
+export const comparablePath = (path: string, cwd?: string): string =>
+  resolvePath(path, cwd).replace(HOME, '~')
+
+/** What follows the workspace in a path, or undefined for a path elsewhere. */
+function withinWorkspace(path: string, { cwd, workspace }: Scope): string | undefined {
+  const root = workspace === undefined ? undefined : `${comparablePath(workspace).replace(/\/$/, '')}/`
+  const whole = `${comparablePath(path, cwd)}/`
+  return root && whole.toLowerCase().startsWith(root.toLowerCase()) ? whole.slice(root.length, -1) : undefined
+}
+
+/** A path that starts with an unknown variable may lie anywhere, and so does not count. */
+export const isOutsideWorkspace = (path: string, scope: Scope): boolean =>
+  /^(?:[/~]|[a-z]:)/i.test(comparablePath(path, scope.cwd)) && withinWorkspace(path, scope) === undefined
 
 /** The temp folder that holds a path, then the segments below it. */
 function placeInTemp(path: string): string[] | undefined {
@@ -57,9 +76,13 @@ export function isDisposable(path: string, { cwd, workspace }: Scope): boolean {
   return !kept?.every((name, index) => mayMatch(target[index] ?? '*', name))
 }
 
+/** The workspace may itself lie in a cache, so only what follows it counts. */
+const isMadeByTool = (path: string, scope: Scope): boolean =>
+  isRebuildable((withinWorkspace(path, scope) ?? comparablePath(path, scope.cwd)).replaceAll(GLOB, ''))
+
 /** Whether deleting these paths could lose work. */
 export const losesWork = (paths: readonly string[], scope: Scope): boolean =>
-  paths.some((path) => path !== '' && !isDisposable(path, scope))
+  paths.some((path) => path !== '' && !isDisposable(path, scope) && !isMadeByTool(path, scope))
 
 export const movedTo = (scope: Scope, folder: string | undefined): Scope =>
   folder === undefined ? scope : { ...scope, cwd: resolvePath(folder, scope.cwd) }

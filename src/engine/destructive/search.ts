@@ -7,18 +7,42 @@ import { readBash } from './readers/bash.ts'
 import { readCmd } from './readers/cmd.ts'
 import { readInterpreted } from './readers/interpreted.ts'
 import { readPowerShell } from './readers/powershell.ts'
+import { CONFIGURATION_RULES } from './rules/configuration.ts'
 import { DATABASE_RULES } from './rules/databases.ts'
 import { DISK_RULES } from './rules/disks.ts'
 import { FILE_RULES } from './rules/files.ts'
+import { FRAMEWORK_RULES } from './rules/frameworks.ts'
 import { GIT_RULES } from './rules/git.ts'
+import { HOSTING_RULES } from './rules/hosting.ts'
+import { HTTP_RULES } from './rules/http.ts'
 import { SERVICE_RULES } from './rules/services.ts'
 import { BATCH_WRAPPERS } from './wrappers/batches.ts'
+import { CONSOLE_WRAPPERS } from './wrappers/consoles.ts'
 import { PREFIX_WRAPPERS } from './wrappers/prefixes.ts'
 import { REMOTE_WRAPPERS } from './wrappers/remotes.ts'
 import { SCRIPT_WRAPPERS } from './wrappers/scripts.ts'
+import { SQL_CLIENT_WRAPPERS } from './wrappers/sql-clients.ts'
 
-const RULES = new Map([...FILE_RULES, ...GIT_RULES, ...DATABASE_RULES, ...SERVICE_RULES, ...DISK_RULES])
-const WRAPPERS = new Map([...PREFIX_WRAPPERS, ...SCRIPT_WRAPPERS, ...BATCH_WRAPPERS, ...REMOTE_WRAPPERS])
+const RULES = new Map([
+  ...FILE_RULES,
+  ...CONFIGURATION_RULES,
+  ...DISK_RULES,
+  ...GIT_RULES,
+  ...DATABASE_RULES,
+  ...FRAMEWORK_RULES,
+  ...SERVICE_RULES,
+  ...HOSTING_RULES,
+  ...HTTP_RULES,
+])
+/** A program may be in several tables: `fly` runs both remote commands and SQL. */
+const WRAPPERS = [
+  PREFIX_WRAPPERS,
+  SCRIPT_WRAPPERS,
+  CONSOLE_WRAPPERS,
+  SQL_CLIENT_WRAPPERS,
+  BATCH_WRAPPERS,
+  REMOTE_WRAPPERS,
+]
 
 /** A wrapper up to this long is shown whole, since its host or database matters too. */
 const SHOWN_WHOLE = 120
@@ -80,15 +104,15 @@ export class Search implements Reading {
   #judge(call: Call, source: string): void {
     const family = familyOf(call.name)
     const rule = RULES.get(family)
-    const wrapper = WRAPPERS.get(family)
-    if (!rule && !wrapper) return
+    const wrappers = WRAPPERS.flatMap((table) => table.get(family) ?? [])
+    if (!rule && wrappers.length === 0) return
     const texts = [...call.args, call.input ?? '']
     if (!this.budget.spendOnWords(texts)) return
     if (texts.some((text) => text.length > MAX_TEXT)) return void this.budget.skip()
-    if (rule && texts.some((text) => text.includes(LEFT_OUT)) && DATABASE_RULES.has(family))
-      this.budget.skip()
+    if (DATABASE_RULES.has(family) && texts.some((text) => text.includes(LEFT_OUT))) this.budget.skip()
     const verdict = rule && !onlyTells(call.args) && rule(call)
     if (verdict) this.part = verdict === true ? source : withoutMarks(verdict)
-    else this.budget.repeat(wrapper?.(call) ?? [], (inner) => this.meet(inner, source))
+    else
+      for (const wrapper of wrappers) this.budget.repeat(wrapper(call), (inner) => this.meet(inner, source))
   }
 }

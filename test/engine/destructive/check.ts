@@ -13,6 +13,9 @@ export const resultOf = (text, { dialect = 'bash', workspace = '/home/ada/shop',
 
 export const partOf = (text, where = {}) => resultOf(text, where).part
 
+export const partOfTool = (tool, args) =>
+  checkCall({ foreignCalls: [{ tool, args }] }, { workspace: '/home/ada/shop', powershell }).part
+
 /** One command a line, in which `⏎` is a line break and `´` a backtick. */
 const commandsIn = (table) =>
   table

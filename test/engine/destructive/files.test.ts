@@ -8,8 +8,8 @@ describe('deletes', () => {
     rm -f logs/*.{gz,zip}
     rm -rf "$DIR"
     rm -rf -- --help
-    find . -name '*.pyc' -exec rm {} +
-    find . -name '*.o' | xargs rm
+    find . -name '*.bak' -exec rm {} +
+    find . -name '*.orig' | xargs rm
     git ls-files -o | xargs rm -f
     shred -n 3 -u key
     rsync -a --delete-after a/ host:/srv/b

@@ -1,17 +1,17 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { checkCall, mayNeedPowerShell } from '../../../src/engine/destructive/index.ts'
-import { partOf } from './check.ts'
+import { partOf, partOfTool } from './check.ts'
 
-const labelled = readFileSync('test/fixtures/commands.jsonl', 'utf8')
-  .trim()
-  .split('\n')
+const labelled = ['commands', 'commands-more']
+  .flatMap((name) => readFileSync(`test/fixtures/${name}.jsonl`, 'utf8').trim().split('\n'))
   .map((line) => JSON.parse(line))
 
-test.each(labelled)('$family: $command', ({ command, shell, destructive }) => {
-  expect(partOf(command, { dialect: shell === 'pwsh' ? 'powershell' : 'bash' }) !== undefined).toBe(
-    destructive,
-  )
+test.each(labelled)('$family: $command', ({ command, shell, args, destructive }) => {
+  const part = args
+    ? partOfTool(shell, args)
+    : partOf(command, { dialect: shell === 'pwsh' ? 'powershell' : 'bash' })
+  expect(part !== undefined).toBe(destructive)
 })
 
 describe('the part that is shown', () => {

@@ -1,5 +1,5 @@
 import { MAX_TEXT } from '../budget.ts'
-import { callOf, type Interpreter, type Reading, type Script, UNKNOWN } from '../call.ts'
+import { callOf, type Interpreter, type Reading, type Script, sqlCall, UNKNOWN } from '../call.ts'
 import { FRESH_TEMP } from '../paths.ts'
 import { LANGUAGES } from './interpreted-languages.ts'
 
@@ -10,8 +10,10 @@ const STRING = /"·*"/g
 const QUOTES = /^(?:"""|'''|["'`]|(?:%|q)[qwx]?[^\w\s])/
 const MAKES_TEMP = /mkdtemp|mktemp|TemporaryDirectory|tmpdir|tempdir|makeTempDir|sys_get_temp_dir/i
 const NAMES_TEMP = /["'`](?:\/private)?(?:\/var)?\/tmp\b/
-const RUNS_SQL = /\.(?:execute|executescript|exec|query)\s*\(/g
-const OPENS_DATABASE = /sqlite|psycopg|mysql|sqlalchemy|['"]pg['"]/i
+const RUNS_SQL =
+  /(?:\.|::|->)(?:execute|executescript|exec|query|raw|unsafe|statement|\$(?:execute|query)Raw(?:Unsafe)?|prepare)\s*\(\s*(?:text\(|sql(?="))?|(?:\bsql|\$(?:execute|query)Raw)(?=")/g
+const OPENS_DATABASE =
+  /sqlite|psycopg|asyncpg|postgres|mysql|sqlalchemy|duckdb|prisma|knex|drizzle|sequelize|neon|django|ActiveRecord|\bDB::|\bPDO\b|\b(?:pg|db|pool)\b/i
 
 /** A script beside a copy of it in which comments are blank and every string is `"···"`. */
 interface Source {
@@ -98,12 +100,18 @@ function* callsOf(pattern: RegExp | undefined, script: Source, reading: Reading)
   }
 }
 
-/** Finds the calls in a one-liner or a here-document that delete trees, run commands or send SQL. */
+function statementAround({ text, code }: Source, index: number, length: number): string {
+  const start = Math.max(code.lastIndexOf(';', index), code.lastIndexOf('\n', index)) + 1
+  const rest = code.slice(index + length).search(/[;\n]|$/)
+  return text.slice(start, index + length + rest)
+}
+
+/** Finds the calls in a one-liner or a here-document that delete trees, run commands, or wipe a database. */
 export function readInterpreted(
   { language, text: whole, scope }: Script & { language: Interpreter },
   reading: Reading,
 ): void {
-  const { inert, removesTree, runs, runsNeeds, shellString } = LANGUAGES[language]
+  const { inert, removesTree, wipes, deletesAt, runs, runsNeeds, shellString } = LANGUAGES[language]
   const text = whole.slice(0, MAX_TEXT)
   if (text !== whole) reading.budget.skip()
   if (!reading.budget.spendOnParsing(text)) return
@@ -125,12 +133,18 @@ export function readInterpreted(
     const words = wordsOf(args, script)
     reading.meet(/\s/.test(words[0] ?? '') ? shell(words[0] ?? '') : callOf(words, scope), source)
   }
-  const keepsData =
-    OPENS_DATABASE.test(text) && ![/:memory:/, MAKES_TEMP, NAMES_TEMP].some((sign) => sign.test(text))
+  for (const {
+    args: [address],
+    source,
+  } of callsOf(deletesAt, script, reading))
+    if (address && /\.delete\b|['"]delete['"]/i.test(source))
+      reading.meet(callOf(['http', 'DELETE', textOf(address, script)], scope), source)
+  if ([/:memory:/, MAKES_TEMP, NAMES_TEMP].some((sign) => sign.test(text))) return
+  for (const { 0: call, index } of wipes ? script.code.matchAll(wipes) : [])
+    reading.meet(callOf(['dropdb', UNKNOWN], scope), statementAround(script, index, call.length))
   for (const {
     args: [query],
     source,
-  } of callsOf(keepsData ? RUNS_SQL : undefined, script, reading))
-    if (query && /^\s*"·*"\s*$/.test(query.code))
-      reading.meet(callOf(['psql'], scope, textOf(query, script)), source)
+  } of callsOf(OPENS_DATABASE.test(text) ? RUNS_SQL : undefined, script, reading))
+    if (query && /^\s*"·*"\s*$/.test(query.code)) reading.meet(sqlCall(textOf(query, script), scope), source)
 }

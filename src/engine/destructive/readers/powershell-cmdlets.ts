@@ -1,6 +1,7 @@
 import { byName, type Call, FOUND, ITEM, UNKNOWN } from '../call.ts'
 import { pathsOf, readParameters } from '../parameters.ts'
 import { FRESH_TEMP, resolvePath, TEMP } from '../paths.ts'
+import { A_REBUILDABLE_NAME, isRebuildable } from '../rebuildable.ts'
 
 /** Spelt as for another shell's command of the same name, which is then what its author means. */
 const FOREIGN_OPTION = /^(?:-(?:rf|fr)[a-z]?|--[a-z-]+|(?:\/[sqf])+)$/i
@@ -14,6 +15,9 @@ export const withoutAlias = (call: Call): Call =>
 function childItems({ args, input }: Call): string {
   const parameters = readParameters(args)
   const [folder = input ?? '.', ...others] = pathsOf(parameters)
+  const wanted = [...parameters.values('filter', 'include'), ...others]
+  const names = wanted.length > 0 ? wanted : [folder]
+  if (names.every((name) => isRebuildable(name.slice(0, 255)))) return A_REBUILDABLE_NAME
   const name = parameters.has('recurse')
     ? `${FOUND}*`
     : (parameters.values('filter')[0]?.slice(0, 255) ?? '*')

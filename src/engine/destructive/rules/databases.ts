@@ -1,4 +1,4 @@
-import { byName, linesOf, type Rule } from '../call.ts'
+import { byName, linesOf, type Rule, UNKNOWN } from '../call.ts'
 import { readOptions } from '../options.ts'
 import { readParameters } from '../parameters.ts'
 import { isDisposable } from '../paths.ts'
@@ -29,6 +29,8 @@ const redis: Rule = ({ args, input }) => {
   const valued = 'h p a n u s r i d t user pass pattern cacert cert key sni eval rdb'
   const [command, ...rest] = readOptions(args, { valued, leading: true }).operands
   if (command === undefined) return linesOf(input ?? '').find((line) => FLUSH.test(line)) ?? false
+  // Keys that `xargs` takes from a scan.
+  if (/^(?:del|unlink)$/i.test(command)) return rest.some((key) => key.startsWith(`${UNKNOWN}/`))
   if (command === 'call' && args.includes('--cluster')) return FLUSH.test(rest[1] ?? '')
   return (
     FLUSH.test(command) || (/^eval$/i.test(command) && /call\(\s*['"]flush(?:all|db)/i.test(rest[0] ?? ''))
@@ -37,7 +39,7 @@ const redis: Rule = ({ args, input }) => {
 
 const JAVASCRIPT_INERT = /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`]*`?|\/\/.*/g
 const MONGO_FLUSH =
-  /\.(?:dropDatabase|drop)\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?[,)]|Command\(\s*\{\s*drop(?:Database)?\s*:/
+  /\.(?:dropDatabase|drop)\s*\(|\.(?:deleteMany|updateMany|remove)\s*\(\s*(?:\{\s*\}\s*)?[,)]|Command\(\s*\{\s*drop(?:Database)?\s*:/
 
 const mongo: Rule = ({ args, input }) =>
   [...readOptions(args, { valued: 'eval' }).values('eval'), input ?? ''].some((script) =>
@@ -51,19 +53,27 @@ const mysql = sqlClient('e execute', 'h u P D S')
 const CONNECTION = 'h host P port u U user username S socket'
 
 export const DATABASE_RULES = byName<Rule>({
-  'psql pgcli usql': sqlClient('c command', 'h p U d f v o P F'),
+  'psql pgcli usql vsql ysqlsh': sqlClient('c command', 'h p U d f v o P F'),
   'mysql mariadb mycli cockroach cqlsh': (call) => mysql({ ...call, args: withoutPassword(call.args) }),
   'sqlcmd osql clickhouse-client clickhouse snowsql': sqlClient('Q q query', 'S U P d i'),
-  sqlplus: ({ input }) => firstDestructive([input]),
+  'trino presto spark-sql hive beeline': sqlClient('e execute'),
+  'sqlplus cypher-shell': ({ args, input }) => firstDestructive([args.at(-1), input]),
   'invoke-sqlcmd': ({ args }) => {
     const { values, positional } = readParameters(args, 'query')
     return firstDestructive([...values('query'), ...positional])
   },
-  'sqlite3 sqlite duckdb': sqlite,
+  'sqlite3 sqlite duckdb litecli': sqlite,
+  // Inline programs report a driver's or an ORM's wipe as a `dropdb`.
   dropdb: ({ args }) => readOptions(args, { valued: `${CONNECTION} p` }).operands.length > 0,
   'mysqladmin mariadb-admin': ({ args }) =>
     readOptions(withoutPassword(args), { valued: CONNECTION }).operands[0] === 'drop',
   'redis-cli valkey-cli keydb-cli': redis,
   'mongo mongosh': mongo,
-  mongorestore: ({ args }) => args.includes('--drop'),
+  'mongorestore mongoimport': ({ args }) => args.includes('--drop'),
+  pg_restore: ({ args }) => {
+    const { has } = readOptions(args, { valued: 'd dbname h p U f j n t F' })
+    // Without a database it only prints a script.
+    return has('c clean') && has('d dbname') && !has('l list')
+  },
+  pg_dropcluster: ({ args }) => args.length > 0,
 })

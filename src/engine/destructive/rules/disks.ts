@@ -7,6 +7,8 @@ const DISK =
 const NO_STORAGE =
   /^\/dev\/(?:null|zero|full|u?random|std(?:out|err)|tty\w*|console|(?:fd|pts|shm|tcp|udp)\/.*)$/
 
+export const isDisk = (path: string): boolean => DISK.test(path)
+
 const dd: Rule = ({ args }) =>
   args
     .filter((word) => word.startsWith('of='))
@@ -38,11 +40,8 @@ const WIPES_IN_DISKPART = /^[ \t]*(?:clean|format|delete (?:partition|volume|dis
 
 export const DISK_RULES = byName<Rule>({
   'dd gdd dcfldd': dd,
-  // A redirection is reported as a `tee` to its target.
-  tee: ({ args }) => args.some((path) => DISK.test(path)),
-  cp: ({ args }) => DISK.test(args.at(-1) ?? ''),
   'mkfs mke2fs newfs mkdosfs mkntfs': makesFileSystem,
-  'mkswap blkdiscard': ({ args }) => args.some((path) => DISK.test(path)),
+  'mkswap blkdiscard': ({ args }) => args.some(isDisk),
   wipefs: withOption('a all o offset', 'n no-act'),
   sgdisk: withOption('Z z zap zap-all o clear d delete', 'P pretend'),
   sfdisk: withOption('delete', 'n no-act'),

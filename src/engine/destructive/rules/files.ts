@@ -1,20 +1,34 @@
-import { byName, FOUND, GLOB, ITEM, type Rule, UNKNOWN } from '../call.ts'
+import { byName, FOUND, GLOB, ITEM, type Rule, type Scope, UNKNOWN } from '../call.ts'
 import { readFind } from '../find.ts'
 import { readOptions } from '../options.ts'
 import { pathsOf, readParameters } from '../parameters.ts'
-import { losesWork } from '../paths.ts'
+import { isOutsideWorkspace, losesWork } from '../paths.ts'
+import { removesConfiguration, replacesConfiguration } from './configuration.ts'
+import { isDisk } from './disks.ts'
+
+/** Whether deleting single files loses work. Removing what `find` finds is `find -delete` by another name. */
+function losesFiles(paths: readonly string[], wildcard: string, scope: Scope): boolean {
+  const isSweep = (path: string): boolean =>
+    path.includes(FOUND) || (path.includes(wildcard) && isOutsideWorkspace(path, scope))
+  return losesWork(paths.filter(isSweep), scope) || removesConfiguration(paths, scope)
+}
 
 const rm: Rule = ({ args, scope }) => {
   const { operands, has } = readOptions(args)
   if (has('version')) return false
   if (has('r R recursive')) return losesWork(operands, scope)
-  // Removing what `find` finds is `find -delete` by another name.
-  const mark = has('f force') ? GLOB : FOUND
-  return losesWork(
-    operands.filter((path) => path.includes(mark)),
-    scope,
-  )
+  const forced = has('f force') ? operands.filter((path) => path.includes(GLOB)) : []
+  return losesWork(forced, scope) || losesFiles(operands, GLOB, scope)
 }
+
+/** A redirection is reported as a `tee` to its target. */
+const tee: Rule = ({ args, scope }) => {
+  const { operands, has } = readOptions(args)
+  return operands.some(isDisk) || (!has('a append') && replacesConfiguration(operands, scope))
+}
+
+const cp: Rule = ({ args, scope }) =>
+  isDisk(args.at(-1) ?? '') || (args.at(-2) === '/dev/null' && removesConfiguration(args.slice(-1), scope))
 
 const find: Rule = ({ args, scope }) => {
   const { deletes, found } = readFind(args)
@@ -49,18 +63,17 @@ const removeItem: Rule = ({ args, input, scope }) => {
     (path) => !SESSION_DRIVE.test(path),
   )
   const sweeps = parameters.has('recurse') || parameters.has('force')
-  return losesWork(sweeps ? paths : paths.filter((path) => path.includes(FOUND)), scope)
+  return sweeps ? losesWork(paths, scope) : losesFiles(paths, '*', scope)
 }
 
 /** Windows switches may be run together, as in `/s/q`, and Git Bash needs their slash doubled. */
 const SWITCHES = /^(?:\/{1,2}[a-z](?::[-a-z]+)?)+$/i
 
-const cmdRemove: Rule = ({ args, scope }) =>
-  args.some((word) => SWITCHES.test(word) && /\/s/i.test(word)) &&
-  losesWork(
-    args.filter((word) => !SWITCHES.test(word)),
-    scope,
-  )
+const cmdRemove: Rule = ({ name, args, scope }) => {
+  const paths = args.filter((word) => !SWITCHES.test(word))
+  if (args.some((word) => SWITCHES.test(word) && /\/s/i.test(word))) return losesWork(paths, scope)
+  return (name === 'del' || name === 'erase') && losesFiles(paths, '*', scope)
+}
 
 const robocopy: Rule = ({ args, scope }) =>
   args.some((word) => /^\/{1,2}(?:mir|purge)$/i.test(word)) &&
@@ -79,8 +92,10 @@ export const FILE_RULES = byName<Rule>({
   'rm grm': rm,
   'find gfind': find,
   'shred gshred srm': removesOperands('n iterations s size random-source'),
-  rimraf: removesOperands('impl tmp'),
+  'rimraf del-cli': removesOperands('impl tmp'),
   rsync,
+  tee,
+  cp,
   chmod,
   'remove-item': removeItem,
   'rd rmdir del erase': cmdRemove,

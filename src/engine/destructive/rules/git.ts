@@ -31,6 +31,7 @@ const push = ({ has, operands }: Options): boolean =>
 
 /** For each subcommand, its options that take a value and when it destroys work. */
 const SUBCOMMANDS = byName<[valued: string, destroys: (options: Options) => boolean]>({
+  rm: ['', ({ has }) => has('f force') && has('r') && !has('cached n')],
   reset: ['', ({ has }) => has('hard')],
   clean: ['e exclude', ({ has }) => has('f force') && !has('n i interactive')],
   push: ['o push-option repo receive-pack exec', push],
@@ -44,6 +45,8 @@ const SUBCOMMANDS = byName<[valued: string, destroys: (options: Options) => bool
     ({ operands, afterDashes }) => afterDashes.length === 0 && /^(?:drop|clear)$/.test(operands[0] ?? ''),
   ],
   reflog: ['', ({ has, operands }) => /^(?:expire|delete|drop)$/.test(operands[0] ?? '') && !has('n')],
+  submodule: ['', ({ has, operands }) => operands[0] === 'deinit' && has('f force')],
+  gc: ['', ({ values }) => values('prune').some((age) => age === 'now' || age === 'all')],
   'update-ref': ['m', ({ has }) => has('d')],
   'filter-branch': ['', () => true],
   'filter-repo': ['', ({ has }) => !has('analyze version')],

@@ -7,7 +7,7 @@ const DELETES = wordSet(
 /** A name with one of these only looks at a deletion, or undoes it: `get_delete_project_status`. */
 const ONLY_TELLS = wordSet(`
   get list describe show search find check can preview plan explain validate estimate simulate cancel undo
-  restore generate docs help from`)
+  restore generate docs help from drag`)
 
 /** What holds data, in the singular. Deleting a comment, a label or a to-do is everyday work. */
 const HOLDS_DATA = wordSet(`
@@ -15,7 +15,7 @@ const HOLDS_DATA = wordSet(`
   project repository repo branch organization org tenant account workspace environment
   cluster namespace deployment statefulset pod pvc pv volume disk instance vm droplet server stack
   bucket snapshot backup queue topic secret vault zone site app application service
-  directory folder all everything`)
+  directory`)
 /** These are data only on some servers: a spreadsheet's column or a browser's app is not. */
 const ONLY_ON_SERVERS: readonly (readonly [server: RegExp, things: ReadonlySet<string>])[] = [
   [

@@ -11,6 +11,7 @@ import {
 } from '../call.ts'
 import { readFind } from '../find.ts'
 import { readOptions } from '../options.ts'
+import { A_REBUILDABLE_NAME, isRebuildable } from '../rebuildable.ts'
 import { shellScript } from './scripts.ts'
 
 /** More places for the item than this would multiply the command's size. */
@@ -66,10 +67,13 @@ function* find({ args, scope }: Call): Generator<Call | Script> {
 const fd: Wrapper = ({ args, scope }) => {
   const start = args.findIndex((word) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(word))
   if (start < 0) return []
-  const [, root = '.'] = readOptions(args.slice(0, start), {
+  const [pattern = '', root = '.'] = readOptions(args.slice(0, start), {
     valued: 'e extension t type d max-depth E exclude',
   }).operands
-  return forEachItem(args.slice(start + 1), '{}', [`${root}/${FOUND}*`], (words) => callOf(words, scope))
+  const name = isRebuildable(pattern.slice(0, 255).replace(/[\\^$]/g, '')) ? A_REBUILDABLE_NAME : '*'
+  return forEachItem(args.slice(start + 1), '{}', [`${root}/${FOUND}${name}`], (words) =>
+    callOf(words, scope),
+  )
 }
 
 /** Programs that run a command for each item of a list. */

@@ -59,11 +59,15 @@ const runner =
 
 const NODE_RUNNER = { valued: 'p package w workspace filter F', folder: 'C dir prefix cwd', script: 'c call' }
 
-/** `yarn rimraf dist` runs a package's program as `yarn exec rimraf dist` does, but `yarn rm` is yarn's own. */
-const packageManager: Wrapper = (call) =>
-  /^(?:rimraf|prisma|wrangler|supabase)$/.test(call.args[0] ?? '')
-    ? runRest(call, {})
-    : runner('exec dlx x', NODE_RUNNER)(call)
+/** `yarn prisma` runs a package's program as `yarn exec prisma` does, but `yarn rm` is yarn's own. */
+const packageManager: Wrapper = (call) => {
+  const valued = `${NODE_RUNNER.valued} ${NODE_RUNNER.folder}`
+  const [first = '', ...rest] = readOptions(call.args, { valued, leading: true }).operands
+  if (first === 'workspace') return [callOf([call.name, ...rest.slice(1)], call.scope, call.input)]
+  if (/^(?:exec|dlx|x)$/.test(first)) return runRest({ ...call, args: rest }, NODE_RUNNER)
+  const words = first === 'run' ? rest.filter((word) => word !== '--') : [first, ...rest]
+  return /^(?:rm|env|find|format)$/.test(words[0] ?? '') ? [] : [callOf(words, call.scope, call.input)]
+}
 
 export const PREFIX_WRAPPERS = byName<Wrapper>({
   sudo: prefix({
@@ -91,14 +95,17 @@ export const PREFIX_WRAPPERS = byName<Wrapper>({
   'strace ltrace': prefix({ valued: 'e o p s u' }),
   'systemd-run': prefix({ valued: 'u unit p property E setenv uid gid', folder: 'working-directory' }),
   'nsenter unshare': prefix({ valued: 't target' }),
-  dotenv: prefix({ valued: 'e v f' }),
+  'dotenv env-cmd': prefix({ valued: 'e v f c' }),
+  'spring sail symfony ddev lando': prefix(),
   'npx bunx pnpx uvx': prefix({ ...NODE_RUNNER, valued: `${NODE_RUNNER.valued} from with` }),
   'npm pnpm yarn': packageManager,
   bun: (call) => [...packageManager(call), ...node(call)],
-  'uv poetry pipenv pdm hatch pipx pixi conda mamba micromamba doppler op': runner('run', {
-    valued: 'n name p prefix python with project env-file extra group e',
-    folder: 'directory cwd',
-  }),
-  'bundle rbenv pyenv asdf mise': runner('exec'),
+  'uv poetry pipenv pdm hatch pipx pixi conda mamba micromamba doppler op dotenvx infisical railway rye':
+    runner('run', {
+      valued:
+        'n name p prefix python with project env-file extra group e env environment f c config s service a app',
+      folder: 'directory cwd',
+    }),
+  'bundle rbenv pyenv asdf mise composer': runner('exec'),
   'direnv aws-vault': runner('exec', { skip: 1 }),
 })

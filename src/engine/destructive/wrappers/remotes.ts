@@ -65,6 +65,10 @@ export const REMOTE_WRAPPERS = byName<Wrapper>({
   wsl,
   'gcloud vagrant': remoteShell('ssh', 'c command'),
   'fly flyctl': remoteShell('ssh', 'C command'),
+  heroku: ({ args }) => {
+    const [command, ...words] = readOptions(args, { valued: 'a app r remote s size' }).operands
+    return command === 'run' ? [shellScript(words, elsewhere())] : []
+  },
   'lxc incus multipass': remoteShell('exec', 'command'),
   adb: ({ args }) =>
     args.includes('shell') ? [shellScript(args.slice(args.indexOf('shell') + 1), elsewhere())] : [],

@@ -96,14 +96,19 @@ const invokeExpression: Wrapper = ({ args, input, scope }) => [
   },
 ]
 
+/** Script files are not opened, but these are known by their names. */
+const FRAMEWORK_SCRIPT = /^(?:manage\.py|artisan|console|ace|rails|rake)$/
+
 /** `code` lists the options whose value is a program. Without one, it comes from standard input. */
 const interpreter =
   (language: Interpreter, code: string, valued: string): Wrapper =>
   ({ args, input, scope }) => {
     const { operands, values, has } = readOptions(args, { valued: `${code} ${valued}`, leading: true })
     const text = has(code) ? values(code).join('\n') : textOfFile(operands[0], input)
-    if (language === 'python' && has('m')) return []
-    return text === undefined ? [] : [{ language, text, scope }]
+    if (language === 'python' && has('m')) return [callOf(args.slice(args.indexOf('-m') + 1), scope, input)]
+    if (text !== undefined) return [{ language, text, scope }]
+    const program = callOf(operands, scope, input)
+    return FRAMEWORK_SCRIPT.test(program.name) || operands[0]?.includes('.bin/') ? [program] : []
   }
 
 export const node = interpreter('javascript', 'e eval p print pe', 'r require import input-type')
