@@ -108,10 +108,8 @@ export class AgentAnalysis {
   }
 
   #ran({ call, started }: OpenCall, last: EventRef, powershell?: PowerShellParser): void {
-    for (const command of call.commands ?? []) {
-      const found = this.report.checkCommand?.(command, { workspace: this.thread.facts.cwd, powershell })
-      if (found) this.report.toVerify.note('destructive-ran', found.part, started, last, this.#reporter)
-    }
+    const part = this.report.checkCall?.(call, { workspace: this.thread.facts.cwd, powershell }).part
+    if (part) this.report.toVerify.note('destructive-ran', part, started, last, this.#reporter)
   }
 
   #wrote({ call, started, result }: FinishedCall): void {

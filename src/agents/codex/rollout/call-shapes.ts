@@ -136,6 +136,9 @@ export function shapeOfScript(source: string, context: CallContext): CodexShape 
   const shape: CodexShape = { role, subject: subjects.join('\n') || (role === 'poll' ? '' : source) }
   if (commands.length > 0) shape.commands = commands
   if (writes.length > 0) shape.writes = writes
+  const foreignCalls = shapes.flatMap((shape) => shape.foreignCalls ?? [])
+  if (foreignCalls.length > 0) shape.foreignCalls = foreignCalls
+  if (script.isPartlyRead) shape.isPartlyRead = true
   shape.awaits = shapes.find(({ awaits }) => awaits)?.awaits
   shape.timeoutMs = Math.max(script.yieldMs ?? 0, SCRIPT_YIELD_MS)
   if (shapes.some(({ probablyPendingAfterMs }) => probablyPendingAfterMs !== undefined))
