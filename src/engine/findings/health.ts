@@ -28,7 +28,7 @@ function alarmOf(session: Session, now: number): Health['alarm'] {
     hasUnseenAlarm: true,
     activityOf: () => undefined,
     isIllegible: () => false,
-    destructivePart: () => undefined,
+    checkCall: () => ({}),
   }).verdict
   return state === 'erroring' || reason === 'loop'
     ? { reason, evidence: presentEvidence(evidence) }
