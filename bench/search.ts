@@ -54,7 +54,7 @@ function parseBytewise(file: string): void {
 }
 
 async function connect(home: string): Promise<Client> {
-  const roots = AGENTS.map((agent) => ({ agent, path: join(home, agent.homeFolder), local: true }))
+  const roots = AGENTS.map((agent) => ({ agent, path: join(home, agent.home({})), local: true }))
   const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair()
   await createServer(defaultSettings(), roots).connect(serverEnd)
   const client = new Client({ name: 'bench', version: '1' })

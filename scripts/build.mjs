@@ -56,7 +56,11 @@ await rm('dist', { recursive: true, force: true })
 const bundles = await Promise.all([
   build({
     ...forNode,
-    entryPoints: { cli: 'src/cli/index.ts', main: 'src/main/index.ts' },
+    entryPoints: {
+      cli: 'src/cli/index.ts',
+      main: 'src/main/index.ts',
+      'root-process': 'src/monitor/root-process.ts',
+    },
     plugins: [separateCommands],
   }),
   ...SEPARATE_COMMANDS.map((name) =>

@@ -1,8 +1,9 @@
-import type { EventBody, SessionFacts } from '../engine/events/events.ts'
+import type { EventBody } from '../engine/events/events.ts'
 import type { Presence } from '../engine/events/presence.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
 import type { AgentHook } from '../hook/agent-hook.ts'
 import type { ReadClues } from '../mcp/caller-clues.ts'
+import type { SessionFormat } from '../sessions/store.ts'
 import type { AgentSetup } from '../setup/agent-setup.ts'
 import type { Settings } from '../store/settings-schema.ts'
 
@@ -29,18 +30,6 @@ export interface Decoder {
 /** Thrown by a decoder for a log that it must not guess at. The message names the version. */
 export class UnknownFormatError extends Error {}
 
-/** Where logs lie. Paths are given as their parts below `folder`. */
-export interface Layout {
-  /** Relative to the agent's home. */
-  folder: string
-  /** `shared`: new sessions appear in it. `private`: it belongs to one session. Otherwise it is not entered. */
-  classifyFolder(parts: readonly string[]): 'shared' | 'private' | undefined
-  /** Of the logs in one folder that have the same `name`, only the highest `generation` is read. */
-  classifyFile(parts: readonly string[]): { name: string; generation: number } | undefined
-  /** Whether resuming this log's session would leave the file as it is and start a newer generation. */
-  isOutdated?(fileName: string): boolean
-}
-
 export interface Root {
   /** The agent's home. */
   path: string
@@ -61,9 +50,7 @@ export interface KnownLog {
 export interface PresenceReport {
   /** By session or sub-agent id. An absent one has an unknown owner. */
   sessions: Map<string, Presence>
-  /** Facts kept outside the log, such as a title. */
-  facts?: Map<string, SessionFacts>
-  /** The logs of sessions that the agent has loaded, each as a part of its path, such as the session's id. */
+  /** The ids of sessions that the agent has loaded, so that their logs are followed however old they are. */
   loaded?: string[]
   problems?: Problem[]
 }
@@ -80,24 +67,27 @@ export interface PresenceOptions {
 export interface PresenceSource {
   /** Small folders, which may not exist yet. A change in one has presence read again at once. */
   watchFolders?: string[]
-  /** Called about once a second, so it must be cheap and must not wait long. */
+  /** Called about once a second, so it must be cheap. While it is slow, its last answer is used. */
   read(logs: readonly KnownLog[], now: number): Promise<PresenceReport>
   close?(): void
 }
 
-/** All that is particular to one agent. */
+/** All that is particular to one agent. Every command loads this for every agent, so the rest is imported on demand. */
 export interface Agent {
   /** Public: JSON output and the settings carry it. */
   id: string
   name: string
-  /** Its home is in this environment variable, else in `homeFolder` under the user's. */
-  homeVariable: string
-  homeFolder: string
-  layout: Layout
-  /** Whether this row, one of a file's first, shows that the file is this agent's log. */
-  recognises(row: Row): boolean
-  createDecoder(options: DecoderOptions): Decoder
-  openPresence(options: PresenceOptions): PresenceSource
+  /** The environment variables that move its files. */
+  variables: readonly string[]
+  /** Its folder, when it is started with these variables. A relative path is below the user's home. */
+  home(variables: Record<string, string | undefined>): string
+  /** The names of files that hold its sessions and are not JSON lines, for `replay` of a folder. */
+  otherSessionFiles?: RegExp
+  /** Settings of its own, which its presence source reads. */
+  settingKeys?: readonly (keyof Settings)[]
+  loadFormat(): Promise<SessionFormat>
+  /** What tells whether a session is alive or asking, besides its log. */
+  loadPresence?(): Promise<(options: PresenceOptions) => PresenceSource>
   /** The program and arguments that continue a session, when run in its folder. */
   resumeCommand(sessionId: string): string[]
   /** Where the user interface of the process with this command line is, unless that is its terminal. */

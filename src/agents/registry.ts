@@ -5,4 +5,7 @@ import { dsh } from './dsh/index.ts'
 
 export const AGENTS: readonly Agent[] = [dsh, claudeCode, codex]
 
+/** The environment variables that move some agent's files. */
+export const AGENT_VARIABLES: readonly string[] = AGENTS.flatMap(({ variables }) => variables)
+
 export const agentById = (id: string): Agent | undefined => AGENTS.find((agent) => agent.id === id)

@@ -68,6 +68,7 @@ class RunningAlertService implements AlertService {
       dataFolder: paths.data,
       alsoWatch: [paths.config, paths.data],
       clock,
+      startProcess: options.startProcess,
     })
     if (!options.passive && !options.localOnly) this.#publisher = new StatePublisher(this, paths)
     this.monitor.on('look', () => this.#preferences.checkFiles())

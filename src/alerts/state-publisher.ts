@@ -1,7 +1,7 @@
 import { type FSWatcher, mkdirSync, watch, writeFileSync } from 'node:fs'
 import writeFileAtomic from 'write-file-atomic'
 import { version } from '../../package.json'
-import { AGENTS } from '../agents/registry.ts'
+import { AGENT_VARIABLES } from '../agents/registry.ts'
 import type { Snapshot } from '../engine/view/snapshot.ts'
 import type { BeckonPaths } from '../store/paths.ts'
 import {
@@ -65,7 +65,7 @@ export class StatePublisher {
 
   #write(): void {
     if (!this.#watcher) return
-    const variables = AGENTS.map(({ homeVariable }) => homeVariable)
+    const variables = [...AGENT_VARIABLES]
     const state: PublishedState = {
       version,
       pid: process.pid,

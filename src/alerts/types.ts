@@ -1,7 +1,7 @@
 import type { AgentRoot } from '../agents/agent.ts'
 import type { Notice } from '../engine/notify/notices.ts'
 import type { Change, Problem, SessionView, Snapshot } from '../engine/view/snapshot.ts'
-import type { Clock, Monitor } from '../monitor/types.ts'
+import type { Clock, Monitor, MonitorOptions } from '../monitor/types.ts'
 import type { BeckonPaths } from '../store/paths.ts'
 import type { SettingsPatch } from '../store/settings.ts'
 import type { Settings } from '../store/settings-schema.ts'
@@ -19,7 +19,7 @@ export interface Notifier {
   withdraw(id: string): void
 }
 
-export interface AlertServiceOptions {
+export interface AlertServiceOptions extends Pick<MonitorOptions, 'startProcess'> {
   paths: BeckonPaths
   notifier: Notifier
   /** Asked only while something is alarming. */

@@ -1,9 +1,8 @@
-import { stat } from 'node:fs/promises'
 import type { Agent, DecoderOptions } from '../agents/agent.ts'
 import type { AgentEvent, EventRef } from '../engine/events/events.ts'
 import { eventLines, hasLine } from '../engine/findings/event-line.ts'
 import type { EventLine } from '../engine/findings/types.ts'
-import { agentOfFile } from '../sessions/identify.ts'
+import { FIRST_LOOK_BYTES } from '../sessions/identify.ts'
 import { LogReader } from '../sessions/log-reader.ts'
 import { createPace } from '../util/pace.ts'
 
@@ -19,23 +18,13 @@ interface Log extends DecoderOptions {
   pace: ReturnType<typeof createPace>
 }
 
-/** Undefined for a file that is gone, or is no log. */
-async function openLog(
-  file: string,
-  { shellTools }: Settings,
-  pace = createPace(),
-): Promise<Log | undefined> {
-  const agent = await agentOfFile(file).catch(() => undefined)
-  return agent && { agent, file, shellTools, pace }
-}
-
 /** The events that a person would be shown, from the first line or frame at or after `offset`. */
 async function* eventsFrom(log: Log, offset: number): AsyncGenerator<AgentEvent> {
   const events: AgentEvent[] = []
   const onEvent = (event: AgentEvent) => {
     if (event.offset >= offset && hasLine(event)) events.push(event)
   }
-  const reader = new LogReader({ ...log, skipTo: () => offset, onEvent })
+  const reader = new LogReader({ ...log, from: { offset }, onEvent })
   for (let more = true; more; await log.pace()) {
     more = await reader.readSlice()
     yield* events.splice(0)
@@ -60,7 +49,7 @@ async function linesAround(log: Log, ref: EventRef): Promise<EventLine[]> {
   for (let back = FIRST_LOOK_BACK; ; back *= 4) {
     const { before, after } = await split(log, Math.max(0, ref.offset - back), isReached, LINES_EACH_SIDE)
     if (before.length < LINES_EACH_SIDE && back < Math.min(ref.offset, MAX_LOOK_BACK)) continue
-    // The point may be bookkeeping, or be numbered otherwise in a read that starts midway: its line then stands for it.
+    // The event may be one that is not shown, or have another index when reading starts midway. Another event of its row is then the focus.
     const last = before.at(-1)
     const focus = after[0]?.offset !== ref.offset && last?.offset === ref.offset ? last : (after[0] ?? last)
     return focus ? eventLines([...before, ...after], focus) : []
@@ -69,11 +58,10 @@ async function linesAround(log: Log, ref: EventRef): Promise<EventLine[]> {
 
 /** Bisects by offset, since a log is in order of time but for small steps back. */
 async function nearestTo(log: Log, at: number): Promise<AgentEvent[]> {
+  const reader = new LogReader({ ...log, onEvent() {} })
+  await reader.readSlice(FIRST_LOOK_BYTES)
   let low = 0
-  let high = await stat(log.file).then(
-    ({ size }) => size,
-    () => 0,
-  )
+  let high = reader.end
   while (high - low > FIRST_LOOK_BACK) {
     const middle = Math.floor((low + high) / 2)
     const { value: first } = await eventsFrom(log, middle).next()
@@ -85,13 +73,12 @@ async function nearestTo(log: Log, at: number): Promise<AgentEvent[]> {
 }
 
 /** Read from the log now, at a cost that does not depend on its size. Empty where the log is gone. */
-export async function eventsAround(ref: EventRef, settings: Settings): Promise<EventLine[]> {
-  const log = await openLog(ref.file, settings)
-  return log ? linesAround(log, ref) : []
-}
+export const eventsAround = (agent: Agent, ref: EventRef, { shellTools }: Settings): Promise<EventLine[]> =>
+  linesAround({ agent, file: ref.file, shellTools, pace: createPace() }, ref)
 
 /** Around the event nearest to a time, in whichever of a session's logs has it. */
 export async function eventsAroundTime(
+  agent: Agent,
   files: readonly string[],
   at: number,
   settings: Settings,
@@ -99,10 +86,9 @@ export async function eventsAroundTime(
   const pace = createPace()
   let nearest: AgentEvent | undefined
   for (const file of files) {
-    const log = await openLog(file, settings, pace)
-    for (const event of log ? await nearestTo(log, at) : []) {
+    for (const event of await nearestTo({ agent, file, shellTools: settings.shellTools, pace }, at)) {
       if (!nearest || Math.abs(event.at - at) < Math.abs(nearest.at - at)) nearest = event
     }
   }
-  return nearest ? eventsAround(nearest, settings) : []
+  return nearest ? eventsAround(agent, nearest, settings) : []
 }

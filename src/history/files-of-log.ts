@@ -1,47 +1,38 @@
-import { readdir, stat } from 'node:fs/promises'
-import { basename, dirname, join, resolve, sep } from 'node:path'
-import type { Agent, AgentRoot } from '../agents/agent.ts'
-import { identifyLog, type LogIdentity } from '../sessions/identify.ts'
-import { withSubagents } from './family.ts'
-import { SessionFinder } from './session-finder.ts'
+import { basename, dirname } from 'node:path'
+import { withSubagents } from '../sessions/families.ts'
+import { logsInFile, sessionFilesUnder } from '../sessions/given-paths.ts'
+import type { LogIdentity } from '../sessions/identify.ts'
+import { SessionFinder } from '../sessions/session-finder.ts'
 
-const LOG_EXTENSION = /\.jsonl(?:\.zstd?)?$/
-
-/** The agent's home that a log lies in, if it lies where that agent puts its logs. */
-function homeOf(file: string, agent: Agent): AgentRoot | undefined {
-  const parts = file.split(sep)
-  const top = parts.findLastIndex(
-    (part, i) => part === agent.layout.folder && agent.layout.classifyFile(parts.slice(i + 1)),
-  )
-  return top < 0 ? undefined : { agent, path: parts.slice(0, top).join(sep) || sep, local: false }
-}
-
-async function pathsIn(folder: string, recursive = false): Promise<string[]> {
-  const names = await readdir(folder, { recursive }).catch(() => [])
-  return names.map((name) => join(folder, name))
+function filesIn(folder: string, depth: number): string[] {
+  try {
+    return [...sessionFilesUnder(folder, depth)]
+  } catch {
+    return []
+  }
 }
 
 /** Where the sub-agents of a copied log can be: beside it, in a folder named after it, or in folders beside its own. */
-async function neighboursOf({ file, id }: LogIdentity): Promise<string[]> {
+function neighboursOf({ file, id }: LogIdentity): string[] {
   const folder = dirname(file)
   const isOwnFolder = id !== undefined && basename(folder).includes(id)
-  const siblingFolders = isOwnFolder ? await pathsIn(dirname(folder)) : []
-  const paths = [...(await pathsIn(folder)), ...(await pathsIn(file.replace(LOG_EXTENSION, ''), true))]
-  for (const sibling of siblingFolders) paths.push(...(await pathsIn(sibling)))
-  return paths.filter((path) => LOG_EXTENSION.test(path))
+  return [
+    ...filesIn(folder, 0),
+    ...filesIn(file.replace(/\.jsonl(?:\.zstd?)?$/, ''), Infinity),
+    ...(isOwnFolder ? filesIn(dirname(folder), 1) : []),
+  ]
 }
 
 /** A log anywhere on disk, then its sub-agents'. */
-export async function filesOfLog(path: string, agent: Agent): Promise<string[]> {
-  const file = resolve(path)
-  const log = await identifyLog(file, agent)
-  if (log.id === undefined) return [file]
-  const root = homeOf(file, agent)
-  if (root) {
-    const { size, mtimeMs: modifiedAt } = await stat(file)
-    return (await SessionFinder.over([root])).filesOf({ ...log, id: log.id, root, size, modifiedAt })
-  }
+export async function filesOfLog(log: LogIdentity): Promise<string[]> {
+  const { agent, file } = log
+  const path = (await agent.loadFormat()).homeOf(file)
+  const finder = await SessionFinder.over(path === undefined ? [] : [{ agent, path, local: false }])
+  const listed = finder.logs.find((each) => each.file === file)
+  const session = listed && (await finder.identified(listed))
+  if (session) return finder.filesOf(session)
   const others: LogIdentity[] = []
-  for (const neighbour of await neighboursOf(log)) others.push(await identifyLog(neighbour, agent))
+  for (const neighbour of neighboursOf(log))
+    others.push(...(await logsInFile(neighbour, [agent]).catch(() => [])))
   return withSubagents(log, others)
 }

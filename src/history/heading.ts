@@ -1,7 +1,7 @@
 import { type AgentEvent, isActivity } from '../engine/events/events.ts'
 import { asTitle } from '../engine/view/title.ts'
 import { LogReader, nearEnd } from '../sessions/log-reader.ts'
-import type { FoundSession } from './session-finder.ts'
+import type { FoundSession } from '../sessions/session-finder.ts'
 
 /** Agents name a session in its first turn, or repeat its name as they go. */
 const END_BYTES = 512 * 1024
@@ -29,6 +29,6 @@ export class Heading {
 export async function readHeading({ agent, file }: FoundSession): Promise<Heading> {
   const heading = new Heading()
   const onEvent = (event: AgentEvent) => heading.add(event)
-  await new LogReader({ agent, file, shellTools: [], skipTo: nearEnd(END_BYTES), onEvent }).readToEnd()
+  await new LogReader({ agent, file, shellTools: [], from: nearEnd(END_BYTES), onEvent }).readToEnd()
   return heading
 }

@@ -1,8 +1,8 @@
 import type { ToolCall } from '../engine/events/events.ts'
 import { fold } from '../engine/state/fold.ts'
 import { createThread, isOpen, lastAt, type TrackedCall } from '../engine/state/thread.ts'
-import type { FoundLog } from '../sessions/discovery.ts'
 import { LogReader, nearEnd } from '../sessions/log-reader.ts'
+import type { FoundLog } from '../sessions/session-finder.ts'
 
 const END_BYTES = 512 * 1024
 
@@ -20,7 +20,7 @@ export async function latestCalls({ root, file }: FoundLog): Promise<LatestCalls
     agent: root.agent,
     file,
     shellTools: [],
-    skipTo: nearEnd(END_BYTES),
+    from: nearEnd(END_BYTES),
     onEvent(event) {
       const tracked = fold(thread, event)
       if (tracked) seen.add(tracked)

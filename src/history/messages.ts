@@ -2,7 +2,7 @@ import type { AgentEvent } from '../engine/events/events.ts'
 import { maskSecrets } from '../engine/view/secrets.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
 import { LogReader } from '../sessions/log-reader.ts'
-import type { FoundSession } from './session-finder.ts'
+import type { FoundSession } from '../sessions/session-finder.ts'
 
 export const MESSAGE_LENGTH = 8000
 /** More than fit in any reply. */

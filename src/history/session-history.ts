@@ -10,8 +10,8 @@ import type {
   RaisedAlarm,
   SessionReport,
 } from '../engine/findings/types.ts'
-import { agentOfFile } from '../sessions/identify.ts'
-import { LogReader, type LogReaderOptions } from '../sessions/log-reader.ts'
+import { LogReader } from '../sessions/log-reader.ts'
+import type { ReadFrom } from '../sessions/store.ts'
 import { createPace } from '../util/pace.ts'
 
 export interface HistorySettings extends Pick<DecoderOptions, 'shellTools'> {
@@ -32,7 +32,7 @@ class Reading {
   constructor(
     readonly agent: Agent,
     private readonly settings: HistorySettings,
-    private readonly skipTo: LogReaderOptions['skipTo'],
+    private readonly from: ReadFrom | undefined,
   ) {
     this.insight = new SessionAnalysis(settings.findings)
   }
@@ -61,7 +61,7 @@ class Reading {
       agent: this.agent,
       file,
       shellTools: this.settings.shellTools,
-      skipTo: this.skipTo,
+      from: this.from,
       onEvent: (event) => {
         if (this.#isIgnored(event)) return
         if (isSubagent) {
@@ -101,10 +101,11 @@ export class SessionHistory {
   #reading: Reading | undefined
   #lastCatchUp: Promise<unknown> = Promise.resolve()
 
-  /** With `skipTo`, counts cover only the part that is read, and no URL is called unseen. */
+  /** With `from`, counts cover only the part that is read, and no URL is called unseen. */
   constructor(
+    private readonly agent: Agent,
     private readonly settings: HistorySettings,
-    private readonly skipTo?: LogReaderOptions['skipTo'],
+    private readonly from?: ReadFrom,
   ) {}
 
   /** `files` are the session's log, then its sub-agents'. It shares the thread, and calls may overlap. */
@@ -120,13 +121,13 @@ export class SessionHistory {
       await this.#reading.catchUp(files)
       if (!this.#reading.isStale) return
     }
-    const agent = files[0] && (await agentOfFile(files[0]).catch(() => undefined))
-    const reading = agent ? new Reading(agent, this.settings, this.skipTo) : undefined
-    await reading?.catchUp(files)
-    this.#reading = reading
+    const reading = new Reading(this.agent, this.settings, this.from)
+    await reading.catchUp(files)
+    const [own] = reading.readers.values()
+    this.#reading = own?.offset ? reading : undefined
   }
 
-  /** Undefined where the session's log is missing, or is no log. */
+  /** Undefined where the session's log is missing or empty. */
   report(): SessionReport | undefined {
     if (!this.#reading) return undefined
     const { agent, insight, readers } = this.#reading

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
-import { type FoundSession, keyOf, type SessionFinder } from './session-finder.ts'
+import { type FoundSession, keyOf, type SessionFinder } from '../sessions/session-finder.ts'
 
 /** The real path of the folder that a session started in. One that is gone goes by its name. */
 export function workspaceOf({ cwd }: Pick<FoundSession, 'cwd'>): string | undefined {

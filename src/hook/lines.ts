@@ -13,7 +13,7 @@ export interface HookCall {
 }
 
 const openLog = (file: string, { agent, settings: { shellTools } }: HookCall) =>
-  readLatestEvents(file, Promise.resolve(agent.createDecoder({ file, shellTools })))
+  readLatestEvents(agent, { file, shellTools })
 
 function addWhatIsMissing({ events, append }: LatestEvents, { id, call, result }: FinishedCall): void {
   if (!id || events.some((event) => event.kind === 'result' && event.callId === id)) return

@@ -1,20 +1,9 @@
-import { resolve } from 'node:path'
 import { app } from 'electron'
-import { AGENTS } from '../agents/registry.ts'
+import { AGENT_VARIABLES } from '../agents/registry.ts'
 import { autostartEntry, type LoginItem, launchAgent } from '../os/login-item.ts'
+import { foldersInEnvironment } from '../sessions/roots.ts'
 import { asset } from './assets.ts'
 import { ownCommand } from './own-command.ts'
-
-/** These are usually set in a shell's profile, which a login item does not read. */
-function folderVariables(): Record<string, string> {
-  const names = ['BECKON_HOME', ...AGENTS.map(({ homeVariable }) => homeVariable)]
-  return Object.fromEntries(
-    names.flatMap((name) => {
-      const folder = process.env[name]
-      return folder ? [[name, resolve(folder)]] : []
-    }),
-  )
-}
 
 export function systemLoginItem(): LoginItem {
   const { program, args } = ownCommand()
@@ -25,7 +14,8 @@ export function systemLoginItem(): LoginItem {
       set: (openAtLogin) => app.setLoginItemSettings({ ...command, openAtLogin }),
     }
   }
-  const variables = folderVariables()
+  // These are usually set in a shell's profile, which a login item does not read.
+  const variables = foldersInEnvironment(['BECKON_HOME', ...AGENT_VARIABLES])
   // The PATH that launchd gives leaves out Homebrew, and so tmux.
   if (process.platform === 'darwin') {
     return launchAgent([program, ...args], { ...variables, PATH: process.env.PATH ?? '/usr/bin:/bin' })

@@ -17,6 +17,7 @@ import { createNavigation } from './navigation.ts'
 import { notificationContent } from './notification-content.ts'
 import { Notifications } from './notifications.ts'
 import { createPopover } from './popover/index.ts'
+import { startUtilityProcess } from './root-process.ts'
 import { openSecret } from './secrets.ts'
 import { startSidecar } from './sidecar.ts'
 import { registerForNotifications } from './system-identity.ts'
@@ -64,6 +65,7 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
     user: userPresence,
     systemLocale: systemLocale(),
     phoneToken: (origin) => phoneToken(origin).read(),
+    startProcess: startUtilityProcess,
   })
   const sidecar = startSidecar(alertService, paths.data)
   const host = {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { AgentRoot } from '../agents/agent.ts'
 import { MINUTE } from '../engine/time.ts'
 import { latestCalls } from '../history/latest-calls.ts'
-import { type FoundSession, keyOf, SessionFinder } from '../history/session-finder.ts'
+import { type FoundSession, keyOf, SessionFinder } from '../sessions/session-finder.ts'
 import { type AgentClues, cluesToCaller, type IncomingCall } from './caller-clues.ts'
 
 /** A log that holds the call has just been written. One that was left open by a killed agent has not. */
@@ -82,9 +82,12 @@ export class Callers {
   }
 
   async #attempt(call: IncomingCall): Promise<Caller | string> {
-    const clues = await cluesToCaller(call, this.roots)
-    if (!clues) return UNKNOWN
-    this.#finder = await SessionFinder.over(this.roots, this.#finder)
-    return follow(clues, this.#finder)
+    const finder = await SessionFinder.over(this.roots, this.#finder)
+    this.#finder = finder
+    const clues = await cluesToCaller(
+      call,
+      this.roots.filter((root) => !finder.hungRoots.includes(root)),
+    )
+    return clues ? follow(clues, finder) : UNKNOWN
   }
 }

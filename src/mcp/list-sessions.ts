@@ -2,11 +2,10 @@ import * as z from 'zod'
 import { maskSecrets } from '../engine/view/secrets.ts'
 import type { Reason, SessionView } from '../engine/view/snapshot.ts'
 import { type Heading, readHeading } from '../history/heading.ts'
-import { type FoundSession, keyOf } from '../history/session-finder.ts'
 import { readStatus } from '../monitor/status.ts'
+import { type FoundSession, keyOf } from '../sessions/session-finder.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { isoTime } from './reply.ts'
-import { titlesBesideLogs } from './titles.ts'
 import { scopeOf, type Tool } from './tool.ts'
 
 const TURN_IS_OVER: ReadonlySet<Reason> = new Set(['handed-back', 'turn-failed', 'died'])
@@ -33,14 +32,12 @@ export function listSessions(settings: Settings): Tool<typeof input> {
   const headings = new WeakMap<FoundSession, Heading>()
 
   async function describe(sessions: readonly FoundSession[]) {
-    const titles = await titlesBesideLogs(sessions, settings)
     const described = []
     for (const session of sessions) {
       const heading = headings.get(session) ?? (await readHeading(session))
       headings.set(session, heading)
       const { id, cwd = '' } = session
-      const { startedAt } = heading
-      const title = titles.get(id) ?? heading.title
+      const { startedAt, title } = heading
       if (startedAt !== undefined) described.push({ session, id, title, cwd: maskSecrets(cwd), startedAt })
     }
     return described

@@ -54,7 +54,7 @@ export function runtimeHealth(settings: HistorySettings): Tool<typeof input> {
     input,
     async answer(_input, { session, subagent, mayBeSubagent, finder }) {
       const own = subagent ?? session
-      const history = histories.get(own.file) ?? new SessionHistory({ ...settings, isIgnored })
+      const history = histories.get(own.file) ?? new SessionHistory(own.agent, { ...settings, isIgnored })
       histories.set(own.file, history)
       await history.catchUp(await finder.filesOf(own))
       const health = history.health()

@@ -1,9 +1,7 @@
 import * as z from 'zod'
 import { wordsOf } from '../history/search/words.ts'
 import { WorkspaceSearch } from '../history/search/workspace-search.ts'
-import type { Settings } from '../store/settings-schema.ts'
 import { isoTime } from './reply.ts'
-import { titlesBesideLogs } from './titles.ts'
 import { scopeOf, type Tool } from './tool.ts'
 
 const NO_WORDS = 'The query has no word to search for. Punctuation and symbols are not searched.'
@@ -13,7 +11,7 @@ const input = z.object({
   limit: z.int().min(1).max(20).default(10).describe('How many sessions to return'),
 })
 
-export function searchSessions(settings: Settings): Tool<typeof input> {
+export function searchSessions(): Tool<typeof input> {
   const search = new WorkspaceSearch()
   return {
     name: 'search_sessions',
@@ -25,15 +23,11 @@ export function searchSessions(settings: Settings): Tool<typeof input> {
       const words = wordsOf(query)
       if (words.length === 0) throw new Error(NO_WORDS)
       const found = await search.search(await scopeOf(caller), words, limit)
-      const titles = await titlesBesideLogs(
-        found.hits.map(({ session }) => session),
-        settings,
-      )
       return {
         sessions: found.hits.map(({ session, title, matches, snippets }) => ({
           id: session.id,
           agent: session.agent.id,
-          title: titles.get(session.id) ?? title,
+          title,
           matches,
           snippets: snippets.map((snippet) => ({ ...snippet, at: isoTime(snippet.at) })),
         })),

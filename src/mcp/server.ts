@@ -23,7 +23,7 @@ export function createServer(settings: Settings, roots: readonly AgentRoot[]): M
     runtimeHealth(settings),
     listSessions(settings),
     readSession,
-    searchSessions(settings),
+    searchSessions(),
   ]
   for (const { name, title, description, input, answer } of tools) {
     // The SDK turns what a handler throws into an error result for the model.

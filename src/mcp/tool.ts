@@ -1,6 +1,6 @@
 import type { z } from 'zod'
-import type { FoundSession } from '../history/session-finder.ts'
 import { siblingsOf, workspaceOf } from '../history/workspace.ts'
+import type { FoundSession } from '../sessions/session-finder.ts'
 import type { Caller } from './caller.ts'
 
 /** Its words are for a model, so they are in English whatever the user's language. */

@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { watch as watchFolder } from 'chokidar'
 import { systemMessage } from '../agents/shared/unreadable.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
-import { isAbsence } from '../sessions/discovery.ts'
+import { isAbsence } from '../util/errors.ts'
 
 export interface Watched {
   path: string
@@ -40,6 +40,7 @@ export class FileWatcher {
   constructor(private readonly onWake: (path: string) => void) {}
 
   async watchOnly(wanted: readonly Watched[]): Promise<void> {
+    const closing: unknown[] = []
     const byPath = new Map(wanted.map((watched) => [watched.path, watched]))
     const busy = wanted.filter(({ kind }) => kind === 'busy-log')
     this.#pollCrowd(busy.length >= CROWD ? busy.map(({ path }) => path) : [])
@@ -49,9 +50,10 @@ export class FileWatcher {
       if (watcher && byPath.has(path) && byPath.get(path)?.identity === identity) continue
       this.#watches.delete(path)
       if (this.problem?.path === path) this.problem = undefined
-      await watcher?.close()
+      closing.push(watcher?.close())
     }
     for (const watched of byPath.values()) if (!this.#watches.has(watched.path)) this.#open(watched)
+    await Promise.all(closing)
   }
 
   #pollCrowd(paths: string[]): void {

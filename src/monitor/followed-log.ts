@@ -1,7 +1,6 @@
-import type { AgentRoot, DecoderOptions } from '../agents/agent.ts'
+import type { Agent, DecoderOptions } from '../agents/agent.ts'
 import type { AgentEvent } from '../engine/events/events.ts'
 import type { Sleep } from '../engine/time.ts'
-import type { Problem } from '../engine/view/snapshot.ts'
 import { LogReader, nearEnd } from '../sessions/log-reader.ts'
 import { LogThreads } from './log-threads.ts'
 
@@ -10,6 +9,7 @@ const END_BYTES = 4 * 1024 * 1024
 const EVENTS_OF_CONTEXT = 50
 
 export interface LogContext {
+  agent: Agent
   shellTools: DecoderOptions['shellTools']
   sleeps: readonly Sleep[]
   /** Threads have appeared or gone, so sessions must be put together again. */
@@ -21,25 +21,25 @@ export interface LogContext {
 /** One log, folded as far as it has been written. */
 export class FollowedLog {
   threads = new LogThreads()
-  #reader: LogReader
+  reader: LogReader
+  readonly file: string
+  readonly #context: LogContext
   #endBytes = END_BYTES
   #eventsSinceGap = 0
   #isCaughtUp = false
 
-  constructor(
-    readonly root: AgentRoot,
-    readonly file: string,
-    private readonly context: LogContext,
-  ) {
-    this.#reader = this.#openReader()
+  constructor(file: string, context: LogContext) {
+    this.file = file
+    this.#context = context
+    this.reader = this.#openReader()
   }
 
-  get isMissing(): boolean {
-    return this.#reader.isMissing
+  get id(): string | undefined {
+    return this.threads.own.facts.id
   }
 
-  get isIllegible(): boolean {
-    return this.#reader.isBlocked || this.#reader.hasDrifted
+  get parentId(): string | undefined {
+    return this.threads.own.facts.parentId
   }
 
   get #lacksContext(): boolean {
@@ -47,42 +47,29 @@ export class FollowedLog {
     return hasGap && (!turn || this.#eventsSinceGap < EVENTS_OF_CONTEXT)
   }
 
-  hasChanged(): boolean {
-    return this.#reader.hasChanged()
-  }
-
   async read(pace: () => Promise<void> | undefined): Promise<void> {
-    await this.#reader.readToEnd(pace)
+    await this.reader.readToEnd(pace)
     // The end of a large log can be one enormous row, or bookkeeping alone.
-    while (this.#lacksContext && !this.#isCaughtUp && !this.isIllegible) {
+    while (this.#lacksContext && !this.#isCaughtUp && !this.reader.isIllegible) {
       this.#endBytes *= 4
       this.#forget()
-      this.#reader = this.#openReader()
-      await this.#reader.readToEnd(pace)
+      this.reader = this.#openReader()
+      await this.reader.readToEnd(pace)
     }
     this.#isCaughtUp = true
   }
 
-  problems(): Problem[] {
-    const problems = this.#reader.problems()
-    const { facts, last } = this.threads.own
-    const about = { agent: this.root.agent.id, path: this.file }
-    if (facts.id === undefined && last) return [{ code: 'headerless', ...about }]
-    return this.#reader.hasDrifted
-      ? [...problems, { code: 'not-understood', ...about, detail: facts.version }]
-      : problems
-  }
-
   #openReader(): LogReader {
+    const { agent, shellTools, sleeps, onRegroup, onLiveEvent } = this.#context
     return new LogReader({
-      agent: this.root.agent,
+      agent,
       file: this.file,
-      shellTools: this.context.shellTools,
-      skipTo: nearEnd(this.#endBytes),
+      shellTools,
+      from: nearEnd(this.#endBytes),
       onEvent: (event) => {
         this.#eventsSinceGap = event.kind === 'gap' ? 0 : this.#eventsSinceGap + 1
-        if (this.threads.apply(event, this.context.sleeps)) this.context.onRegroup()
-        if (this.#isCaughtUp) this.context.onLiveEvent(this, event)
+        if (this.threads.apply(event, sleeps)) onRegroup()
+        if (this.#isCaughtUp) onLiveEvent(this, event)
       },
       onRestart: () => this.#forget(),
     })
@@ -91,6 +78,6 @@ export class FollowedLog {
   #forget(): void {
     this.threads = new LogThreads()
     this.#isCaughtUp = false
-    this.context.onRegroup()
+    this.#context.onRegroup()
   }
 }

@@ -1,67 +1,73 @@
 import { EventEmitter } from 'node:events'
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { DestructiveCheck } from '../agents/shared/parsers.ts'
+import type { AgentRoot } from '../agents/agent.ts'
+import { dotState, mostPressingFirst } from '../engine/notify/dot.ts'
 import { SECOND } from '../engine/time.ts'
-import type { Change, Problem, Snapshot } from '../engine/view/snapshot.ts'
+import type { Change, SessionView, Snapshot } from '../engine/view/snapshot.ts'
+import { mayHang } from '../sessions/hanging-roots.ts'
 import { agentRoots, rootSettingProblems } from '../sessions/roots.ts'
+import { sweepShare } from '../sessions/stores/files/file-store.ts'
 import { type MarkKind, Marks } from '../store/marks.ts'
 import type { Settings } from '../store/settings-schema.ts'
+import { within } from '../util/within.ts'
 import { systemClock } from './clock.ts'
 import { FileWatcher, type Watched } from './file-watcher.ts'
-import type { LogContext } from './followed-log.ts'
-import { sweepShare } from './log-finder.ts'
-import type { RootState } from './root-state.ts'
-import { RootWatch } from './root-watch.ts'
-import { SessionTable } from './session-table.ts'
+import { IsolatedRoot } from './isolated-root.ts'
+import { RootMonitor } from './root-monitor.ts'
 import { SleepDetector } from './sleep-detector.ts'
-import type { Clock, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
-import { WorkQueue } from './work-queue.ts'
+import type { Compartment, CompartmentContext, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
 
 const POLL_INTERVAL = SECOND
 /** Once no log has grown for a while. A resumed session must still be noticed within 2 s. */
 const QUIET_POLL_INTERVAL = 1.8 * SECOND
 const QUIET_AFTER = 10 * SECOND
+/** After the first poll, a root that takes longer than this is left to finish by itself. */
+const POLL_PATIENCE = SECOND
+/** How often to look whether a root has come, gone, or been mounted. */
+const ROOTS_INTERVAL = 15 * SECOND
 
 type Surroundings = Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'>
 
-const monitorSettings = ({ roots, shellTools, codexSocket }: Settings) =>
-  JSON.stringify([roots, shellTools, codexSocket])
+/** The settings that change how this root is read. */
+const readingSettings = (settings: Settings, { agent }: AgentRoot) =>
+  JSON.stringify([settings.shellTools, agent.settingKeys?.map((key) => settings[key])])
 
+/** Polls every root on one timer, and joins what they know into one snapshot. */
 class LiveMonitor implements Monitor {
   readonly ready: Promise<void>
+  readonly marks: Marks
   readonly #events = new EventEmitter()
-  readonly #check = new DestructiveCheck()
-  readonly #clock: Clock
-  readonly #time: SleepDetector
-  readonly #marks: Marks
-  readonly #sessionTable: SessionTable
-  readonly #queue = new WorkQueue((error) => this.#fail(error))
+  readonly #context: CompartmentContext
   readonly #fileWatcher = new FileWatcher((path) => this.#wake(path))
   #settings: Settings
-  #roots: RootWatch[] = []
-  #failure?: Problem
+  #compartments: Compartment[] = []
+  #watcherOf = new Map<string, Compartment>()
+  #rootsFoundAt = -Infinity
   /** What the last snapshot said besides its sessions. Undefined before the first. */
   #published?: Surroundings
-  /** Sessions have changed in ways that can wait for the next poll, such as their bands. */
   #isStale = false
+  #isClosed = false
   #cancelPoll?: () => void
 
   constructor(private readonly options: MonitorOptions) {
-    this.#settings = options.settings
-    this.#clock = options.clock ?? systemClock
-    this.#time = new SleepDetector(() => this.#clock.now())
-    this.#marks = new Marks(options.dataFolder)
-    this.#sessionTable = new SessionTable({
-      sleeps: this.#time.sleeps,
-      check: this.#check,
-      marks: this.#marks,
-      knowsOwners: true,
-      watchedSince: ({ state }) =>
-        (this.#roots.find((watch) => watch.state === state)?.watchedSince ?? Infinity) - this.#time.setBackBy,
-    })
-    this.#openRoots()
-    this.ready = this.refresh()
+    const { settings, pass, dataFolder, clock = systemClock } = options
+    this.#settings = settings
+    this.marks = new Marks(pass?.at === undefined ? dataFolder : undefined)
+    this.#context = {
+      pass,
+      dataFolder,
+      time: new SleepDetector(() => pass?.at ?? clock.now()),
+      marks: this.marks,
+      onChanges: (from, changes) => this.#announce(from, changes),
+      onStale: () => {
+        this.#isStale = true
+      },
+      onEvent: (key, event) => this.#events.emit('event', key, event),
+    }
+    // A moment later, so that the caller can listen first.
+    this.ready = Promise.resolve().then(() => this.refresh())
+    this.#updateRoots()
   }
 
   on<Name extends keyof MonitorEvents>(name: Name, listener: (...args: MonitorEvents[Name]) => void) {
@@ -71,11 +77,13 @@ class LiveMonitor implements Monitor {
   }
 
   snapshot(): Snapshot {
-    return { ...this.#sessionTable.summary(this.#time.now()), ...this.#surroundings() }
+    const at = this.#context.time.now()
+    const sessions = [...this.#furthestSessions(at).values()].map(({ view }) => view)
+    return { at, state: dotState(sessions), sessions: mostPressingFirst(sessions), ...this.#surroundings() }
   }
 
   refresh(): Promise<void> {
-    return this.#queue.add('refresh', () => this.#poll(false))
+    return this.#poll(false)
   }
 
   markSeen(episodes: readonly string[]): void {
@@ -86,141 +94,140 @@ class LiveMonitor implements Monitor {
     this.#mark('dismissed', [episode])
   }
 
-  applySettings(settings: Settings): Promise<void> {
-    const isSame = monitorSettings(settings) === monitorSettings(this.#settings)
+  async applySettings(settings: Settings): Promise<void> {
+    const before = this.#settings
     this.#settings = settings
-    if (isSame) return Promise.resolve()
-    return this.#queue.add('settings', () => {
-      this.#openRoots()
-      return this.#poll(false)
-    })
+    const affected = this.#compartments.filter(
+      ({ root }) => readingSettings(before, root) !== readingSettings(settings, root),
+    )
+    for (const compartment of affected) compartment.applySettings(settings)
+    if (affected.length === 0 && isDeepStrictEqual(before.roots, settings.roots)) return
+    this.#updateRoots()
+    await this.refresh()
   }
 
   async close(): Promise<void> {
-    await this.#queue.close()
+    this.#isClosed = true
     this.#cancelPoll?.()
-    for (const { state } of this.#roots) state.presence.close?.()
-    await this.#fileWatcher.watchOnly([])
+    await Promise.all([...this.#compartments.map((each) => each.close()), this.#fileWatcher.watchOnly([])])
   }
 
-  #openRoots(): void {
-    const settings = this.#settings
-    const context: LogContext = {
-      shellTools: settings.shellTools,
-      sleeps: this.#time.sleeps,
-      onRegroup: () => {
-        this.#sessionTable.needsRegrouping = this.#isStale = true
-      },
-      onLiveEvent: (log, event) => {
-        const family = this.#sessionTable.familyOf(log)
-        const isOwn = family?.session.main === log.threads.own && event.subagentId === undefined
-        if (isOwn) this.#events.emit('event', family.key, event)
-      },
-    }
-    const wake = () => void this.#queue.add('read', () => this.#read())
-    const previous = this.#roots
-    for (const { state } of previous) state.presence.close?.()
-    this.#roots = (this.options.roots ?? agentRoots(settings)).map((root) => {
-      const same = previous.find(
-        ({ state }) => state.root.agent === root.agent && state.root.path === root.path,
+  #updateRoots(): void {
+    const { roots = agentRoots(this.#settings), startProcess } = this.options
+    this.#rootsFoundAt = this.#context.time.now()
+    const unused = new Set(this.#compartments)
+    this.#compartments = roots.map((root) => {
+      const isIsolated = startProcess !== false && mayHang(root)
+      const same = [...unused].find(
+        (each) => isDeepStrictEqual(each.root, root) && each instanceof IsolatedRoot === isIsolated,
       )
-      const since = same?.watchedSince ?? this.#time.now() + this.#time.setBackBy
-      return new RootWatch(root, since, context, { settings, sources: 'all', wake })
+      if (same && unused.delete(same)) return same
+      return isIsolated
+        ? new IsolatedRoot(root, this.#settings, this.#context, startProcess)
+        : new RootMonitor(root, this.#settings, this.#context)
     })
-    context.onRegroup()
+    for (const compartment of unused) void compartment.close()
   }
 
   async #poll(isRoutine: boolean): Promise<void> {
-    const now = this.#time.now()
-    // In case this poll fails before it can set the next.
+    if (this.#isClosed) return
+    const { time, pass } = this.#context
+    // A slow root must not put off the next poll of the others.
     this.#pollIn(QUIET_POLL_INTERVAL)
-    const share = sweepShare(this.#roots.map((root) => root.describe().logs))
-    for (const root of this.#roots) await root.search(share, now)
-    await this.#read(isRoutine)
-    this.#failure = undefined
-    for (const root of this.#roots) root.tidy(this.#sessionTable, now)
-    await this.#fileWatcher.watchOnly(this.#toWatch(now))
-    if (this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)) this.#publish([])
-    const isQuiet = this.#roots.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
-    const interval = isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL
-    const untilDue = this.#sessionTable.dueAt - this.#time.now()
-    this.#pollIn(untilDue > 0 ? Math.min(untilDue, interval) : interval)
-  }
-
-  #toWatch(now: number): Watched[] {
-    const folders = (this.options.alsoWatch ?? []).filter(existsSync)
-    return [
-      ...this.#roots.flatMap((root) => root.toWatch(now)),
-      ...folders.map((path): Watched => ({ path, kind: 'folder' })),
-    ]
+    if (Math.abs(time.now() - this.#rootsFoundAt) >= ROOTS_INTERVAL) this.#updateRoots()
+    this.#look()
+    const request = {
+      isRoutine: isRoutine && !this.#fileWatcher.problem,
+      historyShare: sweepShare(this.#compartments.map((each) => each.folder().logs)),
+    }
+    const polled = Promise.all(this.#compartments.map((each) => each.poll(request)))
+    await (isRoutine ? within(POLL_PATIENCE, polled) : polled)
+    if (this.#isClosed) return
+    const now = time.now()
+    if (!pass) await this.#watch(now)
+    const isNews = this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)
+    // The first snapshot waits until every root has been read.
+    if (isNews && (this.#published || !isRoutine)) this.#publish()
+    const isQuiet = this.#compartments.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
+    const untilDue = this.#compartments.map(({ dueAt }) => dueAt - now).filter((ms) => ms > 0)
+    this.#pollIn(Math.min(isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL, ...untilDue))
   }
 
   #pollIn(ms: number): void {
     this.#cancelPoll?.()
-    this.#cancelPoll = this.#clock.after(ms, () => void this.#queue.add('poll', () => this.#poll(true)))
+    if (!this.#context.pass && !this.#isClosed)
+      this.#cancelPoll = (this.options.clock ?? systemClock).after(ms, () => void this.#poll(true))
   }
 
-  /** The clock is read first, so that whatever it finds overdue has had its log read since. */
-  async #read(isRoutine = false): Promise<void> {
-    const now = this.#time.now()
+  #look(): void {
     this.#events.emit('look')
-    if (this.#marks.reload(now)) this.#isStale = true
-    const refreshed = new Set<RootState>()
-    for (const root of this.#roots) {
-      const found = await root.read(now, isRoutine && !this.#fileWatcher.problem)
-      if (found === 'logs') this.#isStale = true
-      if (found !== 'nothing') refreshed.add(root.state)
+    if (this.marks.reload(this.#context.time.now())) this.#isStale = true
+  }
+
+  #watch(now: number): Promise<void> {
+    const wanted = (this.options.alsoWatch ?? [])
+      .filter(existsSync)
+      .map((path): Watched => ({ path, kind: 'folder' }))
+    this.#watcherOf = new Map()
+    for (const compartment of this.#compartments) {
+      for (const watched of compartment.toWatch(now)) {
+        this.#watcherOf.set(watched.path, compartment)
+        wanted.push(watched)
+      }
     }
-    const states = this.#roots.map(({ state }) => state)
-    const changes = await this.#sessionTable.judgeAll(states, refreshed, now)
-    if (changes.length > 0) this.#publish(changes)
+    return this.#fileWatcher.watchOnly(wanted)
   }
 
   #wake(path: string): void {
-    void this.#queue.add(path, async () => {
-      const root = this.#roots.find(({ state }) => state.logs.has(path))
-      const log = root?.state.logs.get(path)
-      if (!root || !log) return this.#read()
-      const now = this.#time.now()
-      await root.readLog(log, now)
-      this.#isStale = true
-      const family = this.#sessionTable.familyOf(log)
-      const session = this.#sessionTable.sessionOf(family)
-      // A log that grows after its owner has gone has another owner.
-      if (!family || !session || session.owner === 'gone' || this.#sessionTable.needsRegrouping)
-        return this.#read()
-      const change = await this.#sessionTable.judge(family, session, now)
-      if (change) this.#publish([change])
-    })
+    if (this.options.alsoWatch?.includes(path)) this.#look()
+    this.#watcherOf.get(path)?.wake(path)
   }
 
   #mark(kind: MarkKind, episodes: readonly string[]): void {
-    if (this.#marks.add(kind, episodes, this.#time.now())) this.#publish([])
+    if (this.marks.add(kind, episodes, this.#context.time.now())) this.#publish()
+  }
+
+  /** By key. Of a session that has a copy under a second root, the one that has got further counts. */
+  #furthestSessions(now: number): Map<string, { view: SessionView; from: Compartment }> {
+    const furthest = new Map<string, { view: SessionView; from: Compartment }>()
+    for (const from of this.#compartments) {
+      for (const view of from.sessions(now)) {
+        if (view.lastEventAt > (furthest.get(view.key)?.view.lastEventAt ?? -Infinity))
+          furthest.set(view.key, { view, from })
+      }
+    }
+    return furthest
   }
 
   #surroundings(): Surroundings {
     const problems = [
       ...rootSettingProblems(this.#settings),
-      ...this.#roots.flatMap((root) => root.problems()),
-      ...this.#check.problems,
-      ...[this.#fileWatcher.problem ?? [], this.#marks.problem ?? [], this.#failure ?? []].flat(),
+      ...this.#compartments.flatMap((each) => each.problems()),
+      ...[this.#fileWatcher.problem ?? [], this.marks.problem ?? []].flat(),
     ]
-    return { problems, folders: this.#roots.map((root) => root.describe()), wokeAt: this.#time.wokeAt }
+    return {
+      problems,
+      folders: this.#compartments.map((each) => each.folder()),
+      wokeAt: this.#context.time.wokeAt,
+    }
   }
 
-  /** What the first read finds is in the first snapshot, and is no change. */
-  #publish(changes: readonly Change[]): void {
-    const isFirst = this.#published === undefined
-    const surroundings = this.#surroundings()
-    this.#published = surroundings
+  /** What the first read finds is in the first snapshot, and is no change. A new alarm does not wait for that snapshot. */
+  #announce(from: Compartment, changes: readonly Change[]): void {
+    const news = this.#published ? changes : changes.filter(({ notify }) => notify)
+    if (news.length === 0 || this.#isClosed) return
+    const furthest = this.#furthestSessions(this.#context.time.now())
+    this.#publish()
+    for (const change of news)
+      if (furthest.get(change.session.key)?.from === from) this.#events.emit('change', change)
+  }
+
+  #publish(): void {
+    const snapshot = this.snapshot()
+    const { problems, folders, wokeAt } = snapshot
+    this.#published = { problems, folders, wokeAt }
     this.#isStale = false
-    this.#events.emit('snapshot', { ...this.#sessionTable.summary(this.#time.now()), ...surroundings })
-    for (const change of changes) if (!isFirst || change.notify) this.#events.emit('change', change)
-  }
-
-  #fail(error: unknown): void {
-    this.#failure = { code: 'internal', detail: String(error) }
-    if (!isDeepStrictEqual(this.#surroundings(), this.#published)) this.#publish([])
+    this.#events.emit('snapshot', snapshot)
   }
 }
 

@@ -1,20 +1,26 @@
-import { dotState, mostPressingFirst } from '../engine/notify/dot.ts'
-import { hasBegun } from '../engine/state/thread.ts'
-import type { Change, SessionView, Snapshot } from '../engine/view/snapshot.ts'
+import { hasBegun, isMidTurn } from '../engine/state/thread.ts'
+import { HOUR } from '../engine/time.ts'
+import type { Change, Problem, SessionView } from '../engine/view/snapshot.ts'
+import { messageOf } from '../util/errors.ts'
 import { type Family, groupFamilies } from './families.ts'
 import type { FollowedLog } from './followed-log.ts'
-import { RECENT, type RootState } from './root-state.ts'
 import { type JudgeDeps, WatchedSession } from './watched-session.ts'
+
+/** A verdict expires after half of this. For the rest, the session is still listed among the earlier ones. */
+export const RECENT = 24 * HOUR
 
 /** On a machine that nobody looks at, unseen alarms would otherwise keep their sessions for ever. */
 const UNSEEN_ALARMS_KEPT = 50
 
-/** Every session under the watched roots, with its latest verdict. */
+/** Every session under one root, with its latest verdict. */
 export class SessionTable {
   needsRegrouping = true
-  #families = new Map<string, Family>()
+  #families: Family[] = []
+  #orphans: FollowedLog[] = []
   #familyOfLog = new Map<FollowedLog, Family>()
   readonly #sessions = new Map<string, WatchedSession>()
+  /** By key, the sessions that could not be judged. */
+  readonly #failures = new Map<string, Problem>()
 
   constructor(private readonly deps: JudgeDeps) {}
 
@@ -28,65 +34,93 @@ export class SessionTable {
 
   /** When the next verdict may change by time alone. */
   get dueAt(): number {
-    let earliest = Infinity
-    for (const key of this.#families.keys())
-      earliest = Math.min(earliest, this.#sessions.get(key)?.dueAt ?? Infinity)
-    return earliest
+    return this.#families.reduce(
+      (earliest, family) => Math.min(earliest, this.sessionOf(family)?.dueAt ?? Infinity),
+      Infinity,
+    )
   }
 
-  /** Judges the sessions under the roots whose presence has just been read, and any other that is due. */
-  async judgeAll(
-    states: readonly RootState[],
-    refreshed: ReadonlySet<RootState>,
-    now: number,
-  ): Promise<Change[]> {
-    if (this.needsRegrouping) this.#regroup(states, now)
+  /** No session is at work or asking. */
+  get isAtRest(): boolean {
+    return !this.#families.some((family) => this.sessionOf(family)?.isUnderWay)
+  }
+
+  /** Sub-agents that may be asking for something, and whose session has no log that is followed. */
+  get waitingOrphans(): FollowedLog[] {
+    return this.#orphans.filter(({ threads: { own } }) => isMidTurn(own) && own.openCalls.size > 0)
+  }
+
+  /** Judges every session if presence has just been read, and otherwise those that are due. */
+  async judgeAll(isPresenceFresh: boolean, now: number): Promise<Change[]> {
     const changes: Change[] = []
-    for (const family of this.#families.values()) {
-      const known = this.#sessions.get(family.key)
+    for (const family of this.#families) {
+      const known = this.sessionOf(family)
       if (!hasBegun(family.session)) {
         if (known) known.dueAt = Infinity
         continue
       }
-      if (!refreshed.has(family.state) && now < (known?.dueAt ?? Infinity)) continue
+      if (!isPresenceFresh && now < (known?.dueAt ?? Infinity)) continue
       const session = known ?? new WatchedSession(family.key, this.deps)
       this.#sessions.set(family.key, session)
       session.observe(family, now)
-      const change = await this.judge(family, session, now)
-      if (change) changes.push(change)
+      changes.push(...(await this.judge(family, session, now)))
     }
     return changes
   }
 
-  async judge(family: Family, session: WatchedSession, now: number): Promise<Change | undefined> {
-    let judgement = session.judge(family, now)
-    if (this.deps.check.isMissingParser) {
-      await this.deps.check.load()
-      judgement = session.judge(family, now)
+  /** Gives its change, if it has one. */
+  async judge(family: Family, session: WatchedSession, now: number): Promise<Change[]> {
+    try {
+      let judgement = session.judge(family, now)
+      if (this.deps.check.isMissingParser) {
+        await this.deps.check.load()
+        judgement = session.judge(family, now)
+      }
+      const { changed, notify } = session.accept(judgement, family, now)
+      this.#failures.delete(family.key)
+      return changed ? [{ at: now, notify, session: session.view(family, judgement.verdict, now) }] : []
+    } catch (error) {
+      const path = family.logOf.get(family.session.main)?.file
+      this.#failures.set(family.key, {
+        code: 'internal',
+        agent: this.deps.agent.id,
+        path,
+        detail: messageOf(error),
+      })
+      return []
     }
-    const { changed, notify } = session.accept(judgement, family, now)
-    return changed ? { at: now, notify, session: session.view(family, judgement.verdict, now) } : undefined
   }
 
-  summary(now: number): Pick<Snapshot, 'at' | 'state' | 'sessions'> {
-    const views: SessionView[] = []
-    for (const family of this.#families.values()) {
-      const session = this.#sessions.get(family.key)
+  views(now: number): SessionView[] {
+    return this.#families.flatMap((family) => {
+      const session = this.sessionOf(family)
       const verdict = session?.episodes.verdict
-      if (verdict && hasBegun(family.session)) views.push(session.view(family, verdict, now))
-    }
-    return { at: now, state: dotState(views), sessions: mostPressingFirst(views) }
+      return verdict && hasBegun(family.session) ? session.view(family, verdict, now) : []
+    })
   }
 
-  #regroup(states: readonly RootState[], now: number): void {
-    const { families, hasTwins } = groupFamilies(states)
-    this.needsRegrouping = hasTwins
+  problems(): Problem[] {
+    return [
+      ...this.deps.check.problems,
+      ...this.#families.flatMap(({ key }) => this.#failures.get(key) ?? []),
+      ...this.waitingOrphans.map(
+        ({ file }): Problem => ({ code: 'orphan', agent: this.deps.agent.id, path: file }),
+      ),
+    ]
+  }
+
+  regroupIfNeeded(logs: Iterable<FollowedLog>, now: number): void {
+    if (!this.needsRegrouping) return
+    const { families, orphans, hasCopies } = groupFamilies(this.deps.agent.id, logs)
+    this.needsRegrouping = hasCopies
     this.#families = families
-    this.#familyOfLog = new Map()
-    for (const family of families.values())
-      for (const log of family.logOf.values()) this.#familyOfLog.set(log, family)
+    this.#orphans = orphans
+    this.#familyOfLog = new Map(
+      families.flatMap((family) => Array.from(family.logOf.values(), (log) => [log, family])),
+    )
+    const keys = new Set(families.map(({ key }) => key))
     for (const [key, { judgedAt }] of this.#sessions) {
-      if (!families.has(key) && now - judgedAt > RECENT) this.#sessions.delete(key)
+      if (!keys.has(key) && now - judgedAt > RECENT) this.#sessions.delete(key)
     }
     const sinceOf = ({ episodes }: WatchedSession) => episodes.verdict?.since ?? 0
     const unseen = [...this.#sessions.values()].filter(({ hasUnseenAlarm }) => hasUnseenAlarm)

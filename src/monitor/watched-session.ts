@@ -1,3 +1,4 @@
+import type { Agent } from '../agents/agent.ts'
 import type { DestructiveCheck } from '../agents/shared/parsers.ts'
 import type { Owner, Presence } from '../engine/events/presence.ts'
 import { isSettledBySeeing } from '../engine/notify/dot.ts'
@@ -13,13 +14,15 @@ import type { Marks } from '../store/marks.ts'
 import type { Family } from './families.ts'
 
 export interface JudgeDeps {
+  agent: Agent
   sleeps: readonly Sleep[]
   check: DestructiveCheck
   marks: Marks
   /** Whether owners are asked after. If not, every one is unknown. */
   knowsOwners: boolean
-  /** Since when a family's root has been watched. Undefined for a single look, to which nothing is news. */
-  watchedSince(family: Family): number | undefined
+  /** Since when the root has been watched. Undefined for a single pass, to which nothing is news. */
+  watchedSince(): number | undefined
+  presenceOf(thread: Thread): Presence | undefined
 }
 
 /** One session over time. It outlives its logs, so that one which comes back raises nothing twice. */
@@ -73,11 +76,11 @@ export class WatchedSession {
   observe(family: Family, now: number): void {
     if (!this.deps.knowsOwners) return
     const last = lastEventAt(family.session)
-    const kinds = [...family.logOf.keys()].map((thread) => presenceOf(family, thread)?.activity?.kind)
+    const kinds = [...family.logOf.keys()].map((thread) => this.deps.presenceOf(thread)?.activity?.kind)
     if (kinds.some(Boolean)) {
       this.#askingAfter = kinds.includes('approval') || kinds.includes('question') ? last : undefined
     }
-    const presence = presenceOf(family, family.session.main)
+    const presence = this.deps.presenceOf(family.session.main)
     const diedAt = this.deps.marks.timeOf('died', this.#deathMark(last))
     if (diedAt !== undefined && presence?.owner !== 'alive' && !this.#owner?.wasSeenAlive) {
       this.#owner = { owner: 'gone', wasSeenAlive: true, goneAt: diedAt, goneAfter: last }
@@ -95,10 +98,10 @@ export class WatchedSession {
       now,
       sleeps,
       record: this.#owner ?? UNKNOWN_OWNER,
-      ownerSince: Math.max(presenceOf(family, family.session.main)?.startedAt ?? 0, this.#takenUpAfter),
+      ownerSince: Math.max(this.deps.presenceOf(family.session.main)?.startedAt ?? 0, this.#takenUpAfter),
       hasUnseenAlarm: this.hasUnseenAlarm,
-      activityOf: (thread) => presenceOf(family, thread)?.activity,
-      isIllegible: (thread) => family.logOf.get(thread)?.isIllegible ?? false,
+      activityOf: (thread) => this.deps.presenceOf(thread)?.activity,
+      isIllegible: (thread) => family.logOf.get(thread)?.reader.isIllegible ?? false,
       checkCall: check.resultFor,
     })
   }
@@ -111,7 +114,7 @@ export class WatchedSession {
     }
     this.#lastEventAt = lastEventAt(family.session)
     this.judgedAt = now
-    const watchedSince = this.deps.watchedSince(family) ?? Infinity
+    const watchedSince = this.deps.watchedSince() ?? Infinity
     const isHistory = verdict.enteredAt < watchedSince || this.#lastEventAt < this.#repeatsUpTo
     if (verdict.reason === 'died')
       this.deps.marks.add('died', [this.#deathMark(this.#lastEventAt)], verdict.since)
@@ -121,10 +124,10 @@ export class WatchedSession {
   }
 
   view(family: Family, verdict: Verdict, now: number): SessionView {
-    const { key, id, state, session, logOf } = family
+    const { key, id, session, logOf } = family
     const { episode } = this.episodes
-    const { agent } = state.root
-    const predatesWatch = episode?.fresh === false && this.deps.watchedSince(family) !== undefined
+    const { agent } = this.deps
+    const predatesWatch = episode?.fresh === false && this.deps.watchedSince() !== undefined
     const { owner } = this
     const surroundings = {
       key,
@@ -134,7 +137,7 @@ export class WatchedSession {
       seen: predatesWatch || this.#isMarked('seen'),
       dismissed: this.#isMarked('dismissed'),
       owner,
-      pid: owner === 'alive' ? presenceOf(family, session.main)?.pid : undefined,
+      pid: owner === 'alive' ? this.deps.presenceOf(session.main)?.pid : undefined,
       files: Array.from(new Set(logOf.values()), ({ file }) => file),
       band: bandOf(session, now),
     }
@@ -149,6 +152,3 @@ export class WatchedSession {
     return `${this.key}@${last}`
   }
 }
-
-const presenceOf = ({ state }: Family, thread: Thread): Presence | undefined =>
-  state.report.sessions.get(thread.facts.id ?? '')

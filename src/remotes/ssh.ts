@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { stderrTail } from '../os/stderr-tail.ts'
-import type { RowSink } from '../sessions/tail/framing.ts'
+import type { RowSink } from '../sessions/store.ts'
 import { takeLines } from '../sessions/tail/lines.ts'
 import { messageOf } from '../util/errors.ts'
 import { GREETING } from './line.ts'

@@ -1,14 +1,12 @@
-import type { Agent, Row } from '../agents/agent.ts'
-import { AGENTS } from '../agents/registry.ts'
+import type { Agent } from '../agents/agent.ts'
 import { isActivity } from '../engine/events/events.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
 import { LogReader } from './log-reader.ts'
-import { Tail } from './tail/tail.ts'
 
 /** A file whose start shows nothing is not searched to its end. */
-const MAX_SLICES = 8
+export const MAX_SLICES = 8
 /** Most logs say whose they are in their first lines, and there can be thousands to ask. */
-const FIRST_LOOK_BYTES = 16 * 1024
+export const FIRST_LOOK_BYTES = 16 * 1024
 
 export interface LogIdentity {
   file: string
@@ -21,18 +19,6 @@ export interface LogIdentity {
   startedAt?: number
   /** What could not be read of its start. */
   problems: Problem[]
-}
-
-/** Tells by content whose log a file is. Throws where it cannot be read. */
-export async function agentOfFile(file: string): Promise<Agent | undefined> {
-  let found: Agent | undefined
-  const ignore = () => {}
-  const row = (first: Row) => {
-    found ??= AGENTS.find((agent) => agent.recognises(first))
-  }
-  const tail = new Tail(file, { row, fault: ignore, restart: ignore, gap: ignore })
-  for (let slices = 1; (await tail.readSlice()) && !found && slices < MAX_SLICES; ) slices++
-  return found
 }
 
 /** Reads only as much of a log as tells which session it is. */

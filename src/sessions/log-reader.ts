@@ -10,98 +10,89 @@ import { unreadable } from '../agents/shared/unreadable.ts'
 import { type AgentEvent, type EventBody, isActivity } from '../engine/events/events.ts'
 import { MINUTE } from '../engine/time.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
+import { isAbsence } from '../util/errors.ts'
 import { withBoundedNesting } from '../util/nesting.ts'
 import { createPace } from '../util/pace.ts'
-import { isAbsence } from './discovery.ts'
-import type { Fault } from './tail/framing.ts'
-import { type SkipTo, Tail } from './tail/tail.ts'
+import type { Fault, ReadFrom, RowCursor, SessionFormat, SideFacts } from './store.ts'
 
 /** A time that `Date` cannot hold is as good as none. */
 const LATEST_TIME = 8.64e15
 
-/** Agents add new kinds of bookkeeping rows all the time. This many with nothing known between them is more. */
+/** Agents often add kinds of bookkeeping rows. This many unknown rows in a row means that the format has changed. */
 const UNKNOWN_ROWS_OF_DRIFT = 10
-/** So are a few that go on coming this long after the last known one. */
+/** So do two unknown rows, if they come this long after the last known one. */
 const UNKNOWN_SPAN_OF_DRIFT = MINUTE
 
 export interface LogReaderOptions extends DecoderOptions {
   agent: Agent
-  skipTo?: SkipTo
+  from?: ReadFrom
   onEvent(event: AgentEvent): void
-  /** The file was rewritten: forget its events, as they come again from the start. */
+  /** The source was rewritten: forget its events, as they come again from the start. */
   onRestart?(): void
 }
 
-/** Reads of a log larger than this many times `bytes` take only its header and its last `bytes`. */
-const NEAR_END_FACTOR = 4
-
-/** Compressed logs pack about this many times tighter. */
-const PACKING = 4
-
-export const nearEnd =
-  (bytes: number): SkipTo =>
-  (size, compressed) => {
-    const kept = compressed ? Math.ceil(bytes / PACKING) : bytes
-    return size > kept * NEAR_END_FACTOR ? size - kept : 0
-  }
+/** Reads only the header and the last `bytes` of a log that is several times longer than that. */
+export const nearEnd = (bytes: number): ReadFrom => ({ lastBytes: bytes, minBytes: 4 * bytes })
 
 const timeOfUnknownRow = (row: Row): number => asNumber(row.time) ?? Date.parse(asText(row.timestamp) ?? '')
 
-/** Turns one log into events, as far as it has been written. It never throws: see `problems`. */
+/** Turns one source of any agent into events, as far as it has been written. It never throws: see `problems`. */
 export class LogReader {
   /** Its latest rows are in a format that the decoder does not know. */
   hasDrifted = false
-  /** The file is no longer there. */
+  /** The source is no longer there. */
   isMissing = false
 
-  readonly #tail: Tail
-  #decoder: Decoder
+  #cursor?: RowCursor
+  #sideFacts?: SideFacts
+  #decoder?: Decoder
   #faults = new Map<Fault, number>()
   #readFailure?: Problem
   #unknownFormat?: Problem
   /** Rows of unknown types since the last event that showed activity. */
   #unknownRows = 0
+  #sessionId?: string
+  #version?: string
+  #hasActivity = false
   #at = 0
   #offset = 0
   #index = 0
 
-  constructor(private readonly options: LogReaderOptions) {
-    this.#decoder = options.agent.createDecoder(options)
-    const sink = {
-      row: (row: Row, offset: number) => this.#decode(row, offset),
-      fault: (fault: Fault, offset: number) => this.#noteFault(fault, offset),
-      restart: () => this.#restart(),
-      gap: () => {
-        this.#decoder.skipAhead?.()
-        this.#emit(undefined, { kind: 'gap' })
-      },
-    }
-    this.#tail = new Tail(options.file, sink, options.skipTo)
+  constructor(private readonly options: LogReaderOptions) {}
+
+  get offset(): number {
+    return this.#cursor?.offset ?? 0
   }
 
-  /** Bytes read so far. */
-  get offset(): number {
-    return this.#tail.offset
+  get end(): number {
+    return this.#cursor?.end ?? 0
+  }
+
+  get watchPaths(): readonly string[] {
+    return this.#cursor?.watchPaths ?? []
   }
 
   /** What the log says next cannot be known. */
-  get isBlocked(): boolean {
-    return this.#readFailure !== undefined || this.#unknownFormat !== undefined
+  get isIllegible(): boolean {
+    return this.hasDrifted || this.#readFailure !== undefined || this.#unknownFormat !== undefined
   }
 
   hasChanged(): boolean {
-    return this.#tail.hasChanged()
+    return !this.#cursor || this.#cursor.hasChanged() || this.#hasNewSideFacts()
   }
 
   /** Hands over a few milliseconds' worth of events, and tells whether there may be more. */
   async readSlice(bytes?: number): Promise<boolean> {
     try {
-      const more = await this.#tail.readSlice(bytes)
+      this.#cursor ??= this.#open(await this.options.agent.loadFormat())
+      const more = await this.#cursor.readSlice(bytes)
+      const facts = this.#hasNewSideFacts() && (await this.#sideFacts?.read(this.#sessionId ?? ''))
+      if (facts) this.#emit(undefined, { kind: 'facts', facts: { ...facts } })
       this.#readFailure = undefined
       this.isMissing = false
       return more
     } catch (error) {
-      this.#readFailure = unreadable(this.options.agent, this.options.file, error)
+      this.#readFailure = this.#problemOf(error)
       this.isMissing = isAbsence(error)
       return false
     }
@@ -112,21 +103,60 @@ export class LogReader {
   }
 
   problems(): Problem[] {
+    const about = { agent: this.options.agent.id, path: this.options.file }
+    if (this.#sessionId === undefined && this.#hasActivity) return [{ code: 'headerless', ...about }]
+    const faults = [...this.#faults].map(([code, count]): Problem => ({ code, ...about, count }))
+    const drift: Problem[] = this.hasDrifted
+      ? [{ code: 'not-understood', ...about, detail: this.#version }]
+      : []
+    return [this.#readFailure ?? this.#unknownFormat ?? [], faults, drift].flat()
+  }
+
+  #open(format: SessionFormat): RowCursor {
+    const { file, from } = this.options
+    this.#begin(format)
+    const sink = {
+      row: (row: Row, offset: number) => this.#decode(row, offset),
+      fault: (fault: Fault, offset: number) => this.#noteFault(fault, offset),
+      restart: () => {
+        this.#begin(format)
+        this.options.onRestart?.()
+      },
+      gap: () => {
+        this.#decoder?.skipAhead?.()
+        this.#emit(undefined, { kind: 'gap' })
+      },
+    }
+    return format.openCursor(file, sink, from)
+  }
+
+  #begin(format: SessionFormat): void {
+    this.#decoder = format.createDecoder(this.options)
+    this.#sideFacts = format.openSideFacts?.(this.options.file)
+    this.#faults.clear()
+    this.#unknownFormat = this.#sessionId = this.#version = undefined
+    this.hasDrifted = this.#hasActivity = false
+    this.#unknownRows = this.#at = this.#offset = this.#index = 0
+  }
+
+  #hasNewSideFacts(): boolean {
+    return this.#sessionId !== undefined && (this.#sideFacts?.hasChanged() ?? false)
+  }
+
+  #problemOf(error: unknown): Problem {
     const { agent, file } = this.options
-    const faults = [...this.#faults].map(([code, count]) => ({ code, agent: agent.id, path: file, count }))
-    return [this.#readFailure ?? this.#unknownFormat ?? [], faults].flat()
+    const problem = unreadable(agent, file, error)
+    return error instanceof UnknownFormatError ? { ...problem, code: 'unknown-format' } : problem
   }
 
   #decode(row: Row, offset: number): void {
     if (this.#unknownFormat) return
     this.#moveTo(offset)
     try {
-      if (!this.#decoder.decode(row, this.#emit)) this.#noteUnknown(row)
+      if (!this.#decoder?.decode(row, this.#emit)) this.#noteUnknown(row)
     } catch (error) {
-      const { agent, file } = this.options
-      if (!(error instanceof UnknownFormatError)) this.#noteFault('corrupt', offset)
-      else
-        this.#unknownFormat = { code: 'unknown-format', agent: agent.id, path: file, detail: error.message }
+      if (error instanceof UnknownFormatError) this.#unknownFormat = this.#problemOf(error)
+      else this.#noteFault('corrupt', offset)
     }
   }
 
@@ -137,7 +167,14 @@ export class LogReader {
 
   readonly #emit = (at: number | undefined, body: EventBody, subagentId?: string): void => {
     if (at !== undefined && at > 0 && at < LATEST_TIME) this.#at = at
-    if (isActivity(body)) this.#forgetUnknown()
+    if (isActivity(body)) {
+      this.#hasActivity = true
+      this.#unknownRows = 0
+      this.hasDrifted = false
+    } else if (body.kind === 'facts' && subagentId === undefined) {
+      this.#sessionId = body.facts.id ?? this.#sessionId
+      this.#version = body.facts.version ?? this.#version
+    }
     if (body.kind === 'call') body.call.args = withBoundedNesting(body.call.args)
     // Stamped in place: copying every event costs a good part of a replay's time.
     const event = body as AgentEvent
@@ -157,23 +194,9 @@ export class LogReader {
     this.#emit(undefined, { kind: 'lost' })
   }
 
-  #forgetUnknown(): void {
-    this.#unknownRows = 0
-    this.hasDrifted = false
-  }
-
   #noteFault(fault: Fault, offset: number): void {
     this.#faults.set(fault, (this.#faults.get(fault) ?? 0) + 1)
     this.#moveTo(offset)
     this.#emit(undefined, { kind: 'lost' })
-  }
-
-  #restart(): void {
-    this.#decoder = this.options.agent.createDecoder(this.options)
-    this.#faults.clear()
-    this.#unknownFormat = undefined
-    this.#forgetUnknown()
-    this.#at = this.#offset = this.#index = 0
-    this.options.onRestart?.()
   }
 }

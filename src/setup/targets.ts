@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Agent } from '../agents/agent.ts'
-import { AGENTS } from '../agents/registry.ts'
+import { AGENT_VARIABLES } from '../agents/registry.ts'
 import { agentRoots } from '../sessions/roots.ts'
 import type { Launch, SettingsFile } from './agent-setup.ts'
 
@@ -25,12 +25,7 @@ export async function setupTargets(): Promise<Target[]> {
 
 /** By full paths, since an agent that was started from a desktop has neither the shell's PATH nor its variables. */
 export function ownLaunch(): Launch {
-  const names = [
-    ...AGENTS.map((agent) => agent.homeVariable),
-    'BECKON_HOME',
-    'XDG_CONFIG_HOME',
-    'XDG_DATA_HOME',
-  ]
+  const names = [...AGENT_VARIABLES, 'BECKON_HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME']
   const env = names.map((name) => {
     const path = process.env[name]
     return [name, path ? resolve(path) : undefined]

@@ -31,7 +31,7 @@ export class Follower {
       agent,
       file,
       shellTools: settings.shellTools,
-      skipTo: nearEnd(END_BYTES),
+      from: nearEnd(END_BYTES),
       onEvent: (event) => this.#add(event),
       onRestart: () => {
         this.recentSteps = new RecentSteps()

@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import { claudeCode } from '../../src/agents/claude-code/index.ts'
 import { SessionHistory } from '../../src/history/session-history.ts'
+import { logsInFile } from '../../src/sessions/given-paths.ts'
 import { defaultSettings } from '../../src/store/settings-schema.ts'
 
 export const START = Date.parse('2026-03-01T10:00:00Z')
@@ -14,8 +16,11 @@ export const logsIn = (home) =>
     .map((path) => join(home, path))
     .sort((a, b) => a.length - b.length || a.localeCompare(b))
 
-export async function historyOf(files, skipTo = undefined) {
-  const history = new SessionHistory(defaultSettings(), skipTo)
+/** An empty or missing file counts as one of the transcripts that `transcript` makes. */
+export const agentOf = async (file) => (await logsInFile(file).catch(() => []))[0]?.agent ?? claudeCode
+
+export async function historyOf(files, from = undefined) {
+  const history = new SessionHistory(await agentOf(files[0]), defaultSettings(), from)
   await history.catchUp(files)
   return history
 }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { claudeCode } from '../../src/agents/claude-code/index.ts'
 import { wordsOf } from '../../src/history/search/words.ts'
 import { WorkspaceSearch } from '../../src/history/search/workspace-search.ts'
-import { SessionFinder } from '../../src/history/session-finder.ts'
+import { SessionFinder } from '../../src/sessions/session-finder.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { START, save, transcript } from './logs.ts'
 

@@ -31,7 +31,8 @@ test('a log that grows in any chunks gives the report of the whole', async () =>
   const whole = (await historyOf([file])).report()
   expect(whole.findings.map(({ rule }) => rule)).toEqual(['same-error', 'identical-calls'])
   const property = fc.asyncProperty(fc.array(fc.nat(bytes.length), { maxLength: 8 }), async (cuts) => {
-    const history = await historyOf([save(file, '')])
+    const history = await historyOf([save(file, bytes)])
+    await history.catchUp([save(file, '')])
     let from = 0
     for (const to of [...cuts.sort((a, b) => a - b), bytes.length]) {
       appendFileSync(file, bytes.subarray(from, to))

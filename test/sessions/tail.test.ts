@@ -12,7 +12,7 @@ import { frameOf, pack, splitFrames, toLines } from '../support/zstd.ts'
 const row = (n) => ({ n })
 
 /** `read` returns what is new: a row's `n`, or the name of anything else that happened. */
-function follow(content, skipTo = undefined) {
+function follow(content, from = undefined) {
   const file = join(scratchFolder(), 'журнал 日志')
   writeFileSync(file, content)
   const seen = []
@@ -22,7 +22,7 @@ function follow(content, skipTo = undefined) {
     restart: () => seen.push('restart'),
     gap: () => seen.push('gap'),
   }
-  const tail = new Tail(file, sink, skipTo)
+  const tail = new Tail(file, sink, from)
   async function read() {
     while (await tail.readSlice());
     return seen.splice(0)
@@ -83,10 +83,9 @@ describe.each([
 
   test('can skip from its header to an exact offset', async () => {
     const middle = encode(...Array.from({ length: 20 }, () => randomBytes(50_000).toString('hex')))
-    const { read } = follow(
-      Buffer.concat([encode(1), middle, encode(2, 3)]),
-      (size) => size - encode(2, 3).length,
-    )
+    const { read } = follow(Buffer.concat([encode(1), middle, encode(2, 3)]), {
+      offset: encode(1).length + middle.length,
+    })
     const rows = await read()
     expect([rows[0], ...rows.slice(-3)]).toEqual([1, 'gap', 2, 3])
   })
@@ -113,7 +112,7 @@ describe('lines', () => {
     'one that is too long is reported when a skip lands %f of the way into it',
     async (share) => {
       const long = `{"pad":"${'x'.repeat(MAX_UNIT_BYTES + 2e6)}"}`
-      const { read } = follow(`{"n":1}\n${long}\n{"n":2}\n`, (size) => Math.floor(size * share))
+      const { read } = follow(`{"n":1}\n${long}\n{"n":2}\n`, { offset: Math.floor(long.length * share) })
       expect(await read()).toEqual([1, 'gap', 'oversized', 2])
     },
   )

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { dsh } from '../../src/agents/dsh/index.ts'
 import { eventsAround } from '../../src/history/around.ts'
 import { ANSWER, linesOf, says } from './model-server.ts'
 import { afterFirstRequest } from './support.ts'
@@ -68,7 +69,7 @@ test('an anchor leads to the event that had its id, and the note goes along with
   const { server, log, work, stored } = await afterFirstRequest()
   server.reply = says({ ...ANSWER, anchors: ['e3'] })
   await work(log)
-  const lines = await eventsAround(stored().notes[1].anchors[0], { shellTools: [] })
+  const lines = await eventsAround(dsh, stored().notes[1].anchors[0], { shellTools: [] })
   expect(lines.find(({ focus }) => focus)).toMatchObject({ kind: 'call', text: 'cat 2.txt' })
   expect(linesOf(server.requests[1]).slice(2)).toMatchObject([
     { id: 'e3', target: 'cat 2.txt' },

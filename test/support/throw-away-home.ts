@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll } from 'vitest'
+import { AGENT_VARIABLES } from '../../src/agents/registry.ts'
 
 // No test may reach the contributor's own agent folders or settings, even by accident.
 const home = mkdtempSync(join(tmpdir(), 'beckon-home-'))
@@ -9,14 +10,7 @@ process.env.HOME = home
 process.env.USERPROFILE = home
 process.env.BECKON_HOME = join(home, 'beckon')
 process.env.TMUX_TMPDIR = home
-const inherited = [
-  'DSH_HOME',
-  'CLAUDE_CONFIG_DIR',
-  'CODEX_HOME',
-  'BECKON_NTFY_TOKEN',
-  'TMUX',
-  'SSH_CONNECTION',
-]
+const inherited = [...AGENT_VARIABLES, 'BECKON_NTFY_TOKEN', 'TMUX', 'SSH_CONNECTION']
 for (const name of [...inherited, 'LC_ALL', 'LC_MESSAGES', 'LANGUAGE']) {
   delete process.env[name]
 }

@@ -1,18 +1,12 @@
 import type { Agent } from '../agent.ts'
-import { TranscriptDecoder } from './decoder.ts'
-import { layout } from './layout.ts'
-import { openPresence } from './presence.ts'
-import { isTranscriptRow } from './row-types.ts'
 
 export const claudeCode: Agent = {
   id: 'claude-code',
   name: 'Claude Code',
-  homeVariable: 'CLAUDE_CONFIG_DIR',
-  homeFolder: '.claude',
-  layout,
-  recognises: isTranscriptRow,
-  createDecoder: (options) => new TranscriptDecoder(options),
-  openPresence,
+  variables: ['CLAUDE_CONFIG_DIR'],
+  home: ({ CLAUDE_CONFIG_DIR }) => CLAUDE_CONFIG_DIR || '.claude',
+  loadFormat: async () => (await import('./format.ts')).format,
+  loadPresence: async () => (await import('./presence.ts')).openPresence,
   resumeCommand: (sessionId) => ['claude', '--resume', sessionId],
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,

@@ -1,4 +1,4 @@
-import type { Layout } from '../agent.ts'
+import type { Layout } from '../../sessions/stores/files/layout.ts'
 
 // projects/<project>/<session>.jsonl
 // projects/<project>/agent-<id>.jsonl                                       in 2.0

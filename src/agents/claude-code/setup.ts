@@ -16,7 +16,7 @@ const SERVER = ['mcpServers', SERVER_NAME]
 
 const serverFile = (home: string): SettingsFile => ({
   // It lies beside the usual home, but inside one that was chosen.
-  path: join(process.env[claudeCode.homeVariable] ? home : homedir(), '.claude.json'),
+  path: join(process.env.CLAUDE_CONFIG_DIR ? home : homedir(), '.claude.json'),
   part: 'server',
   blank: '{}\n',
   add(text, launch) {

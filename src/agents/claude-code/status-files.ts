@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import type { Activity } from '../../engine/events/presence.ts'
 import type { ProcessId } from '../../os/processes.ts'
-import { isAbsence } from '../../sessions/discovery.ts'
+import { isAbsence } from '../../util/errors.ts'
 import type { Row } from '../agent.ts'
 import { asNumber, asRow, asText, parseJson } from '../shared/fields.ts'
 

@@ -1,4 +1,4 @@
-import type { Layout } from '../agent.ts'
+import type { Layout } from '../../sessions/stores/files/layout.ts'
 
 const DATE_PARTS = [/^\d{4}$/, /^\d{2}$/, /^\d{2}$/]
 const ROLLOUT = /^(rollout-.+)\.jsonl(\.zst)?$/

@@ -1,18 +1,13 @@
 import type { Agent } from '../agent.ts'
-import { DshDecoder } from './decoder.ts'
-import { dshLayout } from './layout.ts'
 import { dshLink } from './presence/command.ts'
-import { openDshPresence } from './presence/index.ts'
 
 export const dsh: Agent = {
   id: 'dsh',
   name: 'DSH',
-  homeVariable: 'DSH_HOME',
-  homeFolder: '.dsh',
-  layout: dshLayout,
-  recognises: (row) => row.type === 'session' && 'version' in row && 'createdAt' in row,
-  createDecoder: (options) => new DshDecoder(options),
-  openPresence: openDshPresence,
+  variables: ['DSH_HOME'],
+  home: ({ DSH_HOME }) => DSH_HOME || '.dsh',
+  loadFormat: async () => (await import('./format.ts')).format,
+  loadPresence: async () => (await import('./presence/index.ts')).openDshPresence,
   // DSH has no command that opens one session: it is picked from the list in the page.
   resumeCommand: () => ['dsh', 'web'],
   linkTo: dshLink,

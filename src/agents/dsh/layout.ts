@@ -1,4 +1,4 @@
-import type { Layout } from '../agent.ts'
+import type { Layout } from '../../sessions/stores/files/layout.ts'
 
 export const NEWEST_FORMAT = 4
 

@@ -105,7 +105,7 @@ export const setup: AgentSetup = {
         agentId: dsh.id,
         events: ['PostToolUse', 'UserPromptSubmit'],
         // DSH takes its own variables out of a hook's environment, and names no log.
-        variables: [dsh.homeVariable],
+        variables: [...dsh.variables],
       }),
       isUnsupported: !existsSync(bridgeFolder(home)),
     },

@@ -1,12 +1,10 @@
 import type { SessionReport } from '../../engine/findings/types.ts'
-import { SessionFinder } from '../../history/session-finder.ts'
 import { SessionHistory } from '../../history/session-history.ts'
-import { agentRoots } from '../../sessions/roots.ts'
 import { reportLines, type Styles } from '../../text/findings/report.ts'
 import { VOCABULARIES } from '../../text/findings/vocabularies.ts'
 import { visible } from '../../text/visible.ts'
 import { Refusal } from '../refusal.ts'
-import { filesOfArgument } from '../session-argument.ts'
+import { openFinder, type SessionLogs, sessionOfArgument } from '../session-argument.ts'
 import {
   openTerminal,
   paint,
@@ -24,17 +22,20 @@ const STYLES: Styles = {
   faint: (text) => paint('dim', text),
 }
 
-async function readReport(files: string[], { settings }: Terminal): Promise<SessionReport | undefined> {
-  const history = new SessionHistory(settings)
+async function readReport(
+  { agent, files }: SessionLogs,
+  { settings }: Terminal,
+): Promise<SessionReport | undefined> {
+  const history = new SessionHistory(agent, settings)
   await history.catchUp(files)
   return history.report()
 }
 
 /** An agent that was opened and never prompted has a log, but is not the session that the user means. */
 async function latestReport(terminal: Terminal): Promise<SessionReport> {
-  const finder = await SessionFinder.over(agentRoots(terminal.settings))
+  const finder = await openFinder(terminal.settings, terminal.language)
   for await (const session of finder.newestFirst()) {
-    const report = await readReport(await finder.filesOf(session), terminal)
+    const report = await readReport({ agent: session.agent, files: await finder.filesOf(session) }, terminal)
     if (report?.counts.turns) return report
   }
   throw new Refusal(VOCABULARIES[terminal.language].refusals.noSessions)
@@ -42,7 +43,7 @@ async function latestReport(terminal: Terminal): Promise<SessionReport> {
 
 async function namedReport(name: string, terminal: Terminal): Promise<SessionReport> {
   const { settings, language } = terminal
-  const report = await readReport(await filesOfArgument(name, settings, language), terminal)
+  const report = await readReport(await sessionOfArgument(name, settings, language), terminal)
   if (report?.id) return report
   const [problem] = report?.problems ?? []
   throw new Refusal(

@@ -1,6 +1,5 @@
 import { isMuted } from '../../alerts/policy/mute.ts'
 import { sessionKey } from '../../engine/view/snapshot.ts'
-import { agentOfFile } from '../../sessions/identify.ts'
 import { endpointOf, modelToFollow } from '../../sidecar/endpoint.ts'
 import { Follower } from '../../sidecar/follower.ts'
 import { bodyOf, questionOf } from '../../sidecar/request.ts'
@@ -8,18 +7,18 @@ import { notesFile, readNotes } from '../../store/notes.ts'
 import { SIDECAR_WORDS } from '../../text/notes/index.ts'
 import { visible } from '../../text/visible.ts'
 import { Refusal } from '../refusal.ts'
-import { filesOfArgument } from '../session-argument.ts'
+import { sessionOfArgument } from '../session-argument.ts'
 import { openTerminal, paint, print, problemLine, toJson, warn } from '../terminal.ts'
 
 export async function run(name: string): Promise<void> {
   const { settings, language, paths, problems } = openTerminal()
   const words = SIDECAR_WORDS[language].preview
   const { sidecar } = settings
-  const [file = name] = await filesOfArgument(name, settings, language)
-  const agent = await agentOfFile(file)
-  const follower = agent && new Follower({ agent, file, settings, isLive: () => false })
-  await follower?.catchUp()
-  if (!agent || !follower || follower.recentSteps.isEmpty) throw new Refusal(words.nothing(visible(name)))
+  const { agent, files } = await sessionOfArgument(name, settings, language)
+  const [file = name] = files
+  const follower = new Follower({ agent, file, settings, isLive: () => false })
+  await follower.catchUp()
+  if (follower.recentSteps.isEmpty) throw new Refusal(words.nothing(visible(name)))
 
   const { id = '', cwd = '', model: used } = follower.recentSteps.thread.facts
   const { notes } = readNotes(notesFile(paths.data, sessionKey(agent.id, id)))

@@ -117,6 +117,10 @@ export type ProblemCode =
   /** The agent keeps sessions in a database, and its logs may be frozen. */
   | 'database-store'
   | 'root-missing'
+  /** Reads of a root hang, as on a dead network mount. */
+  | 'root-not-answering'
+  /** A sub-agent has a call open, and its session's log is missing. */
+  | 'orphan'
   | 'watch-failed'
   /** Listing this machine's processes fails or is slow. */
   | 'process-list'

@@ -1,9 +1,9 @@
 import type { AgentEvent } from '../../engine/events/events.ts'
 import { LogReader } from '../../sessions/log-reader.ts'
+import type { FoundSession } from '../../sessions/session-finder.ts'
 import type { createPace } from '../../util/pace.ts'
 import { Heading } from '../heading.ts'
 import { messageOf } from '../messages.ts'
-import type { FoundSession } from '../session-finder.ts'
 import { type MatchedMessage, Page } from './page.ts'
 import type { Word } from './words.ts'
 
@@ -30,7 +30,7 @@ export class HeldLog {
   }
 
   get isDamaged(): boolean {
-    return this.#reader.problems().length > 0 || this.#reader.hasDrifted
+    return this.#reader.problems().length > 0
   }
 
   /** Reads what was added, and keeps the newest messages that fit. */

@@ -1,6 +1,6 @@
+import type { FoundSession } from '../../sessions/session-finder.ts'
 import { createPace } from '../../util/pace.ts'
 import type { Message } from '../messages.ts'
-import type { FoundSession } from '../session-finder.ts'
 import { HeldLog } from './held-log.ts'
 import { rank } from './rank.ts'
 import { snippetOf } from './snippet.ts'

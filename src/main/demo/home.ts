@@ -2,7 +2,9 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { dsh } from '../../agents/dsh/index.ts'
+import { dshLayout } from '../../agents/dsh/layout.ts'
 import { AGENTS } from '../../agents/registry.ts'
+import { homeOf } from '../../sessions/roots.ts'
 import { beckonPaths } from '../../store/paths.ts'
 import { loadSettings, updateSettings } from '../../store/settings.ts'
 
@@ -21,9 +23,9 @@ export function enterDemoHome(): string {
     }
   })
   process.env.BECKON_HOME = join(home, 'beckon')
-  for (const agent of AGENTS) process.env[agent.homeVariable] = join(home, agent.homeFolder)
+  for (const { id, variables } of AGENTS) for (const name of variables) process.env[name] = join(home, id)
   updateSettings(beckonPaths().config, { language })
-  const dshHome = join(home, dsh.homeFolder)
-  mkdirSync(join(dshHome, dsh.layout.folder), { recursive: true })
+  const dshHome = homeOf(dsh)
+  mkdirSync(join(dshHome, dshLayout.folder), { recursive: true })
   return dshHome
 }

@@ -1,3 +1,4 @@
+import { agentById } from '../../agents/registry.ts'
 import type { EventLine } from '../../engine/findings/types.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
 import type { SessionHistory } from '../../history/session-history.ts'
@@ -19,13 +20,15 @@ export class Reader {
 
   async details({
     key,
+    agent: agentId,
     host,
     files,
     startedAt,
   }: SessionView): Promise<Pick<SessionDetails, 'report' | 'away'> | undefined> {
-    if (host) return undefined
+    const agent = agentById(agentId)
+    if (host || !agent) return undefined
     const { SessionHistory } = await import('../../history/session-history.ts')
-    if (this.#open?.key !== key) this.#open = { key, history: new SessionHistory(this.#settings()) }
+    if (this.#open?.key !== key) this.#open = { key, history: new SessionHistory(agent, this.#settings()) }
     const { history } = this.#open
     const readAt = Date.now()
     await history.catchUp(files)
@@ -40,13 +43,15 @@ export class Reader {
     }
   }
 
-  async eventsAround({ host, files }: SessionView, point: Point): Promise<EventLine[]> {
+  async eventsAround({ agent: agentId, host, files }: SessionView, point: Point): Promise<EventLine[]> {
+    const agent = agentById(agentId)
     // Another machine's paths, or one that the page made up, must never be opened here.
-    if (host || ('file' in point && !files.includes(point.file))) throw new Error('Not a log of this session')
+    if (host || !agent || ('file' in point && !files.includes(point.file)))
+      throw new Error('Not a log of this session')
     const { eventsAround, eventsAroundTime } = await import('../../history/around.ts')
     return 'file' in point
-      ? eventsAround(point, this.#settings())
-      : eventsAroundTime(files, point.at, this.#settings())
+      ? eventsAround(agent, point, this.#settings())
+      : eventsAroundTime(agent, files, point.at, this.#settings())
   }
 
   close(): void {

@@ -1,14 +1,7 @@
+import type { RowSink } from '../store.ts'
+
 /** A line, or a zstd frame packed or unpacked, is skipped beyond this. */
 export const MAX_UNIT_BYTES = 32 * 1024 * 1024
-
-export type Fault = 'corrupt' | 'oversized'
-
-export interface RowSink {
-  /** `offset` is where the row's line or frame starts. */
-  row(row: Record<string, unknown>, offset: number): void
-  /** A line or frame was skipped. */
-  fault(fault: Fault, offset: number): void
-}
 
 export interface Taken {
   /** How many bytes are done with. */

@@ -1,4 +1,5 @@
-import type { Framing, RowSink } from './framing.ts'
+import type { RowSink } from '../store.ts'
+import type { Framing } from './framing.ts'
 
 const NEWLINE = 0x0a
 const LINE_OPENING = 16

@@ -1,32 +1,26 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats, statSync } from 'node:fs'
-import { type Framing, MAX_UNIT_BYTES, type RowSink } from './framing.ts'
+import { crc32 } from 'node:zlib'
+import type { CursorSink, ReadFrom, RowCursor } from '../store.ts'
+import { type Framing, MAX_UNIT_BYTES } from './framing.ts'
 import { lineFraming } from './lines.ts'
 import { startsWithFrame } from './zstd-frame.ts'
 
 const SLICE_BYTES = 512 * 1024
-/** Kept from just before the offset, to notice a file that was rewritten between two looks. */
-const ANCHOR_BYTES = 64
-
-export interface TailSink extends RowSink {
-  /** The file shrank or was replaced, and its rows now come again from the start. */
-  restart(): void
-  /** Rows were left out, as `skipTo` asked. */
-  gap(): void
-}
-
-/** After the first slice, which holds the header, go on from the line at this offset, or the first frame from there. */
-export type SkipTo = (size: number, compressed: boolean) => number
+/** A checksum of this much before the offset shows a file that was both rewritten and extended between two reads. */
+const CHECKED_BYTES = 64 * 1024
+/** Compressed logs pack about this many times tighter. */
+const PACKING = 4
 
 interface Position {
   /** The end of the last whole line or frame. */
   offset: number
-  anchor: Buffer
+  checksum: number
   lostTrack: boolean
   framing?: Framing
   skipTarget?: number
 }
 
-const startOfFile = (): Position => ({ offset: 0, anchor: Buffer.alloc(0), lostTrack: false })
+const startOfFile = (): Position => ({ offset: 0, checksum: 0, lostTrack: false })
 
 /** Shared by all tails, as a slice is done with before anything else runs. Fresh memory costs more than the read. */
 const sliceMemory = Buffer.allocUnsafeSlow(SLICE_BYTES)
@@ -36,6 +30,16 @@ function readAt(descriptor: number, offset: number, length: number, memory?: Buf
   return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset))
 }
 
+function checksumBefore(descriptor: number, offset: number): number {
+  const length = Math.min(offset, CHECKED_BYTES)
+  return crc32(readAt(descriptor, offset - length, length, sliceMemory))
+}
+
+function skipTargetOf(from: ReadFrom, size: number, packing: number): number {
+  if ('offset' in from) return from.offset
+  return size > from.minBytes / packing ? size - Math.ceil(from.lastBytes / packing) : 0
+}
+
 const isSameContent = (a: Stats, b: Stats): boolean =>
   a.size === b.size && a.ino === b.ino && a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs
 
@@ -43,22 +47,25 @@ const isSameContent = (a: Stats, b: Stats): boolean =>
  * Follows one growing file of JSON lines, plain or in zstd frames. It holds no descriptor between
  * reads, so the agent stays free to rename or delete the file on any system.
  */
-export class Tail {
+export class Tail implements RowCursor {
+  readonly watchPaths: readonly string[]
+  end = 0
   #position = startOfFile()
   #inode?: number
   #readToEndAt?: Stats
 
   constructor(
     private readonly file: string,
-    private readonly sink: TailSink,
-    private readonly skipTo?: SkipTo,
-  ) {}
+    private readonly sink: CursorSink,
+    private readonly from?: ReadFrom,
+  ) {
+    this.watchPaths = [file]
+  }
 
   get offset(): number {
     return this.#position.offset
   }
 
-  /** One `stat`. True for a file that cannot be looked at, so that the read which follows says why. */
   hasChanged(): boolean {
     try {
       return !this.#readToEndAt || !isSameContent(this.#readToEndAt, statSync(this.file))
@@ -67,15 +74,16 @@ export class Tail {
     }
   }
 
-  /** Hands over a few milliseconds' worth of rows, and tells whether there may be more. */
   async readSlice(bytes = SLICE_BYTES): Promise<boolean> {
+    const before = this.#readToEndAt
     this.#readToEndAt = undefined
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
     const descriptor = openSync(this.file, constants.O_RDONLY | constants.O_NONBLOCK)
     try {
       const stats = fstatSync(descriptor)
       if (!stats.isFile()) throw new Error('not a regular file')
-      this.#restartIfRewritten(descriptor, stats)
+      this.end = stats.size
+      this.#restartIfRewritten(descriptor, stats, before)
       const framing = this.#position.framing ?? (await this.#chooseFraming(descriptor, stats.size))
       const more = framing !== undefined && this.#advance(descriptor, stats.size, framing, bytes)
       if (!more) this.#readToEndAt = stats
@@ -85,12 +93,16 @@ export class Tail {
     }
   }
 
-  #restartIfRewritten(descriptor: number, stats: Stats): void {
-    const { offset, anchor } = this.#position
+  #restartIfRewritten(descriptor: number, stats: Stats, before: Stats | undefined): void {
+    const { offset, checksum } = this.#position
+    // The checksum covers the whole of a short file. In a longer one, a write that adds nothing edited some part.
+    const mayBeEdited =
+      offset > CHECKED_BYTES && stats.size === before?.size && stats.mtimeMs !== before.mtimeMs
     const isSameFile =
       stats.ino === this.#inode &&
       stats.size >= offset &&
-      readAt(descriptor, offset - anchor.length, anchor.length).equals(anchor)
+      !mayBeEdited &&
+      checksumBefore(descriptor, offset) === checksum
     this.#inode = stats.ino
     if (isSameFile && (offset > 0 || this.#position.lostTrack)) return
     this.#position = startOfFile()
@@ -101,7 +113,7 @@ export class Tail {
     if (size < 4) return undefined
     const compressed = startsWithFrame(readAt(descriptor, 0, 4))
     this.#position.framing = compressed ? new (await import('./zstd-framing.ts')).ZstdFraming() : lineFraming
-    this.#position.skipTarget = this.skipTo?.(size, compressed)
+    this.#position.skipTarget = this.from && skipTargetOf(this.from, size, compressed ? PACKING : 1)
     return this.#position.framing
   }
 
@@ -149,7 +161,6 @@ export class Tail {
   }
 
   #moveTo(descriptor: number, offset: number, lostTrack: boolean): void {
-    const length = Math.min(offset, ANCHOR_BYTES)
-    Object.assign(this.#position, { offset, lostTrack, anchor: readAt(descriptor, offset - length, length) })
+    Object.assign(this.#position, { offset, lostTrack, checksum: checksumBefore(descriptor, offset) })
   }
 }

@@ -1,6 +1,7 @@
 import { decompress, init } from '@bokuweb/zstd-wasm'
 import { requireWebAssembly } from '../../util/web-assembly.ts'
-import { type Fault, type Framing, MAX_UNIT_BYTES, type RowSink, type Taken } from './framing.ts'
+import type { Fault, RowSink } from '../store.ts'
+import { type Framing, MAX_UNIT_BYTES, type Taken } from './framing.ts'
 import { takeLines } from './lines.ts'
 import { FRAME_MAGIC, type Frame, measureFrame } from './zstd-frame.ts'
 

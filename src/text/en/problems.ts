@@ -38,6 +38,14 @@ export const en: Advice = {
     'Running programs cannot be listed, or only slowly',
     'Alarms still come, but an agent that crashes may go unnoticed. Check that ps (on Windows, PowerShell) may run.',
   ],
+  'root-not-answering': [
+    'A folder does not answer, so its sessions are not watched',
+    'Check its mount. Beckon goes on once it answers.',
+  ],
+  orphan: [
+    'A sub-agent is at work, but its session’s log is missing',
+    'It is not watched. Check whether it waits for you.',
+  ],
   'watch-failed': [
     'A log or folder cannot be watched, so it is polled',
     'Alarms may come a little later. On Linux, raise fs.inotify.max_user_watches.',

@@ -42,6 +42,14 @@ export const fr: Advice = {
     'La liste des programmes en cours est indisponible ou lente',
     'Les alertes continuent, mais le plantage d’un agent peut passer inaperçu. Vérifiez que ps (PowerShell sous Windows) peut s’exécuter.',
   ],
+  'root-not-answering': [
+    'Un dossier ne répond pas, ses sessions ne sont donc pas suivies',
+    'Vérifiez son montage. Beckon reprend dès qu’il répond.',
+  ],
+  orphan: [
+    'Un sous-agent travaille, mais le journal de sa session manque',
+    'Il n’est pas suivi. Vérifiez s’il vous attend.',
+  ],
   'watch-failed': [
     'Un dossier ne peut pas être surveillé, il est donc relu régulièrement',
     'Les alertes peuvent tarder un peu. Sous Linux, augmentez fs.inotify.max_user_watches.',

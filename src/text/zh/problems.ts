@@ -18,6 +18,11 @@ export const zh: Advice = {
     '无法列出正在运行的程序，或列出很慢',
     '提醒照常发出，但代理崩溃可能不会被发现。请检查 ps（Windows 上为 PowerShell）能否运行。',
   ],
+  'root-not-answering': [
+    '某个文件夹没有响应，其中的会话未被监视',
+    '请检查它的挂载。恢复响应后 Beckon 会继续。',
+  ],
+  orphan: ['有子智能体正在工作，但其会话的日志已丢失', '它未被监视。请检查它是否在等你。'],
   'watch-failed': [
     '无法监听某个文件夹，已改为轮询',
     '提醒可能稍有延迟。在 Linux 上可调高 fs.inotify.max_user_watches。',

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { claudeCode } from '../../../src/agents/claude-code/index.ts'
-import { Recent } from '../../../src/util/recent-map.ts'
+import { layout } from '../../../src/agents/claude-code/layout.ts'
+import { isTranscriptRow } from '../../../src/agents/claude-code/row-types.ts'
 import { bash, decode, FIXTURES, logsIn, readRows, request, SESSION, say, system, user } from './rows.ts'
 
 const recordings = logsIn(FIXTURES).map((file) => ({ file, rows: readRows(file) }))
@@ -18,7 +18,7 @@ describe('the layout', () => {
     ['-srv-shop/sessions-index.json', false],
     ['stray.jsonl', false],
   ])('takes %s for a log: %s', (path, isLog) => {
-    expect(claudeCode.layout.classifyFile(path.split('/')) !== undefined).toBe(isLog)
+    expect(layout.classifyFile(path.split('/')) !== undefined).toBe(isLog)
   })
 
   test.each([
@@ -29,14 +29,14 @@ describe('the layout', () => {
     ['-srv-shop/abc/tool-results', undefined],
     ['-srv-shop/abc/subagents/loop/loop/loop', undefined],
   ])('takes the folder %s for %s', (path, kind) => {
-    expect(claudeCode.layout.classifyFolder(path.split('/'))).toBe(kind)
+    expect(layout.classifyFolder(path.split('/'))).toBe(kind)
   })
 })
 
 describe('a log is recognised', () => {
   test('by its first row, and all its rows are known', () => {
     for (const { file, rows } of recordings) {
-      expect(claudeCode.recognises(rows[0]), file).toBe(true)
+      expect(isTranscriptRow(rows[0]), file).toBe(true)
       expect(decode(rows, { file }).unknown, file).toEqual([])
     }
   })
@@ -49,7 +49,7 @@ describe('a log is recognised', () => {
     [{ type: 'user', name: 'Ada' }, false],
     [{ display: 'a line of the prompt history', sessionId: SESSION }, false],
   ])('by %j: %s', (row, expected) => {
-    expect(claudeCode.recognises(row)).toBe(expected)
+    expect(isTranscriptRow(row)).toBe(expected)
   })
 })
 
@@ -107,7 +107,7 @@ test('no damage to rows makes the decoder throw, or send a result before its cal
       const rows = [...recording.rows]
       for (const [at, path, value] of harms)
         rows[at % rows.length] = damage(rows[at % rows.length], path, value)
-      for (const row of rows) claudeCode.recognises(row)
+      for (const row of rows) isTranscriptRow(row)
       const called = new Set()
       for (const event of decode(rows, { file: recording.file }).events) {
         if (event.kind === 'call') called.add(event.call.id)
@@ -118,16 +118,4 @@ test('no damage to rows makes the decoder throw, or send a result before its cal
     },
   )
   fc.assert(property, { seed: 328, numRuns: 500 })
-})
-
-test('what the decoder remembers is bounded, and includes the newest', () => {
-  const recent = new Recent(10)
-  for (let i = 0; i < 1005; i++) recent.set(`${i}`, i)
-  expect(recent.entries().length).toBeLessThanOrEqual(20)
-  expect([recent.get('0'), recent.get('995'), recent.take('1004'), recent.get('1004')]).toEqual([
-    undefined,
-    995,
-    1004,
-    undefined,
-  ])
 })

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test, vi } from 'vitest'
-import { claudeCode } from '../../../src/agents/claude-code/index.ts'
+import { openPresence } from '../../../src/agents/claude-code/presence.ts'
 import { systemProcesses } from '../../../src/os/processes.ts'
 import { pendingRequestsFolder, writePendingRequest } from '../../../src/store/hook-payloads.ts'
 import { beckonPaths } from '../../../src/store/paths.ts'
@@ -19,7 +19,7 @@ const SOMEONE = { pid: 4242 }
 const ASKING = { status: 'waiting', waitingFor: 'permission prompt' }
 
 function open({ home = scratchFolder(), local = true, sources = 'all' } = {}) {
-  const source = claudeCode.openPresence({
+  const source = openPresence({
     root: { path: home, local },
     settings: defaultSettings(),
     sources,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { claudeCode } from '../../../src/agents/claude-code/index.ts'
+import { format } from '../../../src/agents/claude-code/format.ts'
 
 export const SESSION = '11111111-2222-4333-8444-555555555555'
 export const START = Date.parse('2026-03-02T09:00:00Z')
@@ -76,7 +76,7 @@ export const sidechain = (rows, members = {}) =>
   rows.map((row, i) => ({ ...row, isSidechain: true, parentUuid: rows[i - 1]?.uuid ?? null, ...members }))
 
 export function decode(rows, { file = `${SESSION}.jsonl`, shellTools = [] } = {}) {
-  const decoder = claudeCode.createDecoder({ file, shellTools })
+  const decoder = format.createDecoder({ file, shellTools })
   const events = []
   const emit = (at, event, subagentId) => events.push({ ...event, at, subagentId })
   const unknown = rows.filter((row) => (row === 'skip' ? decoder.skipAhead() : !decoder.decode(row, emit)))

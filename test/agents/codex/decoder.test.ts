@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { codex } from '../../../src/agents/codex/index.ts'
+import { layout } from '../../../src/agents/codex/layout.ts'
+import { isHeader } from '../../../src/agents/codex/rollout/decoder.ts'
 import {
   answer,
   ask,
@@ -25,7 +26,7 @@ import {
 const story = (events) => events.map(({ kind }) => kind).filter((kind) => kind !== 'facts')
 
 describe('the layout', () => {
-  const { classifyFile, classifyFolder } = codex.layout
+  const { classifyFile, classifyFolder } = layout
 
   it('enters only the date folders', () => {
     expect([['2026'], ['2026', '12', '31']].map(classifyFolder)).toEqual(['shared', 'shared'])
@@ -41,7 +42,7 @@ describe('the layout', () => {
 })
 
 it('recognises a rollout by its header', () => {
-  expect([header(), { type: 'session', id: 'a' }, { type: 'session_meta' }].map(codex.recognises)).toEqual([
+  expect([header(), { type: 'session', id: 'a' }, { type: 'session_meta' }].map(isHeader)).toEqual([
     true,
     false,
     false,

@@ -1,6 +1,4 @@
 import { spawnSync } from 'node:child_process'
-import { appendFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { Terminals } from '../../../src/agents/codex/presence/terminals.ts'
 import { eventually, openHome, writeServerPid } from './home.ts'
@@ -74,20 +72,6 @@ describe("a thread's owner", () => {
     locks.hold(THREAD)
     expect(await look()).toBeUndefined()
   })
-})
-
-it('follows the titles as they are added to and rewritten', async () => {
-  const { home, read } = openHome({ sources: 'files' })
-  const file = join(home, 'session_index.jsonl')
-  const line = (id, thread_name) => `${JSON.stringify({ id, thread_name })}\r\n`
-  const titles = async () => [...(await read()).facts.values()]
-  expect(await titles()).toEqual([])
-  writeFileSync(file, `${line(THREAD, 'First')}not json\n${line('another', 'Other')}`)
-  expect(await titles()).toEqual([{ title: 'First' }])
-  appendFileSync(file, line(THREAD, '第二'))
-  expect(await titles()).toEqual([{ title: '第二' }])
-  writeFileSync(file, line('another', 'Other'))
-  expect(await titles()).toEqual([])
 })
 
 describe('the terminal of a thread on the server', () => {

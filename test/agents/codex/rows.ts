@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { codex } from '../../../src/agents/codex/index.ts'
+import { format } from '../../../src/agents/codex/format.ts'
 
 export const START = Date.parse('2026-12-01T10:00:00Z')
 
@@ -53,7 +53,7 @@ export const printed = (status, ...texts) =>
     text,
   }))
 
-export const createDecoder = (shellTools = []) => codex.createDecoder({ file: 'rollout.jsonl', shellTools })
+export const createDecoder = (shellTools = []) => format.createDecoder({ file: 'rollout.jsonl', shellTools })
 
 export function decode(rows, decoder = createDecoder()) {
   const events = []

@@ -30,7 +30,7 @@ export function append(file, rows, now) {
 
 /** The real monitor on a Codex home. `write` appends to a thread's rollout at the clock's time. */
 export async function watchHome(home = scratchFolder(), { now = START, locks = lockTable(home) } = {}) {
-  const agent = { ...codex, openPresence: (options) => openPresence(options, locks) }
+  const agent = { ...codex, loadPresence: async () => (options) => openPresence(options, locks) }
   const watch = await watchRoots([{ agent, path: home, local: true }], { clock: fakeClock(now) })
   const write = (id, ...rows) => append(rolloutOf(home, id), rows, watch.clock.now())
   return { ...watch, home, locks, write }

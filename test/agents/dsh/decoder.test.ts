@@ -1,12 +1,12 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { UnknownFormatError } from '../../../src/agents/agent.ts'
-import { dsh } from '../../../src/agents/dsh/index.ts'
+import { format } from '../../../src/agents/dsh/format.ts'
 import { dshHeader, recordedFrames } from '../../support/dsh-log.ts'
 import { asked, bash, call, decided, prompt, ran, reply, result, turnFailed } from '../../support/dsh-rows.ts'
 
 function decodeRows(rows, shellTools = []) {
-  const decoder = dsh.createDecoder({ file: 'log', shellTools })
+  const decoder = format.createDecoder({ file: 'log', shellTools })
   const events = []
   const unknown = rows.filter((row) => !decoder.decode(row, (at, event) => events.push({ at, ...event })))
   return { events, unknown, of: (kind) => events.filter((event) => event.kind === kind) }

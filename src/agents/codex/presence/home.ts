@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ProcessId } from '../../../os/processes.ts'
-import { isAbsence } from '../../../sessions/discovery.ts'
+import { isAbsence } from '../../../util/errors.ts'
 import { asNumber, asRow, parseJson } from '../../shared/fields.ts'
 
 const LOCK_FILE = /^([^.].*)\.lock$/
@@ -11,13 +11,11 @@ export class Home {
   readonly lockFolder: string
   readonly socketFolder: string
   readonly socketFile: string
-  readonly titlesFile: string
 
   constructor(private readonly path: string) {
     this.lockFolder = join(path, 'thread-writer-locks')
     this.socketFolder = join(path, 'app-server-control')
     this.socketFile = join(this.socketFolder, 'app-server-control.sock')
-    this.titlesFile = join(path, 'session_index.jsonl')
   }
 
   lockFile(threadId: string): string {

@@ -5,15 +5,12 @@ import { Home } from './home.ts'
 import { Owners } from './owners.ts'
 import { ServerWatch } from './server.ts'
 import { Terminals } from './terminals.ts'
-import { Titles } from './titles.ts'
 
 /** Where processes, locks and sockets are not ours to ask, or not this machine's. */
 function distantPresence(home: Home, { sources }: PresenceOptions): PresenceSource {
-  const titles = new Titles(home.titlesFile)
   return {
-    read: async (logs) => ({
+    read: async () => ({
       sessions: new Map(),
-      facts: await titles.of(logs),
       loaded: sources === 'all' ? await home.threadsWithLockFile() : undefined,
     }),
   }
@@ -25,23 +22,21 @@ function localPresence(
   processes: LocalProcesses,
   locks: LockWatch,
 ): PresenceSource {
-  const titles = new Titles(home.titlesFile)
   const owners = new Owners(home, locks, processes)
   const terminals = new Terminals(processes, wake)
   const server = settings.codexSocket ? new ServerWatch(home.socketFile, wake) : undefined
   return {
     watchFolders: server ? [home.lockFolder, home.socketFolder] : [home.lockFolder],
     async read(logs, now) {
-      const facts = await titles.of(logs)
       const withLockFile = await home.threadsWithLockFile()
-      if (!withLockFile) return { sessions: new Map(), facts }
+      if (!withLockFile) return { sessions: new Map() }
       const served = (await server?.threads(now)) ?? new Map()
       const sessions = await owners.read({ now, logs, withLockFile, served })
       for (const [id, pid] of terminals.of(served)) {
         const presence = sessions.get(id)
         if (presence && served.has(id)) sessions.set(id, { ...presence, pid })
       }
-      return { sessions, facts, loaded: withLockFile, problems: processes.problems() }
+      return { sessions, loaded: withLockFile, problems: processes.problems() }
     },
     close: () => server?.close(),
   }

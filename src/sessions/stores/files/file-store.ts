@@ -1,12 +1,13 @@
 import { parse } from 'node:path'
-import type { AgentRoot } from '../agents/agent.ts'
-import { MINUTE, SECOND } from '../engine/time.ts'
-import type { Problem } from '../engine/view/snapshot.ts'
-import { type Folder, type LogFile, LogTree, pathOf, statOf } from './log-tree.ts'
-import { recentSince } from './root-state.ts'
-import { Sweep } from './sweep.ts'
+import type { AgentRoot } from '../../../agents/agent.ts'
+import { MINUTE, SECOND } from '../../../engine/time.ts'
+import type { Problem } from '../../../engine/view/snapshot.ts'
+import { Sweep } from '../../../util/sweep.ts'
+import type { PollOptions, SessionStore, Source, StoreListener } from '../../store.ts'
+import { type Folder, FolderTree, type LogFile, pathOf, statOf } from './folder-tree.ts'
+import type { Layout } from './layout.ts'
 
-/** A new session in a folder with no live one is noticed within three polls, if its agent does not tell of it. */
+/** Without a status file or lock, a new session in a folder that has no live one is noticed within three polls. */
 const SHARED_FOLDERS = { turns: 3, least: 12, most: 100 }
 const NEW_FOLDERS = { turns: 1, most: 20 }
 /** A batch of `stat` calls costs less than the same calls spread out, so history is not swept at every poll. */
@@ -23,18 +24,12 @@ export function sweepShare(logCounts: readonly number[]): number {
   return Math.min(1, SWEPT_IN_A_MINUTE / wanted)
 }
 
-export interface FinderListener {
-  /** A log that is recent, or has just grown. */
-  found(file: string): void
-  lost(file: string): void
-}
-
 /**
- * Finds the logs worth following under one root, by polling alone: watching a tree costs memory and
+ * The store of an agent that keeps a file per session. It only polls, because watching a tree costs memory and
  * kernel watches for every old session. A poll makes a bounded number of `stat` calls.
  */
-export class LogFinder {
-  readonly #tree: LogTree
+export class FileStore implements SessionStore {
+  readonly #tree: FolderTree
   readonly #shared = new Sweep<Folder>(SHARED_FOLDERS)
   readonly #justMade = new Sweep<Folder>(NEW_FOLDERS)
   readonly #empty = new Sweep<Folder>(EMPTY_FOLDERS)
@@ -44,12 +39,14 @@ export class LogFinder {
   readonly #followed = new Map<string, LogFile>()
   #recentSince = -Infinity
   #sweptAt = -Infinity
+  #hasCrawled = false
 
   constructor(
-    private readonly root: AgentRoot,
-    private readonly listener: FinderListener,
+    root: AgentRoot,
+    private readonly layout: Layout,
+    private readonly listener: StoreListener,
   ) {
-    this.#tree = new LogTree(root, {
+    this.#tree = new FolderTree(root, layout, {
       folderAdded: (folder) => this.#addFolder(folder),
       folderRemoved: (folder) => {
         for (const { members } of [this.#shared, this.#justMade, this.#empty]) members.delete(folder)
@@ -60,7 +57,7 @@ export class LogFinder {
     })
   }
 
-  get logCount(): number {
+  get count(): number {
     return this.#followed.size + this.#newer.members.size + this.#older.members.size
   }
 
@@ -68,9 +65,18 @@ export class LogFinder {
     return [...this.#tree.problems.values()]
   }
 
-  /** Logs that are not recent are history, and are not opened until they grow. */
-  async crawl(now: number): Promise<void> {
-    this.#recentSince = recentSince(now)
+  async list(): Promise<Source[]> {
+    this.#recentSince = Infinity
+    await this.#tree.read(this.#tree.top)
+    return Array.from(this.#older.members, (log) => ({
+      file: pathOf(log),
+      size: log.size,
+      modifiedAt: log.modifiedAt,
+    }))
+  }
+
+  async #crawl(): Promise<void> {
+    this.#hasCrawled = true
     await this.#tree.read(this.#tree.top)
     const times = Float64Array.from(this.#older.members, ({ modifiedAt }) => modifiedAt).sort()
     const threshold = times.at(-OLD_LOGS.turns * OLD_LOGS.most) ?? -Infinity
@@ -80,9 +86,9 @@ export class LogFinder {
     }
   }
 
-  /** `liveFiles`: a sub-agent's log or a newer generation may appear beside these at any moment. */
-  async poll(liveFiles: readonly string[], share: number, now: number): Promise<void> {
-    this.#recentSince = recentSince(now)
+  async poll({ now, recentSince, liveFiles, historyShare }: PollOptions): Promise<void> {
+    this.#recentSince = recentSince
+    if (!this.#hasCrawled) return this.#crawl()
     const folders = new Set([this.#tree.top, ...this.#shared.nextTurn()])
     for (const file of liveFiles) this.#addFoldersBeside(file, folders)
     for (const folder of this.#justMade.nextTurn()) {
@@ -93,27 +99,25 @@ export class LogFinder {
     const turns = Math.abs(now - this.#sweptAt) / SWEEP_INTERVAL
     if (turns >= 1) {
       this.#sweptAt = now
-      // A late turn makes up for it, but not for a whole sleep.
-      this.#sweepHistory(share * Math.min(turns, 1.5), folders)
+      // A late sweep covers more logs to catch up, but does not make up for a whole sleep.
+      this.#sweepHistory(historyShare * Math.min(turns, 1.5), folders)
     }
     await this.#readChanged(folders)
   }
 
-  /** An agent has loaded these sessions: finds their logs at once, old or new, by a part of their path. */
-  async recall(pathParts: readonly string[]): Promise<void> {
-    const matches = (text: string) => pathParts.some((part) => text.includes(part))
+  /** Agents put a session's id in the path of its log. */
+  async recall(ids: readonly string[]): Promise<void> {
+    const matches = (text: string) => ids.some((id) => text.includes(id))
     const named = [...this.#newer.members, ...this.#older.members].filter((log) => matches(pathOf(log)))
     for (const log of named) this.#follow(log)
     await this.#readChanged(new Set([...named.map(({ folder }) => folder), ...this.#shared.members]))
   }
 
-  /** A followed log could not be opened, so its folder has changed. */
   async recheck(file: string): Promise<void> {
     const log = this.#followed.get(file)
     if (log) await this.#tree.read(log.folder)
   }
 
-  /** Hands a log that has gone quiet back to the sweep. */
   release(file: string): void {
     const log = this.#followed.get(file)
     if (!log) return
@@ -133,7 +137,7 @@ export class LogFinder {
       const stats = statOf(pathOf(log))
       // The size, since on Windows a log that is held open keeps its old time.
       if (stats && stats.size !== log.size) this.#follow(log)
-      if (!stats || this.root.agent.layout.isOutdated?.(log.name)) folders.add(log.folder)
+      if (!stats || this.layout.isOutdated?.(log.name)) folders.add(log.folder)
     }
   }
 

@@ -1,11 +1,12 @@
-import { type Stats, statSync } from 'node:fs'
-import { sep } from 'node:path'
-import type { AgentRoot } from '../agents/agent.ts'
-import { unreadable } from '../agents/shared/unreadable.ts'
-import { SECOND } from '../engine/time.ts'
-import type { Problem } from '../engine/view/snapshot.ts'
-import { type FolderContent, isAbsence, logsFolder, readFolder } from '../sessions/discovery.ts'
-import { createPace } from '../util/pace.ts'
+import { lstatSync, type Stats, statSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import type { AgentRoot } from '../../../agents/agent.ts'
+import { unreadable } from '../../../agents/shared/unreadable.ts'
+import { SECOND } from '../../../engine/time.ts'
+import type { Problem } from '../../../engine/view/snapshot.ts'
+import { isAbsence } from '../../../util/errors.ts'
+import { createPace } from '../../../util/pace.ts'
+import { type FolderContent, type Layout, readFolder } from './layout.ts'
 
 /** The coarsest file systems keep times to 2 s, so a folder read that soon after a change may change unmarked. */
 const TIME_GRAIN = 2 * SECOND
@@ -55,17 +56,20 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+const isBrokenLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined
+
 /** What is known of the folders and logs under one root. It opens no log. */
-export class LogTree {
+export class FolderTree {
   readonly top: Folder
   readonly problems = new Map<Folder, Problem>()
   readonly #pace = createPace()
 
   constructor(
     private readonly root: AgentRoot,
+    private readonly layout: Layout,
     private readonly listener: TreeListener,
   ) {
-    this.top = newFolder(logsFolder(root), true)
+    this.top = newFolder(join(root.path, layout.folder), true)
   }
 
   /** One `stat`. The status time also moves when permissions do. */
@@ -89,9 +93,9 @@ export class LogTree {
     this.problems.delete(folder)
     try {
       const parts = folder === this.top ? [] : folder.path.slice(this.top.path.length + 1).split(sep)
-      return readFolder(this.root.agent.layout, folder.path, parts)
+      return readFolder(this.layout, folder.path, parts)
     } catch (error) {
-      if (isAbsence(error)) return NOTHING
+      if (isAbsence(error) && !isBrokenLink(folder.path)) return NOTHING
       this.problems.set(folder, unreadable(this.root.agent, folder.path, error))
       folder.mustReread = true
       return undefined

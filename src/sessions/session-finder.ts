@@ -1,13 +1,19 @@
+import { existsSync } from 'node:fs'
 import type { Agent, AgentRoot } from '../agents/agent.ts'
 import { HOUR } from '../engine/time.ts'
 import { sessionKey } from '../engine/view/snapshot.ts'
-import { type FoundLog, listLogs } from '../sessions/discovery.ts'
-import { identifyLog, type LogIdentity } from '../sessions/identify.ts'
 import { createPace } from '../util/pace.ts'
-import { withSubagents } from './family.ts'
+import { withSubagents } from './families.ts'
+import { isAnswering } from './hanging-roots.ts'
+import { identifyLog, type LogIdentity } from './identify.ts'
+import type { Source } from './store.ts'
 
 /** A sub-agent writes while its session lasts. This much is allowed on each side, for clocks and stragglers. */
 const SLACK_MS = 24 * HOUR
+
+export interface FoundLog extends Source {
+  root: AgentRoot
+}
 
 type IdentifiedLog = FoundLog & LogIdentity
 
@@ -17,17 +23,33 @@ const hasId = (log: IdentifiedLog): log is FoundSession => log.id !== undefined
 
 export const keyOf = ({ agent, id }: FoundSession): string => sessionKey(agent.id, id)
 
+async function listLogs(root: AgentRoot): Promise<FoundLog[] | undefined> {
+  if (!(await isAnswering(root))) return undefined
+  if (!existsSync(root.path)) return []
+  const store = (await root.agent.loadFormat()).openStore(root, { found() {}, lost() {} })
+  return (await store.list()).map((source) => ({ ...source, root }))
+}
+
 /** Finds sessions among the logs that were under some roots when it was made, opening as few as it can. */
 export class SessionFinder {
   readonly #identities = new Map<string, IdentifiedLog>()
   readonly #pace = createPace()
 
-  /** Newest first. */
-  private constructor(readonly logs: readonly FoundLog[]) {}
+  private constructor(
+    /** Newest first. */
+    readonly logs: readonly FoundLog[],
+    /** The roots that were left out, because they do not answer. */
+    readonly hungRoots: readonly AgentRoot[],
+  ) {}
 
   /** A log that `earlier` could read, and that has not changed since, is not opened again. */
   static async over(roots: readonly AgentRoot[], earlier?: SessionFinder): Promise<SessionFinder> {
-    const finder = new SessionFinder((await listLogs(roots)).logs)
+    const listed = await Promise.all(roots.map(listLogs))
+    const logs = listed.flatMap((found) => found ?? []).sort((a, b) => b.modifiedAt - a.modifiedAt)
+    const finder = new SessionFinder(
+      logs,
+      roots.filter((_, i) => !listed[i]),
+    )
     if (!earlier) return finder
     for (const { file, size, modifiedAt } of finder.logs) {
       const known = earlier.#identities.get(file)
@@ -116,8 +138,8 @@ export class SessionFinder {
     const sessions = new Map<string, FoundSession>()
     for (const log of logs) {
       const { id, ...rest } = await this.#identify(log)
-      // An id may open with a word that all of its agent's do.
-      const isMatch = id?.startsWith(prefix) || id?.replace(/^[a-z]+-/, '').startsWith(prefix)
+      // Some agents start every id with the same word, as in `session-1d65`, which the user may leave out.
+      const isMatch = id?.startsWith(prefix) || id?.replace(/^[a-z]+[-_]/, '').startsWith(prefix)
       if (!id || !isMatch || rest.parentId !== undefined || sessions.has(id)) continue
       if (id === prefix) return [{ id, ...rest }]
       sessions.set(id, { id, ...rest })

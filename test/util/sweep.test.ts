@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { sweepShare } from '../../src/monitor/log-finder.ts'
-import { Sweep } from '../../src/monitor/sweep.ts'
+import { sweepShare } from '../../src/sessions/stores/files/file-store.ts'
+import { Sweep } from '../../src/util/sweep.ts'
 
 function sweepOf(size) {
   const sweep = new Sweep({ turns: 10, most: 100 })

@@ -1,0 +1,48 @@
+import { type Dirent, readdirSync, statSync } from 'node:fs'
+import { sep } from 'node:path'
+
+/** Where an agent puts its logs, for one that keeps a file per session. A path is given as its parts below `folder`. */
+export interface Layout {
+  /** One folder, directly in the agent's home. */
+  folder: string
+  /** `shared`: new sessions appear in it. `private`: it belongs to one session. Otherwise it is not entered. */
+  classifyFolder(parts: readonly string[]): 'shared' | 'private' | undefined
+  /** Of the logs in one folder that have the same `name`, only the highest `generation` is read. */
+  classifyFile(parts: readonly string[]): { name: string; generation: number } | undefined
+  /** Whether resuming this log's session would leave the file as it is and start a newer generation. */
+  isOutdated?(fileName: string): boolean
+}
+
+export interface FolderContent {
+  folders: { name: string; kind: 'shared' | 'private' }[]
+  /** Only the newest generation of each log. */
+  logs: string[]
+}
+
+/** Links are followed. The layout bounds the depth, so a loop of them ends. */
+function isFolder(folder: string, entry: Dirent): boolean {
+  if (!entry.isSymbolicLink()) return entry.isDirectory()
+  try {
+    return statSync(folder + sep + entry.name).isDirectory()
+  } catch {
+    return false
+  }
+}
+
+/** Sorts one folder's entries by the layout. Throws where the folder cannot be read. */
+export function readFolder(layout: Layout, folder: string, parts: readonly string[]): FolderContent {
+  const folders: FolderContent['folders'] = []
+  const newest = new Map<string, { fileName: string; generation: number }>()
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const entryParts = [...parts, entry.name]
+    const log = layout.classifyFile(entryParts)
+    if (log) {
+      const isNewest = log.generation > (newest.get(log.name)?.generation ?? -Infinity)
+      if (isNewest) newest.set(log.name, { fileName: entry.name, generation: log.generation })
+    } else if (isFolder(folder, entry)) {
+      const kind = layout.classifyFolder(entryParts)
+      if (kind) folders.push({ name: entry.name, kind })
+    }
+  }
+  return { folders, logs: Array.from(newest.values(), ({ fileName }) => fileName) }
+}
