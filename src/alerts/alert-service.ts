@@ -7,12 +7,13 @@ import { startMonitor } from '../monitor/monitor.ts'
 import type { Monitor } from '../monitor/types.ts'
 import { Remotes } from '../remotes/index.ts'
 import { connectBySsh } from '../remotes/ssh.ts'
-import type { SettingsPatch } from '../store/settings.ts'
+import type { SettingsPatch } from '../store/settings-save.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import type { SnoozeLength } from '../store/snooze.ts'
 import { messageOf } from '../util/errors.ts'
 import { Announcer } from './announcer.ts'
 import { Channels } from './channels/channels.ts'
+import { followMuteLinks } from './policy/mute.ts'
 import { Preferences } from './preferences.ts'
 import { StatePublisher } from './state-publisher.ts'
 import { hasFocus } from './terminal-focus.ts'
@@ -186,7 +187,9 @@ class RunningAlertService implements AlertService {
   #announce(local?: Snapshot): void {
     if (this.#phase !== 'open') return
     const snapshot = this.snapshot(local)
-    this.#announcer.update(snapshot)
+    const followingLinks = followMuteLinks(snapshot.sessions, this.settings().mutedProjects)
+    if (followingLinks) followingLinks.then(() => this.#announceSoon())
+    else this.#announcer.update(snapshot)
     this.#emit('snapshot', snapshot)
     this.#publisher?.update(snapshot)
   }

@@ -3,13 +3,8 @@ import type { Problem } from '../engine/view/snapshot.ts'
 import type { Clock } from '../monitor/types.ts'
 import { versionOf } from '../store/json-file.ts'
 import type { BeckonPaths } from '../store/paths.ts'
-import {
-  type LoadedSettings,
-  loadSettings,
-  type SettingsPatch,
-  settingsFile,
-  updateSettings,
-} from '../store/settings.ts'
+import { type LoadedSettings, loadSettings, settingsFile } from '../store/settings.ts'
+import { type SettingsPatch, updateSettings } from '../store/settings-save.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { readSnooze, type SnoozeLength, snoozeEnd, snoozeFile, writeSnooze } from '../store/snooze.ts'
 import type { AlertPreferences } from './policy/suppression.ts'

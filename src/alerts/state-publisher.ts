@@ -1,5 +1,4 @@
 import { type FSWatcher, mkdirSync, watch, writeFileSync } from 'node:fs'
-import writeFileAtomic from 'write-file-atomic'
 import { version } from '../../package.json'
 import { AGENT_VARIABLES } from '../agents/registry.ts'
 import type { Snapshot } from '../engine/view/snapshot.ts'
@@ -13,6 +12,7 @@ import {
   stateFile,
   stateFolder,
 } from '../store/published-state.ts'
+import { writeWhole } from '../store/write-whole.ts'
 import type { AlertService } from './types.ts'
 
 /** What `wait` follows, and what tells a command whose state this is. The rest is written only on request. */
@@ -76,10 +76,7 @@ export class StatePublisher {
     }
     try {
       // The state dies with this process, so it need not reach the disk itself.
-      writeFileAtomic.sync(stateFile(this.paths.data, process.pid), JSON.stringify(state), {
-        mode: 0o600,
-        fsync: false,
-      })
+      writeWhole(stateFile(this.paths.data, process.pid), JSON.stringify(state), { flush: false })
     } catch {
       removeState(this.paths.data, process.pid)
     }

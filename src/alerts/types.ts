@@ -3,7 +3,7 @@ import type { Notice } from '../engine/notify/notices.ts'
 import type { Change, Problem, SessionView, Snapshot } from '../engine/view/snapshot.ts'
 import type { Clock, Monitor, MonitorOptions } from '../monitor/types.ts'
 import type { BeckonPaths } from '../store/paths.ts'
-import type { SettingsPatch } from '../store/settings.ts'
+import type { SettingsPatch } from '../store/settings-save.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import type { SnoozeLength } from '../store/snooze.ts'
 

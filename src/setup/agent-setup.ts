@@ -45,8 +45,6 @@ export class SettingsConflict extends Error {
   }
 }
 
-export const lineBreakOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n')
-
 export const definedEntries = <Value>(values: Record<string, Value | undefined>): [string, Value][] =>
   Object.entries(values).filter((entry): entry is [string, Value] => entry[1] !== undefined)
 

@@ -1,7 +1,5 @@
-// jsonc-parser's own `modify` lays out the neighbouring lines afresh, and moves or drops their comments.
-// These edits use its syntax tree to touch only the member concerned and one comma.
+// Edits of an agent's JSON settings that keep the user's comments and layout.
 import {
-  applyEdits,
   findNodeAtLocation,
   getNodeValue,
   type JSONPath,
@@ -10,8 +8,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser'
-import { cutMember, endOf, indentUnit } from '../store/json-members.ts'
-import { lineBreakOf, SettingsConflict } from './agent-setup.ts'
+import { appendMember, cutMember, endOf, replaceValue } from '../store/json-members.ts'
+import { SettingsConflict } from './agent-setup.ts'
 
 /** Comments pass, but not a trailing comma. */
 function nodeAt(text: string, path: JSONPath): Node | undefined {
@@ -41,37 +39,16 @@ export function valueAt(text: string, path: JSONPath): unknown {
   return node && structuredClone(getNodeValue(node))
 }
 
-const indentAt = (text: string, offset: number): string =>
-  /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? ''
-
-const layOut = (value: unknown, text: string, indent: string): string =>
-  JSON.stringify(value, null, indentUnit(text)).replaceAll('\n', lineBreakOf(text) + indent)
-
-function append(text: string, parent: Node, label: string, value: unknown): string {
-  const last = parent.children?.at(-1)
-  const outer = indentAt(text, parent.offset)
-  const indent = outer + indentUnit(text)
-  const close = endOf(parent) - 1
-  const offset = text.slice(0, close).trimEnd().length
-  const closing = text.slice(offset, close).includes('\n') ? '' : lineBreakOf(text) + outer
-  const added = lineBreakOf(text) + indent + label + layOut(value, text, indent) + closing
-  const edited = text.slice(0, offset) + added + text.slice(offset)
-  return last ? `${edited.slice(0, endOf(last))},${edited.slice(endOf(last))}` : edited
-}
-
 /** Replaces or adds a value, with whatever must hold it. A new index goes at its list's end. */
 export function setValue(text: string, path: JSONPath, value: unknown): string {
   const node = nodeAt(text, path)
-  if (node) {
-    const content = layOut(value, text, indentAt(text, node.offset))
-    return applyEdits(text, [{ offset: node.offset, length: node.length, content }])
-  }
+  if (node) return replaceValue(text, node, value)
   const [above, key = ''] = [path.slice(0, -1), path.at(-1)]
   const isIndex = typeof key === 'number'
   const parent = nodeAt(text, above)
   if (!parent) return setValue(text, above, isIndex ? [value] : { [key]: value })
   if (parent.type !== (isIndex ? 'array' : 'object')) throw unexpected(above)
-  return append(text, parent, isIndex ? '' : `${JSON.stringify(key)}: `, value)
+  return appendMember(text, parent, value, isIndex ? undefined : key)
 }
 
 /** Removes a value, and the objects and lists above it that hold nothing else, not even a comment. */

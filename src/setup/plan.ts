@@ -1,7 +1,6 @@
+import { BOM, isLink, readUserFile, withoutBom } from '../store/user-file.ts'
 import type { Launch, SettingsFile } from './agent-setup.ts'
-import { backupOf, isLink, readSettingsText } from './disk.ts'
-
-const BOM = '\uFEFF'
+import { backupOf } from './disk.ts'
 
 /** Undefined stands for no file. */
 export interface Change {
@@ -11,7 +10,7 @@ export interface Change {
 
 /** What an editor takes: no BOM, and never nothing at all. */
 export const contentOf = (file: SettingsFile, text = ''): string =>
-  text.trim() ? text.replace(/^\uFEFF/, '') : file.blank
+  text.trim() ? withoutBom(text) : file.blank
 
 function edit(
   file: SettingsFile,
@@ -30,7 +29,7 @@ function edit(
  */
 function textBeforeSetup(file: SettingsFile, removed: string, launch: Launch): string | undefined {
   try {
-    const backup = readSettingsText(backupOf(file.path))
+    const backup = readUserFile(backupOf(file.path))
     if (backup === undefined || file.registered(contentOf(file, backup)).length > 0) return undefined
     return file.remove(file.add(contentOf(file, backup), launch)) === contentOf(file, removed)
       ? backup
@@ -49,7 +48,7 @@ function withoutBeckon(file: SettingsFile, before: string | undefined, launch: L
 
 /** Undefined where there is nothing to change. Throws for a file that must be left alone. */
 export function planChange(file: SettingsFile, launch: Launch, remove: boolean): Change | undefined {
-  const before = readSettingsText(file.path)
+  const before = readUserFile(file.path)
   const after =
     remove || file.isUnsupported
       ? withoutBeckon(file, before, launch)

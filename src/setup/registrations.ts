@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
+import { readUserFile } from '../store/user-file.ts'
 import type { SetupWords } from '../text/en/setup.ts'
 import { excerpt, visible } from '../text/visible.ts'
 import { messageOf } from '../util/errors.ts'
 import { SettingsConflict, type SettingsFile, type SetupPart } from './agent-setup.ts'
-import { readSettingsText } from './disk.ts'
 import { contentOf } from './plan.ts'
 import { setupTargets } from './targets.ts'
 
@@ -29,7 +29,7 @@ export const describeFault = (error: unknown, words: SetupWords): string =>
 
 function inspect(file: SettingsFile, words: SetupWords): Pick<Registration, 'state' | 'detail'> {
   try {
-    const entries = file.registered(contentOf(file, readSettingsText(file.path)))
+    const entries = file.registered(contentOf(file, readUserFile(file.path)))
     const gone = entries.flat().find((path) => isAbsolute(path) && !existsSync(path))
     if (gone) return { state: 'path-gone', detail: gone }
     if (file.isUnsupported) return { state: 'unsupported' }

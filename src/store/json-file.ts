@@ -1,9 +1,8 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { readFileSync, statSync } from 'node:fs'
 import type * as z from 'zod'
 import type { Problem } from '../engine/view/snapshot.ts'
 import { messageOf } from '../util/errors.ts'
+import { writeWhole } from './write-whole.ts'
 
 /** Undefined for a file that is missing, unreadable or not of this shape. */
 export function readJsonFile<Schema extends z.ZodType>(
@@ -11,7 +10,8 @@ export function readJsonFile<Schema extends z.ZodType>(
   schema: Schema,
 ): z.output<Schema> | undefined {
   try {
-    return schema.parse(JSON.parse(readFileSync(file, 'utf8')))
+    // Reading a named pipe would wait for ever.
+    return statSync(file).isFile() ? schema.parse(JSON.parse(readFileSync(file, 'utf8'))) : undefined
   } catch {
     return undefined
   }
@@ -20,12 +20,7 @@ export function readJsonFile<Schema extends z.ZodType>(
 /** Replaces the file whole or not at all, readable by its owner only. Returns the problem if it could not. */
 export function writeTextFile(file: string, text: string): Problem | undefined {
   try {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-    // The library ignores a short write, which is how a nearly full disk fails. writeFileSync throws.
-    writeFileAtomic.sync(file, '', {
-      mode: 0o600,
-      tmpfileCreated: (temporary) => writeFileSync(temporary, text),
-    })
+    writeWhole(file, text)
     return undefined
   } catch (error) {
     return { code: 'cannot-save', path: file, detail: messageOf(error) }

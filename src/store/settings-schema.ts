@@ -18,6 +18,14 @@ const address = z
   .url({ protocol: /^https?$/, error: 'use an address that starts with https:// or http://' })
   .refine((url) => !/[@?#]/.test(url), 'give the address alone, with no password or token in it')
 
+/** A name with no slash, or a path that starts at a root, a home, a drive, a remote's root or `**`. */
+const MUTABLE = /^!?(?:[^\\/]+[\\/]*$|(?:~|\*\*|[^\\/]+:)?[\\/])/
+
+const mutedProject = text
+  // In JSON, the `\r` and `\t` of "D:\repos\tool" are a line break and a tab.
+  .regex(/^\P{Cc}*$/u, 'this matches no project: write / or a double backslash between folders')
+  .regex(MUTABLE, 'this matches no project: give a project’s name, or a folder’s full path')
+
 const sidecar = z.strictObject({
   mode: z.enum(['free', 'smart']).default('free'),
   /** The popover's offer has been answered. */
@@ -71,7 +79,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   keepAwake: z.boolean().default(false),
-  mutedProjects: z.array(text).default([]),
+  mutedProjects: z.array(mutedProject).default([]),
   findings: z
     .strictObject({
       identicalCalls: levels(repeats, DEFAULT_FINDINGS.identicalCalls),

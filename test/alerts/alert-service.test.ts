@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { MINUTE, SECOND } from '../../src/engine/time.ts'
@@ -38,6 +38,17 @@ test('the dot stays true through a mute, and dismissing changes only the dot', a
   expect([alertService.snapshot().state, screen()]).toEqual(['dangerous', []])
   alertService.dismiss(alertService.snapshot().sessions[0].episode)
   expect(alertService.snapshot()).toMatchObject({ state: 'idle', sessions: [{ state: 'dangerous' }] })
+})
+
+test('a mute by way of a link holds for an alarm that comes at once', async () => {
+  const { box, clock, alertService, run, screen } = await working()
+  const [real, link] = [realpathSync(scratchFolder()), join(scratchFolder(), 'link')]
+  symlinkSync(real, link)
+  alertService.updateSettings({ mutedProjects: [link] })
+  box.session('secret', { now: clock.now, cwd: real }).write(FORCE_PUSH)
+  box.session('other', { now: clock.now }).write(FORCE_PUSH)
+  await run(SECOND)
+  await eventually(() => expect(screen()).toEqual(['other dangerous']))
 })
 
 test('a snooze is shared with other processes, and ends on time after a sleep', async () => {

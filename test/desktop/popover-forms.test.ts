@@ -55,6 +55,7 @@ test('the phone gets a test with its token, which no file or page shows and no o
   const [first, second] = [await ownServer(), await ownServer(403)]
   const beckon = await runningApp()
   const page = await openForm(beckon, 'Phone')
+  expect(await page.getByLabel('Topic').inputValue()).toMatch(/^beckon-[\da-f]{32}$/)
   await submit(page, { Server: first.url, Topic: 'no spaces' })
   await shows(page.getByRole('alert'), '1 to 64 letters')
   await submit(page, { Topic: 'beckon', 'Access token': TOKEN })

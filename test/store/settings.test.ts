@@ -1,13 +1,23 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { buildSync } from 'esbuild'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { versionOf, writeJsonFile } from '../../src/store/json-file.ts'
-import { loadSettings, settingsFile, updateSettings } from '../../src/store/settings.ts'
+import { readJsonFile, versionOf, writeJsonFile } from '../../src/store/json-file.ts'
+import { loadSettings, settingsFile } from '../../src/store/settings.ts'
+import { updateSettings } from '../../src/store/settings-save.ts'
 import { defaultSettings, settingsSchema } from '../../src/store/settings-schema.ts'
+import { ListEdit } from '../../src/store/settings-text.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 function folderWith(content) {
@@ -65,6 +75,17 @@ describe('loading', () => {
       'remotes[2]',
     ])
   })
+
+  test.each([String.raw`D:\repos\tool`, 'work/shop', './shop', '$HOME/shop', 'box:~/shop', '*/shop'])(
+    'the mute %s, which can match nothing, is named',
+    (entry) => {
+      const loaded = load(`{ "mutedProjects": ["api", "${entry}"] }`)
+      expect(loaded.problems).toMatchObject([
+        { key: 'mutedProjects[1]', detail: expect.stringContaining('matches no project') },
+      ])
+      expect(loaded.settings.mutedProjects).toEqual(['api'])
+    },
+  )
 
   test('a bad value never falls back to something less private', () => {
     const { settings, problems } = load({
@@ -164,6 +185,55 @@ describe('updating', () => {
     expect(loadSettings(folder).problems).toEqual([])
   })
 
+  const adding = (entry) => new ListEdit({ add: entry })
+  const removing = (entry) => new ListEdit({ remove: (written) => written === entry })
+
+  test.each([
+    ['["a"]', '["a", "new"]'],
+    ['[ "a", 7, ]', '[ "a", 7, "new", ]'],
+    [
+      '[\n    "b", // office\n    // "old",\n    "-typo" // home\n  ]',
+      '[\n    "b", // office\n    // "old",\n    "-typo", // home\n    "new"\n  ]',
+    ],
+  ])('adding to the list %j and taking away again changes only that entry', (before, after) => {
+    const text = (list) => `{\n  "remotes": ${list} // mine\n}\n`
+    const folder = folderWith(text(before))
+    expect(updateSettings(folder, { remotes: adding('new') })).toBeUndefined()
+    expect(textIn(folder)).toBe(text(after))
+    expect(updateSettings(folder, { remotes: removing('new') })).toBeUndefined()
+    expect(textIn(folder)).toBe(text(before))
+  })
+
+  test.each([
+    ['{ "remotes": ["a", "-typo", "a"] }', removing('a'), '{ "remotes": ["-typo"] }'],
+    ['{ "remotes": "a" }', adding('b'), '{ "remotes": [\n  "a",\n  "b"\n] }'],
+    ['// Mine', adding('b'), '// Mine\n{\n  "remotes": [\n    "b"\n  ]\n}\n'],
+  ])('edits the list in %j', (before, remotes, after) => {
+    const folder = folderWith(before)
+    expect(updateSettings(folder, { remotes })).toBeUndefined()
+    expect(textIn(folder)).toBe(after)
+  })
+
+  test('refuses a read-only file by name', () => {
+    const folder = folderWith('{}')
+    chmodSync(settingsFile(folder), 0o444)
+    expect(updateSettings(folder, { language: 'fr' })).toEqual({
+      code: 'cannot-save',
+      path: settingsFile(folder),
+      detail: 'it is read-only',
+    })
+    expect(textIn(folder)).toBe('{}')
+  })
+
+  test('leaves a link to a missing file as it is, and names it', () => {
+    const folder = scratchFolder()
+    symlinkSync(join(folder, 'unmounted/settings.json'), settingsFile(folder))
+    const problem = { path: settingsFile(folder), detail: expect.stringContaining('link') }
+    expect(updateSettings(folder, { language: 'fr' })).toMatchObject(problem)
+    expect(loadSettings(folder).problems).toMatchObject([problem])
+    expect(lstatSync(settingsFile(folder)).isSymbolicLink()).toBe(true)
+  })
+
   test('writes through a symlink', () => {
     const dotfiles = folderWith({})
     const folder = scratchFolder()
@@ -185,18 +255,19 @@ describe('updating', () => {
   })
 })
 
-describe.skipIf(process.platform === 'win32')('a write that is cut short', () => {
+describe.skipIf(process.platform === 'win32')('a save by another process', () => {
   /** A program that runs `code` with the store and the folder at hand. */
   function writer(folder, code) {
     const outfile = join(scratchFolder(), 'writer.cjs')
-    const contents = `import { updateSettings } from './src/store/settings.ts'
+    const contents = `import { updateSettings } from './src/store/settings-save.ts'
+      import { ListEdit } from './src/store/settings-text.ts'
       const folder = ${JSON.stringify(folder)}, long = Array(2000).fill('a-project'); ${code}`
     const options = { bundle: true, platform: 'node', mainFields: ['module', 'main'] }
     buildSync({ ...options, stdin: { contents, resolveDir: '.' }, outfile })
     return outfile
   }
 
-  test('by a full disk leaves the file as it was, and says so', () => {
+  test('on a full disk leaves the file as it was, and says so', () => {
     const folder = folderWith({ language: 'fr' })
     const script = writer(folder, `console.log(updateSettings(folder, { mutedProjects: long })?.code)`)
     // Like a disk with little room left, a file size limit first shortens a write and then refuses the next.
@@ -206,7 +277,7 @@ describe.skipIf(process.platform === 'win32')('a write that is cut short', () =>
     expect(readdirSync(folder)).toEqual(['settings.json'])
   })
 
-  test('by kill -9 loses no setting', async () => {
+  test('that is killed loses no setting, and the next save clears up after it', async () => {
     const folder = folderWith({ language: 'fr' })
     const script = writer(
       folder,
@@ -219,6 +290,32 @@ describe.skipIf(process.platform === 'win32')('a write that is cut short', () =>
       await once(child, 'close')
       expect(loadSettings(folder)).toMatchObject({ settings: { language: 'fr' }, problems: [] })
     }
+    writeFileSync(join(folder, `.settings.json.${spawnSync('true').pid}.beckon-draft`), '{')
+    expect(updateSettings(folder, { language: 'zh' })).toBeUndefined()
+    expect(readdirSync(folder)).toEqual(['settings.json'])
+  })
+
+  test('at the same time as a second one loses nothing', async () => {
+    const folder = folderWith({})
+    const script = writer(
+      folder,
+      `for (let i = 0; i < 100; i++) updateSettings(folder, { remotes: new ListEdit({ add: process.pid + '-' + i }) })`,
+    )
+    await Promise.all([1, 2].map(() => once(spawn(process.execPath, [script]), 'close')))
+    expect(loadSettings(folder).settings.remotes).toHaveLength(200)
+  })
+
+  test.runIf(process.platform === 'linux').each([
+    ['1..3', 'undefined', 'zh'],
+    ['1+', 'cannot-save', 'fr'],
+  ])('whose renames number %s are blocked, as by a virus scanner, gives %s', (when, result, language) => {
+    const folder = folderWith({ language: 'fr' })
+    const script = writer(folder, `console.log(updateSettings(folder, { language: 'zh' })?.code)`)
+    const fault = `inject=/^rename:error=EPERM:when=${when}`
+    const { stdout } = spawnSync('strace', ['-e', 'trace=/^rename', '-e', fault, process.execPath, script])
+    expect(String(stdout)).toBe(`${result}\n`)
+    expect(loadSettings(folder).settings.language).toBe(language)
+    expect(readdirSync(folder)).toEqual(['settings.json'])
   })
 })
 
@@ -230,4 +327,10 @@ test('an edit gives the file another version, even in a folder that did not exis
     versions.push(versionOf(file), versionOf(file))
   }
   expect(new Set(versions).size).toBe(3)
+})
+
+test.skipIf(process.platform === 'win32')('a named pipe in place of a stored file is not waited for', () => {
+  const file = join(scratchFolder(), 'marks.json')
+  spawnSync('mkfifo', [file])
+  expect(readJsonFile(file, settingsSchema)).toBeUndefined()
 })

@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from 'node:util'
 import { parse, patch, stringify } from '@decimalturn/toml-patch'
 import {
   type AgentSetup,
-  lineBreakOf,
   SERVER_NAME,
   SettingsConflict,
   type SettingsFile,
@@ -11,6 +10,7 @@ import {
   serverPaths,
 } from '../../setup/agent-setup.ts'
 import { hooksFile } from '../../setup/hooks-file.ts'
+import { lineBreakOf } from '../../util/values.ts'
 import type { Row } from '../agent.ts'
 import { asRow, isRow } from '../shared/fields.ts'
 import { codex } from './index.ts'

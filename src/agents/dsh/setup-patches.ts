@@ -1,7 +1,8 @@
 // `cordis.patch.yml` is a YAML list of patches. The library would lay the whole file out afresh, so it is
 // asked only where a patch lies and how to write one.
 import { type Document, isNode, isSeq, type Node, parseDocument, Scalar, stringify, type YAMLSeq } from 'yaml'
-import { lineBreakOf, SettingsConflict } from '../../setup/agent-setup.ts'
+import { SettingsConflict } from '../../setup/agent-setup.ts'
+import { lineBreakOf } from '../../util/values.ts'
 import type { Row } from '../agent.ts'
 import { asRow } from '../shared/fields.ts'
 

@@ -1,4 +1,4 @@
-import { isMuted } from '../../alerts/policy/mute.ts'
+import { followMuteLinks, isMuted } from '../../alerts/policy/mute.ts'
 import { sessionKey } from '../../engine/view/snapshot.ts'
 import { endpointOf, modelToFollow } from '../../sidecar/endpoint.ts'
 import { Follower } from '../../sidecar/follower.ts'
@@ -33,6 +33,7 @@ export async function run(name: string): Promise<void> {
 
   for (const problem of problems) warn(problemLine(problem, language))
   if (!sidecar.model && model !== endpoint.defaultModel) warn(words.modelUnsure)
+  await followMuteLinks([{ cwd }], settings.mutedProjects)
   if (isMuted({ cwd }, settings.mutedProjects)) warn(words.muted)
   warn(words.notSent)
 }

@@ -6,7 +6,8 @@ import { dshLayout } from '../../agents/dsh/layout.ts'
 import { AGENTS } from '../../agents/registry.ts'
 import { homeOf } from '../../sessions/roots.ts'
 import { beckonPaths } from '../../store/paths.ts'
-import { loadSettings, updateSettings } from '../../store/settings.ts'
+import { loadSettings } from '../../store/settings.ts'
+import { updateSettings } from '../../store/settings-save.ts'
 
 /**
  * Points Beckon's folders and every agent's at a temporary one for the rest of this process, so that

@@ -1,8 +1,10 @@
 import { agentById } from '../../agents/registry.ts'
-import { muteEntry, mutes } from '../../alerts/policy/mute.ts'
+import { muteEdit } from '../../alerts/policy/mute.ts'
 import type { Field } from '../../renderer/contract.ts'
-import type { SettingsPatch } from '../../store/settings.ts'
+import type { SettingsPatch } from '../../store/settings-save.ts'
 import { settingsSchema } from '../../store/settings-schema.ts'
+import { ListEdit } from '../../store/settings-text.ts'
+import { isRecord } from '../../util/values.ts'
 import type { PopoverHost } from './host.ts'
 import type { PopoverSession } from './popover-session.ts'
 import type { Handlers } from './requests.ts'
@@ -12,6 +14,11 @@ const { phone: phoneSchema, remotes: remotesSchema } = settingsSchema.shape
 const FULL_PATH = /^([\\/]|~([\\/]|$)|[a-z]:[\\/])/i
 /** It goes into an HTTP header. */
 const TOKEN = /^[!-~]*$/
+
+const isEntry = (entry: string) => (written: unknown) => written === entry
+
+const isRoot = (agent: string, path: string) => (written: unknown) =>
+  isRecord(written) && written.agent === agent && written.path === path
 
 /** Throws, so that the page shows why nothing was saved. */
 export function saveSettings({ alertService }: PopoverHost, patch: SettingsPatch): undefined {
@@ -23,9 +30,6 @@ export function saveSettings({ alertService }: PopoverHost, patch: SettingsPatch
 export function createEdits(host: PopoverHost, popoverSession: PopoverSession) {
   const settings = () => host.alertService.settings()
   const save = (key: string, value: unknown) => saveSettings(host, { [key]: value })
-  const rootsBut = (agent: string, path: string) =>
-    settings().roots.filter((root) => root.agent !== agent || root.path !== path)
-  const remotesBut = (remote: string) => settings().remotes.filter((other) => other !== remote)
   function phoneToken() {
     const { phone } = settings()
     return phone && host.phoneToken(new URL(phone.server).origin)
@@ -35,24 +39,19 @@ export function createEdits(host: PopoverHost, popoverSession: PopoverSession) {
     setLanguage: (language) => save('language', language),
     setKeepAwake: (on) => save('keepAwake', on),
     setNotify: (state, on) => save('notify', { [state]: on }),
-    setMuted(key, muted) {
-      const session = popoverSession.session(key)
-      const others = settings().mutedProjects.filter((entry) => !mutes(entry, session))
-      return save('mutedProjects', muted ? [...others, muteEntry(session)] : others)
-    },
-    unmuteProject: (project) =>
-      save(
-        'mutedProjects',
-        settings().mutedProjects.filter((entry) => entry !== project),
-      ),
+    setMuted: (key, muted) =>
+      save('mutedProjects', muteEdit(popoverSession.session(key), muted, settings().mutedProjects)),
+    unmuteProject: (project) => save('mutedProjects', new ListEdit({ remove: isEntry(project) })),
     addRoot: (root) =>
       agentById(root.agent) && FULL_PATH.test(root.path)
-        ? save('roots', [...rootsBut(root.agent, root.path), root])
+        ? save('roots', new ListEdit({ remove: isRoot(root.agent, root.path), add: root }))
         : 'path',
-    removeRoot: (agent, path) => save('roots', rootsBut(agent, path)),
+    removeRoot: (agent, path) => save('roots', new ListEdit({ remove: isRoot(agent, path) })),
     addRemote: (remote) =>
-      remotesSchema.safeParse([remote]).success ? save('remotes', [...remotesBut(remote), remote]) : 'host',
-    removeRemote: (remote) => save('remotes', remotesBut(remote)),
+      remotesSchema.safeParse([remote]).success
+        ? save('remotes', new ListEdit({ remove: isEntry(remote), add: remote }))
+        : 'host',
+    removeRemote: (remote) => save('remotes', new ListEdit({ remove: isEntry(remote) })),
     async setPhone(phone, token): Promise<Field | undefined> {
       const [issue] = phoneSchema.safeParse(phone).error?.issues ?? []
       if (issue) return issue.path[0] === 'topic' ? 'topic' : 'server'

@@ -118,8 +118,12 @@ function MutedProjects() {
         {settings.mutedProjects.map((project) => (
           <Removable
             key={project}
-            text={shortPath(project, home)}
-            action={words.settings.unmute}
+            {...(project.startsWith('!')
+              ? {
+                  text: words.settings.except(shortPath(project.slice(1), home)),
+                  action: words.settings.remove,
+                }
+              : { text: shortPath(project, home), action: words.settings.unmute })}
             onRemove={() => ask('unmuteProject', project)}
           />
         ))}

@@ -8,6 +8,10 @@ import { Checkbox, FormPage, SavedSecret, TextField, useForm } from './form.tsx'
 
 type Outcome = 'saved' | 'sending' | 'sent' | 'off' | 'forgotten' | Problem
 
+/** 128 random bits, since on a public server the topic is the only password. */
+const randomTopic = (): string =>
+  `beckon-${Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join('')}`
+
 export function PhonePage() {
   const {
     words: { phone: words },
@@ -15,6 +19,7 @@ export function PhonePage() {
   } = usePage()
   // In an object, so that the same outcome twice is still a change.
   const [last, setLast] = useState<{ outcome?: Outcome }>({})
+  const [proposedTopic] = useState(randomTopic)
   const report = (outcome?: Outcome) => setLast({ outcome })
   const token = useLoaded(() => ask('phoneTokenState'), last).value ?? 'none'
   const { refused, onSubmit } = useForm(async (value) => {
@@ -31,7 +36,8 @@ export function PhonePage() {
     <FormPage heading={words.heading} intro={words.intro}>
       <form class="section" onSubmit={onSubmit}>
         <TextField name="server" refused={refused} initial={phone?.server ?? 'https://ntfy.sh'} />
-        <TextField name="topic" refused={refused} initial={phone?.topic ?? ''} />
+        <TextField name="topic" refused={refused} initial={phone?.topic ?? proposedTopic} />
+        <p class="note">{words.topicAdvice}</p>
         <TextField name="token" refused={refused} placeholder={token === 'none' ? undefined : '••••••••'} />
         <SavedSecret state={token} onForget={() => ask('forgetPhoneToken').then(() => report('forgotten'))} />
         <Checkbox name="details" initial={phone?.details}>

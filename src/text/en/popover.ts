@@ -54,6 +54,7 @@ export const en = {
     testNotification: 'Test notification',
     mutedProjects: 'Muted projects',
     unmute: 'Unmute',
+    except: (project: string) => `Except ${project}`,
     openFile: 'Open settings file',
     keepAwake: 'Keep awake while a session runs',
     add: 'Add',
@@ -75,6 +76,7 @@ export const en = {
       'Their sessions join the dot through your own ssh. Each needs Beckon installed, and a login with no prompt.',
   },
   phone: {
+    topicAdvice: 'Anyone who guesses the topic can read your alerts, so keep it random.',
     heading: 'Phone',
     intro:
       'An alarm that goes unanswered while you are away is sent to your ntfy topic, as its state and project name.',

@@ -55,6 +55,7 @@ export const fr: PopoverWords = {
     testNotification: 'Notification d’essai',
     mutedProjects: 'Projets en sourdine',
     unmute: 'Réactiver',
+    except: (project) => `Sauf ${project}`,
     openFile: 'Ouvrir le fichier de réglages',
     keepAwake: 'Rester éveillé pendant une session',
     add: 'Ajouter',
@@ -76,6 +77,7 @@ export const fr: PopoverWords = {
       'Leurs sessions rejoignent le point par votre propre ssh. Chacune doit avoir Beckon, et une connexion sans invite.',
   },
   phone: {
+    topicAdvice: 'Quiconque devine le sujet peut lire vos alertes : gardez-le aléatoire.',
     heading: 'Téléphone',
     intro:
       'Une alerte restée sans réponse en votre absence part vers votre sujet ntfy, avec son état et le nom du projet.',

@@ -55,6 +55,7 @@ export const zh: PopoverWords = {
     testNotification: '测试通知',
     mutedProjects: '已静音的项目',
     unmute: '取消静音',
+    except: (project) => `${project} 除外`,
     openFile: '打开设置文件',
     keepAwake: '会话运行时防止休眠',
     add: '添加',
@@ -75,6 +76,7 @@ export const zh: PopoverWords = {
     intro: '通过你自己的 ssh，把其他机器上的会话并入圆点。每台机器都需安装 Beckon，且能免交互登录。',
   },
   phone: {
+    topicAdvice: '猜到主题的人都能看到你的提醒，请使用随机主题。',
     heading: '手机',
     intro: '你不在时无人回应的提醒会发到你的 ntfy 主题，内容为状态和项目名。',
     details: '同时发送命令和回复',
