@@ -6,6 +6,8 @@ import { backupOf } from './disk.ts'
 export interface Change {
   before: string | undefined
   after: string | undefined
+  /** Beckon's entries alone, and the paths that an earlier setup wrote. The rest is the user's. */
+  ownText: string
 }
 
 /** What an editor takes: no BOM, and never nothing at all. */
@@ -46,6 +48,17 @@ function withoutBeckon(file: SettingsFile, before: string | undefined, launch: L
   return textBeforeSetup(file, removed, launch) ?? (holdsNothing ? undefined : removed)
 }
 
+function ownTextOf(file: SettingsFile, before: string | undefined, launch: Launch): string {
+  const earlierPaths = file.registered(contentOf(file, before)).flat()
+  const earlierText = earlierPaths.map((path) => `${path} ${JSON.stringify(path)}`).join(' ')
+  try {
+    return `${file.add(file.blank, launch)} ${earlierText}`
+  } catch {
+    // What would stop Beckon from being added must not stop its removal.
+    return earlierText
+  }
+}
+
 /** Undefined where there is nothing to change. Throws for a file that must be left alone. */
 export function planChange(file: SettingsFile, launch: Launch, remove: boolean): Change | undefined {
   const before = readUserFile(file.path)
@@ -55,5 +68,6 @@ export function planChange(file: SettingsFile, launch: Launch, remove: boolean):
       : edit(file, before, (content) => file.add(content, launch))
   // Whatever went wrong in an edit, the agent must never be handed a file that does not parse.
   file.registered(contentOf(file, after))
-  return after === before ? undefined : { before, after }
+  if (after === before) return undefined
+  return { before, after, ownText: ownTextOf(file, before, launch) }
 }

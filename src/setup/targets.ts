@@ -4,6 +4,7 @@ import type { Agent } from '../agents/agent.ts'
 import { AGENT_VARIABLES } from '../agents/registry.ts'
 import { agentRoots } from '../sessions/roots.ts'
 import type { Launch, SettingsFile } from './agent-setup.ts'
+import { lastingPathTo } from './node-path.ts'
 
 export interface Target {
   agent: Agent
@@ -31,7 +32,7 @@ export function ownLaunch(): Launch {
     return [name, path ? resolve(path) : undefined]
   })
   return {
-    node: process.execPath,
+    node: lastingPathTo(process.execPath),
     script: realpathSync(process.argv[1] ?? ''),
     env: Object.fromEntries(env),
     platform: process.platform,

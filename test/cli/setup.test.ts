@@ -4,6 +4,7 @@ import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
+import { lastingPathTo } from '../../src/setup/node-path.ts'
 import { beckon, CLI } from '../support/cli.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -84,6 +85,78 @@ test('--remove keeps what was added since', async () => {
   expect(read('.codex/config.toml')).toBe('model = "x"\n\n[tui]\nmouse = true\n')
 })
 
+test('--remove keeps the comments in and after Beckon’s entries', async () => {
+  const { setup, read, path } = homeWith({
+    '.codex/config.toml': 'model = "x"\n',
+    '.dsh/cordis.patch.yml': '- id: a\n',
+  })
+  await setup(['-y'])
+  const comments = '# Mine\n  # and mine\n\n# [mcp_servers.old]\n# command = "old"\n'
+  fs.appendFileSync(
+    path('.codex/config.toml'),
+    `# enabled = false\n\n[mcp_servers.beckon.tools.a]\nb = 1\n${comments}`,
+  )
+  fs.appendFileSync(path('.dsh/cordis.patch.yml'), `          # Indented\n${comments}`)
+  await setup(['--remove', '-y'])
+  expect(read('.codex/config.toml')).toBe(`model = "x"\n# enabled = false\n${comments}`)
+  expect(read('.dsh/cordis.patch.yml')).toBe(`- id: a\n          # Indented\n${comments}`)
+})
+
+test('no diff shows a value of the user’s, whatever its name and however near the change', async () => {
+  const { setup, path, read } = homeWith({
+    '.claude.json': '{"mcpServers":{"pay":{"command":"pay","args":["--door","VALUE:1 ?&"]}},"b":"VALUE2"}',
+    [SETTINGS]: '{\n  "a": "VALUE3",\n  "b": "VALUE4"\n}\n',
+    '.codex/config.toml': '[mcp_servers.pay.env]\nSTRIPE = "VALUE5"',
+    '.dsh/cordis.patch.yml': '[{ id: a, config: { door: VALUE6 } }]\n',
+  })
+  const added = await setup(['-y'])
+  fs.writeFileSync(path('.codex/config.toml'), `${read('.codex/config.toml')}door = "VALUE7"\n`)
+  const removed = await setup(['--remove', '-y'])
+  for (const { stdout, code } of [added, removed]) {
+    expect(code).toBe(0)
+    expect(stdout).not.toMatch(/VALUE|\?&/)
+    expect(stdout).toContain(`${CLI} hook claude-code # beckon`)
+  }
+})
+
+test('a read-only file is left alone and named', async () => {
+  const { setup, path, read } = homeWith({ [SETTINGS]: '{}' })
+  fs.chmodSync(path(SETTINGS), 0o444)
+  expect(await setup(['-y'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/settings\.json.*read-only/),
+  })
+  expect(read(SETTINGS)).toBe('{}')
+})
+
+onUnix.each([
+  ['Homebrew', 'brew/Cellar/node@22/22.1.0', 'brew/opt/node@22', 'nowhere'],
+  ['fnm', 'fnm/node-versions/v22.1.0/installation', 'fnm/aliases/default', 'fnm_multishells/12_34'],
+  ['a link on the PATH', 'opt/node-v22.1.0-linux', 'opt/node', 'opt/node'],
+])('under %s, the hook outlives an upgrade of Node', (_, release, lasting, onPath) => {
+  const { env, path, read } = homeWith({})
+  function install(folder) {
+    fs.mkdirSync(path(`${folder}/bin`), { recursive: true })
+    fs.copyFileSync(process.execPath, path(`${folder}/bin/node`))
+    for (const link of new Set([lasting, onPath])) {
+      fs.mkdirSync(dirname(path(link)), { recursive: true })
+      fs.rmSync(path(link), { force: true })
+      fs.symlinkSync(path(folder), path(link))
+    }
+  }
+  install(release)
+  execFileSync(path(`${release}/bin/node`), [CLI, 'setup', 'claude-code', '-y'], {
+    env: { ...env, PATH: path(`${onPath}/bin`) },
+  })
+  fs.rmSync(path(release), { recursive: true })
+  install(release.replace('22.1.0', '22.2.0'))
+  const { command } = JSON.parse(read(SETTINGS)).hooks.PermissionRequest[0].hooks[0]
+  expect(command).toContain(`${lasting}/bin/node`)
+  const input = JSON.stringify({ hook_event_name: 'PermissionRequest', session_id: 's', tool_name: 'Bash' })
+  execSync(command, { env: {}, input })
+  expect(fs.readdirSync(path('beckon/pending'))).toEqual(['s.json'])
+})
+
 test('a file that does not parse is left alone and named, and the others go on', async () => {
   const { setup, read, states } = homeWith({
     [SETTINGS]: '{\n"a": }',
@@ -127,7 +200,7 @@ test('follows the agents’ variables, and passes them to the server', async () 
   const { setup, env } = homeWith({}, { CLAUDE_CONFIG_DIR: chosen })
   await setup(['-y'])
   expect(JSON.parse(fs.readFileSync(join(chosen, '.claude.json'), 'utf8')).mcpServers.beckon).toMatchObject({
-    command: process.execPath,
+    command: lastingPathTo(process.execPath),
     args: [CLI, 'mcp'],
     env: { CLAUDE_CONFIG_DIR: chosen, BECKON_HOME: env.BECKON_HOME },
   })

@@ -45,6 +45,38 @@ function withTableAtEnd(text: string, entry: Row): string | undefined {
   }
 }
 
+const OWN_HEADER = /^\s*\[\s*["']?mcp_servers["']?\s*\.\s*["']?beckon["']?\s*[.\]]/
+const HEADER = /^\s*\[/
+const NO_VALUE = /^\s*(?:#|$)/
+
+/** The library would take the comments in and after the table along, so its lines are cut one by one. */
+function withoutOwnTables(text: string): string {
+  const kept: string[] = []
+  let isOwn = false
+  for (const line of text.split(/(?<=\n)/)) {
+    if (HEADER.test(line)) isOwn = OWN_HEADER.test(line)
+    if (OWN_HEADER.test(line) && kept.at(-1)?.trim() === '') kept.pop()
+    if (!isOwn || NO_VALUE.test(line)) kept.push(line)
+  }
+  return kept.join('')
+}
+
+function otherSettings(text: string): Row {
+  const { [SERVERS]: servers, ...rest } = structuredClone(parse(text))
+  const { [SERVER_NAME]: _own, ...others } = asRow(servers)
+  return { ...rest, [SERVERS]: others }
+}
+
+function withoutServer(text: string): string {
+  if (serverIn(text) === undefined) return text
+  const cut = withoutOwnTables(text)
+  // A server in an inline table or in dotted keys has no header to cut from.
+  if (serverIn(cut) !== undefined) return patchServer(text, undefined)
+  if (!isDeepStrictEqual(otherSettings(cut), otherSettings(text)))
+    throw new SettingsConflict('unexpected', SERVERS)
+  return cut
+}
+
 const serverFile = (home: string): SettingsFile => ({
   path: join(home, 'config.toml'),
   part: 'server',
@@ -55,7 +87,7 @@ const serverFile = (home: string): SettingsFile => ({
     if (isDeepStrictEqual(earlier, entry)) return text
     return withTableAtEnd(text, entry) ?? patchServer(text, entry)
   },
-  remove: (text) => (serverIn(text) === undefined ? text : patchServer(text, undefined)),
+  remove: withoutServer,
   registered: (text) => serverPaths(serverIn(text)),
 })
 

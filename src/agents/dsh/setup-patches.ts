@@ -55,5 +55,10 @@ export function removePatch(original: string, index: number): string {
   if (!isNode(patch)) return text
   const [start, end] = rangeOf(patch)
   const from = lineStart(text, text.lastIndexOf('-', start))
-  return text.slice(0, from) + (patches.length === 1 ? `[]${lineBreakOf(text)}` : '') + text.slice(end)
+  // The library counts indented comments after a patch as part of it.
+  const lines = text.slice(from, end).split(/(?<=\n)/)
+  const comments = lines.filter((line) => /^\s*(?:#|$)/.test(line)).join('')
+  return (
+    text.slice(0, from) + (patches.length === 1 ? `[]${lineBreakOf(text)}` : '') + comments + text.slice(end)
+  )
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import type { SettingsFile } from '../../setup/agent-setup.ts'
+import { diffOf } from '../../setup/diff.ts'
 import { backupOf, replaceFile } from '../../setup/disk.ts'
 import { type Change, planChange } from '../../setup/plan.ts'
 import { describeFault } from '../../setup/registrations.ts'
@@ -9,8 +10,9 @@ import type { SetupWords } from '../../text/en/setup.ts'
 import { setupWords } from '../../text/setup.ts'
 import { visible } from '../../text/visible.ts'
 import { Refusal } from '../refusal.ts'
-import { diffLines } from '../setup-diff.ts'
-import { openTerminal, print, warn } from '../terminal.ts'
+import { openTerminal, paint, print, warn } from '../terminal.ts'
+
+const DIFF_STYLES = { file: 'bold', range: 'dim', added: 'green', removed: 'red' } as const
 
 interface Step extends Change {
   target: Target
@@ -96,7 +98,8 @@ export async function run(
   const steps = targets.flatMap((target) => planSteps(target, remove, words))
   if (steps.length === 0)
     return print(process.exitCode ? words.nothingChanged : words.nothingToDo[remove ? 'remove' : 'add'])
-  for (const step of steps) print(...diffLines(step.file.path, step), '')
+  for (const step of steps)
+    print(...diffOf(step.file.path, step).map(({ kind, text }) => paint(DIFF_STYLES[kind], text)), '')
   if (!options.yes && !(await confirm(words))) return print(words.nothingChanged)
   const done = steps.filter((step) => apply(step, words))
   tellWhatIsNext(done, remove, words)
