@@ -34,7 +34,10 @@ const evidence = z.object({
   cycle: maybe(amount),
   limitMs: maybe(amount),
   reply: maybe(text),
+  noReply: maybe(z.boolean()),
   turnMs: maybe(amount),
+  goesOnAt: maybe(time),
+  resetsAt: maybe(time),
   job: maybe(text),
   subagent: maybe(text),
 }) satisfies z.ZodType<Evidence>

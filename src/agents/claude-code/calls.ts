@@ -2,7 +2,13 @@ import type { Dialect, ToolCall } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
 import { asRow, asRows, asText } from '../shared/fields.ts'
 import { type CallShape, shellShape } from '../shared/shell-calls.ts'
-import { plainShape, shapeFromTable, type ToolContext, type ToolTable } from '../shared/tool-table.ts'
+import {
+  plainShape,
+  shapeFromTable,
+  sleepShape,
+  type ToolContext,
+  type ToolTable,
+} from '../shared/tool-table.ts'
 
 const DEFAULT_SHELL_TIMEOUT_MS = 120_000
 /** A call that is open for this much longer than it can run has probably not begun. */
@@ -46,7 +52,7 @@ const TOOLS: ToolTable<CallContext> = {
   TaskOutput: ['poll', 'task_id'],
   BashOutput: ['poll', 'bash_id'],
   AgentOutputTool: ['poll', 'agentId'],
-  Sleep: ['poll'],
+  Sleep: sleepShape,
   AskUserQuestion: ['question', 'questions.0.question'],
   ExitPlanMode: ['plan', 'plan'],
   exit_plan_mode: ['plan', 'plan'],

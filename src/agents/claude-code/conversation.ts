@@ -1,4 +1,4 @@
-import type { EventBody, Failure, ToolCall, TurnOutcome } from '../../engine/events/events.ts'
+import type { EventBody, ToolCall } from '../../engine/events/events.ts'
 import type { DecoderOptions, Emit, Row } from '../agent.ts'
 import { asRow, asRows, asText, contentText } from '../shared/fields.ts'
 import { fatalFailure } from './api-errors.ts'
@@ -8,14 +8,10 @@ import { SYNTHETIC_MODEL } from './facts.ts'
 import { isConversationRequest, ModelRequests } from './model-requests.ts'
 import { readResult, type ToolResult } from './results.ts'
 import { holdsNoEvent, timeOf } from './row-types.ts'
+import { Timers } from './timers.ts'
 import { type OpenCall, ToolRows } from './tool-rows.ts'
+import { Turn } from './turn.ts'
 import { ownWords, readUserText } from './user-text.ts'
-
-/**
- * `command`: the prompt is a slash command, which may be answered with no model. `asked`: no reply yet.
- * `maybe-over`: the last block was text, and only a later row can tell whether the turn ended with it.
- */
-type Turn = 'none' | 'command' | 'asked' | 'working' | 'maybe-over'
 
 /** Blocks that are known, and hold nothing to report. */
 const SILENT_BLOCK = /^(?:redacted_thinking|(?:server|mcp)_tool_use|\w+_tool_result|fallback|compaction)$/
@@ -28,20 +24,29 @@ const ABORTED = 'API Error: Request was aborted.'
 
 /** Decodes the rows of one agent, the session's own or a sub-agent. */
 export class Conversation {
-  #turn: Turn = 'none'
   #cwd: string | undefined
   #row: Row = {}
   #at: number | undefined
   #emit: Emit = () => {}
 
-  readonly #send = (event: EventBody): void => {
-    // Parsing a time is costly enough to skip for the many rows that yield no event.
+  /** Parsing a time is costly enough to skip for the many rows that yield no event. */
+  readonly #rowTime = (): number => {
     this.#at ??= timeOf(this.#row)
-    this.#emit(this.#at, event, this.subagentId)
+    return this.#at ?? 0
   }
+  readonly #send = (event: EventBody): void =>
+    this.#emit(this.#rowTime() || undefined, event, this.subagentId)
+  readonly #timers = new Timers(this.#send)
   readonly #requests = new ModelRequests(this.#send)
-  readonly #background = new Background(this.#send)
+  readonly #background = new Background(this.#send, this.#rowTime)
   readonly #tools = new ToolRows(this.#send, (open, result) => this.#readOutcome(open, result))
+  readonly #turn = new Turn(this.#send, {
+    unpromptedStart: () => this.#timers.fireDue(this.#rowTime()),
+    end: () => {
+      this.#requests.forgetRequest()
+      this.#tools.clear()
+    },
+  })
 
   constructor(
     private readonly shellTools: DecoderOptions['shellTools'],
@@ -68,10 +73,12 @@ export class Conversation {
         this.#readProgress(row, asRow(row.data))
         return true
       case 'api-request':
-        this.#readRequest(row)
+        if (!isConversationRequest(row)) return true
+        this.#turn.request()
+        this.#requests.readRequest(row)
         return true
       case 'call-started':
-        if (this.#turn !== 'none') this.#tools.started(this.#callOf(row.toolUseId, row))
+        if (this.#turn.isOpen) this.#tools.started(this.#callOf(row.toolUseId, row))
         return true
       default:
         return holdsNoEvent(row)
@@ -85,13 +92,8 @@ export class Conversation {
     return callId === undefined ? undefined : this.#link(callId, asText(row.agentId) ?? callId)
   }
 
-  /**
-   * Ends a turn that turns out to be over, though no row said so at the time. One that had its answer
-   * gets no event: dated now, it would call back a user who is already there.
-   */
   leaveTurn(): void {
-    if (this.#turn === 'maybe-over') this.#turn = 'none'
-    this.#endTurn('interrupted')
+    this.#turn.leave()
   }
 
   #moveTo(row: Row, emit: Emit): void {
@@ -104,8 +106,8 @@ export class Conversation {
   #readAssistant(row: Row, message: Row): boolean {
     if (row.isApiErrorMessage === true || message.model === SYNTHETIC_MODEL) {
       const text = contentText(message.content)
-      if (row.isApiErrorMessage !== true || text === ABORTED) this.leaveTurn()
-      else this.#endTurn('failed', fatalFailure(row, text))
+      if (row.isApiErrorMessage !== true || text === ABORTED) this.#turn.leave()
+      else this.#turn.end('failed', fatalFailure(row, text))
       return true
     }
     const { content, stop_reason: stopReason } = message
@@ -113,14 +115,15 @@ export class Conversation {
     if (!Array.isArray(content) && blocks.length === 0) return false
     if (blocks.length > 0 && !blocks.some(isKnownBlock)) return false
 
-    if (this.#requests.isNewReply(message) || !stopReason) this.#openTurn()
+    if (this.#requests.isNewReply(message) || !stopReason) this.#turn.open()
     this.#requests.readReply(message)
     // After these two, Claude Code may go on, log an error, or stop with no further row.
     const isUnclear = !stopReason || stopReason === 'max_tokens' || stopReason === 'refusal'
-    for (const block of blocks) this.#readBlock(block, isUnclear && block === blocks.at(-1))
-    // The stop reason is on every row of the reply, so also on reasoning that comes before the answer.
     const isFinal = stopReason === 'end_turn' || stopReason === 'stop_sequence'
-    if (isFinal && (blocks.at(-1)?.type ?? 'text') === 'text') this.#endTurn('completed')
+    const mayEndTurn = isUnclear || (isFinal && this.#turn.awaitsCheck)
+    for (const block of blocks) this.#readBlock(block, mayEndTurn && block === blocks.at(-1))
+    // The stop reason is on every row of the reply, so also on reasoning that comes before the answer.
+    if (isFinal && !mayEndTurn && (blocks.at(-1)?.type ?? 'text') === 'text') this.#turn.end('completed')
     return true
   }
 
@@ -130,13 +133,13 @@ export class Conversation {
       return
     }
     const isAnswer = block.type === 'text'
-    if (this.#turn !== 'none') this.#turn = isAnswer && mayEndTurn ? 'maybe-over' : 'working'
+    if (this.#turn.isOpen) this.#turn.phase = isAnswer && mayEndTurn ? 'maybe-over' : 'working'
     if (isAnswer) this.#send({ kind: 'text', text: asText(block.text) ?? '', mayEndTurn })
     else if (block.type === 'thinking') this.#send({ kind: 'reasoning', text: asText(block.thinking) ?? '' })
   }
 
   #callOf(id: unknown, { name, input }: Row): ToolCall {
-    this.#turn = 'working'
+    this.#turn.phase = 'working'
     const call = toolCall(asText(id) ?? '', asText(name) ?? '', input, {
       shellTools: this.shellTools,
       cwd: this.#cwd,
@@ -150,7 +153,7 @@ export class Conversation {
     for (const block of results) {
       const result = readResult(block, row)
       this.#tools.returned(asText(block.tool_use_id) ?? '', result)
-      if (result.endsTurn) this.#endTurn('interrupted')
+      if (result.endsTurn) this.#turn.end('interrupted')
     }
     if (results.length > 0) return true
 
@@ -159,48 +162,38 @@ export class Conversation {
     const said = readUserText(row, words)
     if (said.kind === 'prompt') this.#readPrompt(said.text)
     else if (said.kind === 'wake') this.#readWake(said.text)
-    else if (said.kind === 'objection') this.#readObjection()
-    else if (said.kind === 'interrupt') this.#endTurn('interrupted')
+    else if (said.kind === 'tick') this.#turn.wake('tick')
+    else if (said.kind === 'objection') this.#turn.sendBack()
+    else if (said.kind === 'interrupt') this.#turn.end('interrupted')
     else if (said.kind === 'resume') this.#resume()
     // Local commands are logged this way only between turns.
-    else if (said.kind === 'local') this.leaveTurn()
+    else if (said.kind === 'local') this.#turn.leave()
     return true
   }
 
-  #readOutcome({ call, subagentId }: OpenCall, { details }: ToolResult): void {
+  #readOutcome({ call, subagentId }: OpenCall, { outcome, details }: ToolResult): void {
     this.#background.readResult(call, details, asText(this.#row.version), subagentId)
+    if (outcome === 'ok') this.#timers.readResult(call, details, this.#rowTime())
     // A model that has answered and ticked off its list often adds an empty reply, which older releases do not log.
     if (!this.#requests.areLogged && this.#tools.open.size === 0 && finishesTodos(call))
       this.#readBlock({ type: 'text', text: '' }, true)
   }
 
   #readPrompt(text: string): void {
+    // Older releases log a timer's prompt like one of the user's.
+    if (this.#turn.phase === 'tick' && this.#row.promptSource === undefined) return
     // Esc before a reply leaves no row. Releases that name a prompt's source put one that steers a turn elsewhere.
-    if (this.#turn === 'maybe-over' || this.#row.promptSource !== undefined) this.leaveTurn()
+    if (this.#turn.phase === 'maybe-over' || this.#row.promptSource !== undefined) this.#turn.leave()
     this.#requests.forgetRequest()
-    if (this.#turn === 'none') this.#turn = text.startsWith('/') ? 'command' : 'asked'
-    this.#send({ kind: 'prompt', text })
+    this.#turn.prompt(text)
   }
 
   #readWake(text: string): void {
     this.#background.readNotification(text)
     if (isLeftOverNotice(text)) return
-    if (this.#turn === 'maybe-over') this.leaveTurn()
-    this.#openTurn()
-  }
-
-  #readObjection(): void {
-    this.#requests.forgetRequest()
-    this.#openTurn()
-    this.#turn = 'asked'
-    this.#send({ kind: 'continuation' })
-  }
-
-  #readRequest(row: Row): void {
-    if (!isConversationRequest(row)) return
-    this.#openTurn()
-    if (this.#turn === 'command') this.#turn = 'asked'
-    this.#requests.readRequest(row)
+    const wasOpen = this.#turn.isOpen
+    this.#turn.wake()
+    if (!wasOpen) this.#background.renewMonitor(text)
   }
 
   #readSystem(row: Row): void {
@@ -208,17 +201,20 @@ export class Conversation {
       case 'turn_duration':
       case 'stop_hook_summary':
         // A stop hook that objects sends the model back to work, and its feedback is written first.
-        if (this.#turn !== 'asked' || row.subtype === 'turn_duration') this.#endTurn('completed')
+        if (this.#turn.phase !== 'asked' || row.subtype === 'turn_duration') this.#turn.end('completed')
+        break
+      case 'scheduled_task_fire':
+        this.#turn.wake('tick')
         break
       case 'local_command':
-        if (this.#turn === 'command') this.leaveTurn()
+        if (this.#turn.phase === 'command') this.#turn.leave()
         break
       case 'away_summary':
         // Only an idle agent writes one, so the user withdrew any prompt that has no reply.
-        if (this.#tools.open.size === 0) this.leaveTurn()
+        if (this.#tools.open.size === 0) this.#turn.leave()
         break
       case 'api_error':
-        if (this.#turn !== 'none') this.#requests.readError(row)
+        if (this.#turn.isOpen) this.#requests.readError(row)
         break
       case 'compact_boundary':
         this.#send({ kind: 'compaction', phase: 'end' })
@@ -231,11 +227,14 @@ export class Conversation {
 
   /** What arrives during a turn is attached to it. */
   #readAttachment(attachment: Row): void {
-    const words = attachment.type === 'queued_command' ? ownWords(attachment.prompt) : undefined
+    const { type, met, failed, tasks } = attachment
+    if (type === 'goal_status') this.#turn.hasGoal = met === false && failed !== true
+    if (type === 'session_cron_carry') this.#timers.keepOnly(tasks)
+    const words = type === 'queued_command' ? ownWords(attachment.prompt) : undefined
     if (words === undefined) return
     const said = readUserText(attachment, words)
     if (said.kind === 'wake') this.#background.readNotification(said.text)
-    else if (said.kind === 'prompt' && this.#turn !== 'none') this.#send({ kind: 'prompt', text: said.text })
+    else if (said.kind === 'prompt' && this.#turn.isOpen) this.#send({ kind: 'prompt', text: said.text })
   }
 
   #readProgress(row: Row, data: Row): void {
@@ -252,22 +251,8 @@ export class Conversation {
     return subagentId
   }
 
-  #openTurn(): void {
-    if (this.#turn !== 'none') return
-    this.#turn = 'asked'
-    this.#send({ kind: 'turn-start' })
-  }
-
-  #endTurn(outcome: TurnOutcome, failure?: Failure): void {
-    this.#requests.forgetRequest()
-    if (this.#turn === 'none') return
-    this.#turn = 'none'
-    this.#tools.clear()
-    this.#send({ kind: 'turn-end', outcome, failure })
-  }
-
   #resume(): void {
-    this.leaveTurn()
+    this.#turn.leave()
     this.#send({ kind: 'resumed' })
   }
 }

@@ -2,11 +2,13 @@ import { basename } from 'node:path'
 import type { SessionFacts } from '../../engine/events/events.ts'
 import type { Row } from '../agent.ts'
 import { asRow, asText } from '../shared/fields.ts'
+import { findLead } from './teams.ts'
 
 const SESSION_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/i
 const MODES_THAT_NEVER_ASK: ReadonlySet<unknown> = new Set(['auto', 'bypassPermissions', 'dontAsk'])
 /** The other SDK entry points also serve editors and desktop apps, where a user is present. */
 const HEADLESS_ENTRY_POINTS: ReadonlySet<unknown> = new Set(['sdk-cli', 'claude-code-github-action'])
+const IN_HIDDEN_FOLDER = /[\\/]\.[^\\/.]/
 
 /** The model named on replies that Claude Code makes up itself. */
 export const SYNTHETIC_MODEL = '<synthetic>'
@@ -19,7 +21,7 @@ export class LogFacts {
   #hasCustomTitle = false
   #changes: SessionFacts | undefined
 
-  constructor(file: string) {
+  constructor(private readonly file: string) {
     this.idInName = SESSION_FILE.exec(basename(file))?.[1]
   }
 
@@ -34,7 +36,10 @@ export class LogFacts {
     if (this.known.id === undefined || this.isGuest(row)) return this.#changes
 
     // Later rows follow the shell's `cd`, so only the first names the workspace.
-    if (this.known.cwd === undefined) this.#note('cwd', asText(row.cwd))
+    if (this.known.cwd === undefined && typeof row.cwd === 'string') {
+      this.#note('cwd', row.cwd)
+      this.#joinTeam(row)
+    }
     // A folder with no repository, or with no branch checked out, is logged as `HEAD`.
     if (row.gitBranch !== 'HEAD') this.#note('branch', asText(row.gitBranch) || undefined)
     this.#note('version', asText(row.version))
@@ -55,11 +60,29 @@ export class LogFacts {
     if (agentId) this.#note('parentId', sessionId)
   }
 
+  /** A teammate in a pane of its own has a log like any session's. */
+  #joinTeam({ teamName, agentName }: Row): void {
+    if (this.known.parentId || typeof teamName !== 'string' || typeof agentName !== 'string') return
+    const lead = findLead(this.file, teamName)
+    if (lead === undefined || lead === this.known.id || agentName === 'team-lead') return
+    this.#note('parentId', lead)
+    this.#note('alias', `${agentName}@${teamName}`)
+  }
+
+  /** A plug-in's own session never asks anyone, or runs in the plug-in's data folder and not in a project. */
+  #isPlugIn({ entrypoint, permissionMode }: Row): boolean {
+    const { cwd = '', branch } = this.known
+    const usesSdk = entrypoint === 'sdk-ts' || entrypoint === 'sdk-py'
+    return usesSdk && (permissionMode === 'dontAsk' || (!branch && IN_HIDDEN_FOLDER.test(cwd)))
+  }
+
   #readSettings(row: Row): void {
     if (row.type === 'user' && typeof row.entrypoint === 'string') {
       this.#note('headless', HEADLESS_ENTRY_POINTS.has(row.entrypoint))
     }
     if (typeof row.permissionMode === 'string') {
+      if (row.type === 'user' && (this.#isPlugIn(row) || this.known.drivenByProgram))
+        this.#note('drivenByProgram', this.#isPlugIn(row))
       this.#note('approvals', MODES_THAT_NEVER_ASK.has(row.permissionMode) ? 'never' : 'unlogged')
     }
     // Both titles are appended again and again, and the user's own is the one that Claude Code shows.

@@ -1,5 +1,5 @@
 import type { Row } from '../agent.ts'
-import { asRow, asRows, asText } from '../shared/fields.ts'
+import { asRow, asRows, asText, tagged } from '../shared/fields.ts'
 
 /** A `user` row is also how Claude Code talks to the model, and how it notes what the user did locally. */
 export type UserText =
@@ -8,6 +8,8 @@ export type UserText =
   | { kind: 'wake'; text: string }
   /** A Stop hook or a goal has objected to the turn's end. */
   | { kind: 'objection' }
+  /** The prompt of a wake-up or a cron job. */
+  | { kind: 'tick' }
   | { kind: 'interrupt' | 'resume' | 'local' | 'context' }
 
 const EDITOR_CONTEXT = /^<(ide_\w+|system-reminder)>[\s\S]*?<\/\1>\s*/
@@ -17,13 +19,6 @@ const WAKE =
 const UNKNOWN_COMMAND = /^(?:Unknown (?:skill|(?:slash )?command): \S+$|Args from unknown skill: )/
 const GOAL_SET = /^<local-command-stdout>Goal set: (.*)<\/local-command-stdout>/s
 const RESUME = 'Continue from where you left off.'
-
-/** The text inside the first such tag. */
-export function tagged(text: string, tag: string): string | undefined {
-  const start = text.indexOf(`<${tag}>`)
-  const end = start < 0 ? -1 : text.indexOf(`</${tag}>`, start)
-  return end < 0 ? undefined : text.slice(start + tag.length + 2, end)
-}
 
 /** Undefined where the content is neither text nor a picture or document. */
 export function ownWords(content: unknown): string | undefined {
@@ -40,6 +35,7 @@ export function readUserText(row: Row, text: string): UserText {
   if (text.startsWith('Stop hook feedback:')) return { kind: 'objection' }
   const origin = asRow(row.origin).kind
   if (WAKE.test(text) || origin === 'task-notification' || origin === 'peer') return { kind: 'wake', text }
+  if (row.turnOrigin === 'scheduled' && row.isCompactSummary !== true) return { kind: 'tick' }
   if (row.isMeta === true) return { kind: text === RESUME ? 'resume' : 'context' }
   if (row.isCompactSummary === true) return { kind: 'context' }
   const goal = GOAL_SET.exec(text)?.[1]

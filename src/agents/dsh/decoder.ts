@@ -5,6 +5,7 @@ import type { Send } from '../shared/open-calls.ts'
 import { NEWEST_FORMAT } from './layout.ts'
 import { readAssistantMessage, readUserMessage } from './messages.ts'
 import { readNestedResult, readResult } from './results.ts'
+import { Schedules } from './schedules.ts'
 import { ToolRows } from './tool-rows.ts'
 import { readFailure, readTurnEnd } from './turn-end.ts'
 
@@ -65,6 +66,7 @@ function timeOf(row: Row): number | undefined {
 
 export class DshDecoder implements Decoder {
   readonly #tools: ToolRows
+  readonly #schedules = new Schedules()
   #send: Send = () => {}
   /** A fork starts with a copy of its parent's rows: a counted one up to format v1, a marked one since. */
   #copiedRows = 0
@@ -117,6 +119,7 @@ export class DshDecoder implements Decoder {
     // Compaction logs old messages and results again, shortened.
     if (asRow(row.surfaceOp).op === 'replace') return []
     const data = asRow(row.data)
+    if (row.type === 'schedule/change') return this.#schedules.read(data, at ?? 0)
     if (row.type === 'turn/end' || row.type === 'session/end-seed') this.#tools.open.clear()
     const readToolRow = TOOL_ROWS.get(row.type)
     readToolRow?.(this.#tools, data)

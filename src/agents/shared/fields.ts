@@ -33,3 +33,10 @@ export function contentText(content: unknown): string {
     .flatMap((block) => asText(block.text) ?? [])
     .join('\n')
 }
+
+/** The text inside the first such tag. */
+export function tagged(text: string, tag: string): string | undefined {
+  const start = text.indexOf(`<${tag}>`)
+  const end = start < 0 ? -1 : text.indexOf(`</${tag}>`, start)
+  return end < 0 ? undefined : text.slice(start + tag.length + 2, end)
+}

@@ -30,6 +30,9 @@ export function plainShape(role: CallRole, subject: unknown): CallShape {
   return role === 'write' && text ? { role, subject: text, writes: [text] } : { role, subject: text }
 }
 
+/** For a tool that only lets the time in its arguments pass. */
+export const sleepShape = (): CallShape => ({ role: 'poll', subject: '', sleeps: true })
+
 /** For a patch in the `*** Update File: path` form, which several agents use. */
 export function patchShape(patch: unknown): CallShape {
   const writes = Array.from((asText(patch) ?? '').matchAll(PATCHED_FILE), ([, path = '']) => path.trim())

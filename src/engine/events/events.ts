@@ -65,6 +65,8 @@ export interface ToolCall {
   parentId?: string
   /** The longest that it may run, by its own arguments or the agent's default. */
   timeoutMs?: number
+  /** It does nothing but let `timeoutMs` pass. */
+  sleeps?: boolean
   /** The model reply that holds it, where results can land between the calls of one reply. */
   replyId?: string
   /** Open for longer than this, it is probably awaiting an approval that the log does not show. */
@@ -88,6 +90,8 @@ export interface SessionFacts {
   id?: string
   /** Set for a sub-agent only. A user's fork is a session of its own. */
   parentId?: string
+  /** The id by which its parent's log knows a sub-agent, where that is not `id`. */
+  alias?: string
   cwd?: string
   /** The git branch of that folder. */
   branch?: string
@@ -98,6 +102,10 @@ export interface SessionFacts {
   version?: string
   /** A run with no user at it, which exits when its turn ends. */
   headless?: boolean
+  /** A plug-in or another program sends the prompts and reads the replies. */
+  drivenByProgram?: boolean
+  /** The agent reports being busy even when all its work is done. */
+  staysBusy?: boolean
   /** The log shows tokens as they stream, so a silence is a real one. */
   streams?: boolean
   /** `logged`: the log records them. `never`: no human is asked. `unlogged` (the default): one may be pending unseen. */
@@ -148,15 +156,24 @@ export type EventBody =
   | { kind: 'result'; callId: string; outcome: CallOutcome; text: string; unchecked?: true }
   | { kind: 'approval-asked'; id: string; callId?: string; tool?: string }
   | { kind: 'approval-decided'; id: string; allowed: boolean }
-  /** A command goes on in the background. `wakes`: its end would start a new turn. */
-  | { kind: 'job-start'; id: string; label: string; wakes: boolean }
+  /** The agent asks the user something, and goes on without the answer. */
+  | { kind: 'question'; text: string }
+  /**
+   * A command goes on in the background. `wakes`: its end would start a new turn.
+   * `endsBy`: it is a watch, which wakes the agent at each event and at this time at the latest.
+   */
+  | { kind: 'job-start'; id: string; label: string; wakes: boolean; endsBy?: number; runsSubagents?: boolean }
   | { kind: 'job-end'; id: string }
+  /** A turn will start by itself at `dueAt`. A timer that repeats is set again, under the same id, at each tick. */
+  | { kind: 'timer-set'; id: string; dueAt: number; isEstimate?: boolean }
+  | { kind: 'timer-end'; id: string }
   /** `id` is the sub-agent's own session id. `callId` is a call that stays open until it ends. */
   | { kind: 'subagent-start'; id: string; label: string; callId?: string }
-  | { kind: 'subagent-end'; id: string }
+  /** `endedAt`: when it ended, if the news came later. */
+  | { kind: 'subagent-end'; id: string; endedAt?: number }
   | { kind: 'compaction'; phase: 'start' | 'end' }
-  /** Does nothing when no turn is open. */
-  | { kind: 'turn-end'; outcome: TurnOutcome; failure?: Failure }
+  /** Does nothing when no turn is open. `unattended`: it is imported history, or asked for no notification. */
+  | { kind: 'turn-end'; outcome: TurnOutcome; failure?: Failure; unattended?: boolean }
   /** Another process took the session over, so nothing that was open still is. */
   | { kind: 'resumed' }
   /** The middle of a large log was left unread. The reader sends this, never a decoder. */

@@ -2,7 +2,7 @@ import { headOfQueue, lastAt, type OpenCall, type Session, type Thread, type Tur
 import type { Deadlines } from '../time.ts'
 import { judgeFailing, judgeLoop, judgeOverdue, judgeRetrying, judgeSilent } from './judge-trouble.ts'
 import { activityFor, mayHideApproval } from './requests.ts'
-import type { Subagents } from './subagents.ts'
+import { type Subagents, worksFor } from './subagents.ts'
 import { callEvidence, type JudgeInput, type Verdict, verdict } from './verdict.ts'
 
 /** One judging of one session. */
@@ -30,9 +30,6 @@ function judgeOpenCalls(thread: Thread, { session, input, deadlines }: JudgeCont
   const busySince = activityFor(thread, session.main, input)?.since ?? 0
   return first && judgeOverdue(thread, [first], Math.max(thread.lastResultAt, busySince), deadlines)
 }
-
-const worksFor = (subagent: Thread, thread: Thread, { main }: Session): boolean =>
-  thread === main || subagent.facts.parentId === thread.facts.id
 
 function isServed(thread: Thread, { session, subagents }: JudgeContext): boolean {
   const { working, unseenLabel } = subagents

@@ -1,7 +1,9 @@
 import { lastAt, lastEventAt, type Session, type Thread, type Turn } from '../state/thread.ts'
 import { Deadlines, HOUR, MINUTE } from '../time.ts'
+import { judgeOpenTurn } from './judge-open-turn.ts'
 import { judgeRequests } from './judge-requests.ts'
-import { judgeTurnEnd, type TurnEnd } from './judge-turn-end.ts'
+import { judgeLastTurn, judgeTurnEnd, type TurnEnd } from './judge-turn-end.ts'
+import { timersAfter } from './judge-unfinished.ts'
 import { type JudgeContext, judgeWork } from './judge-work.ts'
 import { findRequests } from './requests.ts'
 import { surveySubagents } from './subagents.ts'
@@ -53,19 +55,15 @@ function judgeGone(turn: Turn, end: TurnEnd | undefined, context: JudgeContext):
   const tookLong =
     end?.outcome === 'completed' && end.event.at - (main.promptedAt ?? turn.start.at) > LONG_HEADLESS_RUN
   const isWorthTelling = main.facts.headless && end && (end.outcome === 'failed' || tookLong)
-  if (!isWorthTelling) return verdict('closed', goneAt)
-  // Nothing that it started in the background can wake it any more.
-  return judgeTurnEnd({ ...turn, jobs: new Map() }, end, {
-    ...context,
-    subagents: { working: [], doneAt: 0 },
-  })
+  return isWorthTelling ? judgeLastTurn(turn, end, context) : verdict('closed', goneAt)
 }
 
 function applyRules(turn: Turn, context: JudgeContext): Verdict {
   const { session, input, deadlines } = context
   const { owner } = input.record
   const end = endOf(turn, session.main, input)
-  const expiresAt = lastEventAt(session) + EXPIRY
+  const [timer] = end ? timersAfter({ startedAt: turn.start.at, endedAt: end.event.at }, context) : []
+  const expiresAt = Math.max(lastEventAt(session), timer?.dueAt ?? 0) + EXPIRY
   const expired = !input.hasUnseenAlarm && deadlines.reached(expiresAt) && verdict('expired', expiresAt)
   if (owner === 'gone') {
     const gone = judgeGone(turn, end, context)
@@ -75,7 +73,11 @@ function applyRules(turn: Turn, context: JudgeContext): Verdict {
 
   const wasStopped = end !== turn.end
   const pending = !wasStopped && judgeRequests(requestsIn(context), session.main, input, deadlines)
-  return pending || expired || (end ? judgeTurnEnd(turn, end, context) : judgeWork(turn, context))
+  return (
+    pending ||
+    expired ||
+    (end ? judgeTurnEnd(turn, end, context) : judgeOpenTurn(judgeWork(turn, context), context))
+  )
 }
 
 /** The first rule that holds for a session. docs/verdicts.md lists them in order. */

@@ -35,10 +35,29 @@ function isFromEarlierRun(thread: Thread, main: Thread, input: JudgeInput): bool
   return !isAccountedFor && (main.promptedAt ?? 0) - lastAt(thread) >= UNSEEN_PATIENCE
 }
 
+/** The id by which its parent knows a sub-agent. */
+const nameOf = ({ facts }: Thread): string => facts.alias ?? facts.id ?? ''
+
+/** Some logs name the session as every sub-agent's parent, so there a nested one is known only by its timing. */
+export function worksFor(subagent: Thread, parent: Thread, { main }: Session): boolean {
+  if (parent === subagent) return false
+  const name = nameOf(subagent)
+  if (parent === main || subagent.facts.parentId === parent.facts.id || parent.delegations.has(name))
+    return true
+  if (subagent.facts.parentId !== main.facts.id || main.delegations.has(name)) return false
+  const { startedAt = 0 } = subagent
+  return [...parent.openCalls.values()].some(
+    ({ call, started }) => call.role === 'delegate' && started.at <= startedAt,
+  )
+}
+
 /** A sub-agent's log stops mid-turn when it is killed, so its parent's word comes first. */
 function isAbandoned(thread: Thread, parent: Thread, delegation: Delegation | undefined): boolean {
   if (delegation) return (thread.turn?.start.at ?? 0) <= (delegation.endedAt ?? -Infinity)
-  // Never announced, so it can only be running inside one of the parent's calls.
+  // Never announced, so it can only be running inside one of the parent's jobs or calls.
+  const jobs = [...parent.unfinished.jobs.values()]
+  if (jobs.some((job) => job.runsSubagents && job.endedAt === undefined && job.at <= lastAt(thread)))
+    return false
   const { turn, openCalls, lastResultAt } = parent
   if (!turn) return false
   const movedOnAt = Math.max(turn.start.at - 1, openCalls.size > 0 ? 0 : lastResultAt)
@@ -53,14 +72,14 @@ export function surveySubagents(session: Session, input: JudgeInput, deadlines: 
   let unseenLabel: string | undefined
 
   for (const thread of subagents) {
-    const { id = '', parentId, title = '' } = thread.facts
+    const id = nameOf(thread)
     if (thread.turn) withLog.add(id)
     survey.doneAt = Math.max(survey.doneAt, thread.turn?.end?.event.at ?? 0)
     if (!isMidTurn(thread)) continue
-    const parent = subagents.find(({ facts }) => facts.id === parentId) ?? main
+    const parent = subagents.find((other) => worksFor(thread, other, session)) ?? main
     const delegation = parent.delegations.get(id)
     if (isFromEarlierRun(thread, main, input) || isAbandoned(thread, parent, delegation)) continue
-    const label = delegation?.label || title
+    const label = delegation?.label || (thread.facts.title ?? '')
     if (!input.isIllegible(thread) && !thread.turn?.mayBeOver) survey.working.push({ thread, label })
     else if (delegation) unseenLabel = label
   }

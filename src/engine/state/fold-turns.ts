@@ -5,7 +5,6 @@ import { createRuns } from './runs.ts'
 import { noteInput } from './silence.ts'
 import { createBatch, type Thread, type Turn } from './thread.ts'
 
-const JOBS_KEPT = 200
 const CALLS_PER_TURN_KEPT = 2000
 /** Of a prompt or a reply, of which only the start is ever shown. */
 export const TEXT_KEPT = 2000
@@ -33,7 +32,6 @@ export function openTurn(thread: Thread, start: EventRef): Turn {
     start,
     mayBeOver: false,
     results: new RecentMap(CALLS_PER_TURN_KEPT),
-    jobs: new RecentMap(JOBS_KEPT),
   }
   return thread.turn
 }
@@ -55,9 +53,13 @@ export function foldPrompt(thread: Thread, { text }: EventOf<'prompt'>, ref: Eve
   noteInput(thread.silence, ref)
 }
 
-export function foldTurnEnd(thread: Thread, { outcome, failure }: EventOf<'turn-end'>, ref: EventRef): void {
+export function foldTurnEnd(
+  thread: Thread,
+  { outcome, failure, unattended }: EventOf<'turn-end'>,
+  ref: EventRef,
+): void {
   if (!thread.turn || thread.turn.end) return
-  thread.turn.end = { event: ref, outcome, failure }
+  thread.turn.end = { event: ref, outcome, failure, unattended }
   thread.turn.results.clear()
   for (const delegation of thread.delegations.values()) {
     if (thread.openCalls.has(delegation.callId ?? '')) delegation.endedAt ??= ref.at

@@ -14,6 +14,7 @@ import {
 import { createRuns } from './runs.ts'
 import { noteHeartbeat, noteInput, noteOutput, passTime } from './silence.ts'
 import { isMidTurn, type Thread, type TrackedCall } from './thread.ts'
+import { createUnfinished, foldUnfinished } from './unfinished.ts'
 
 /** Rows are written out of order, results by any amount. Two others in a row this far back show that the clock was set. */
 export const MAX_DISORDER = 5 * MINUTE
@@ -36,6 +37,7 @@ export function fold(
   const ref = noteTime(thread, event, sleeps)
   const tracked = foldActivity(thread, event, ref, sleeps)
   const { turn } = thread
+  if (turn) foldUnfinished(thread.unfinished, event, turn.start.at)
   if (turn) turn.mayBeOver = event.kind === 'text' && event.mayEndTurn === true
   if (turn && !turn.end && isStep(event)) turn.lastStep = ref
   return tracked
@@ -72,12 +74,14 @@ function foldCircumstance(thread: Thread, event: AgentEvent): void {
     case 'resumed':
       thread.resumedAt = event.at
       endUnloggedTurn(thread)
-      thread.turn?.jobs.clear()
+      // Timers are stored with the session, but jobs die with their process.
+      thread.unfinished.jobs.clear()
       thread.delegations.clear()
       closeEverything(thread)
       break
     case 'gap':
       thread.hasGap = true
+      thread.unfinished = createUnfinished()
       thread.turn = thread.histogram = thread.promptedAt = undefined
       thread.delegations.clear()
       closeEverything(thread)
@@ -163,15 +167,11 @@ function dropDoubtfulCalls({ openCalls }: Thread): void {
 function foldBackground(thread: Thread, event: AgentEvent, ref: EventRef): void {
   switch (event.kind) {
     case 'job-start':
-      if (thread.turn) thread.turn.jobs.set(event.id, { label: event.label, wakes: event.wakes })
       break
-    case 'job-end': {
-      const job = thread.turn?.jobs.get(event.id)
+    case 'job-end':
       // Some agents log the end of every foreground command too, which is no advance of its own.
-      if (!job) return
-      job.endedAt ??= event.at
+      if (!thread.unfinished.jobs.has(event.id)) return
       break
-    }
     case 'subagent-start': {
       // A tool of any name can turn out to be waiting on a sub-agent.
       const open = openCall(thread, event.callId)
@@ -181,7 +181,7 @@ function foldBackground(thread: Thread, event: AgentEvent, ref: EventRef): void 
     }
     case 'subagent-end': {
       const { label = '', startedAt = event.at } = thread.delegations.get(event.id) ?? {}
-      thread.delegations.set(event.id, { label, startedAt, endedAt: event.at })
+      thread.delegations.set(event.id, { label, startedAt, endedAt: event.endedAt ?? event.at })
       break
     }
     default:

@@ -4,6 +4,7 @@ import type { Histogram } from './band.ts'
 import { createDurations, type Durations } from './durations.ts'
 import { createRuns, type Runs } from './runs.ts'
 import { createSilence, type Silence } from './silence.ts'
+import { createUnfinished, type Unfinished } from './unfinished.ts'
 
 const ITEMS_KEPT = 200
 
@@ -53,12 +54,6 @@ export const isOpen = (tracked: TrackedCall, { openCalls }: Thread): boolean =>
 export const isWaiting = ({ role }: ToolCall): boolean =>
   role === 'poll' || role === 'delegate' || role === 'question' || role === 'plan' || role === 'permission'
 
-export interface Job {
-  label: string
-  wakes: boolean
-  endedAt?: number
-}
-
 export interface Delegation {
   label: string
   callId?: string
@@ -79,7 +74,7 @@ export interface Retries {
 
 export interface Turn {
   start: EventRef
-  end?: { event: EventRef; outcome: TurnOutcome; failure?: Failure }
+  end?: { event: EventRef; outcome: TurnOutcome; failure?: Failure; unattended?: boolean }
   /** The latest call, result, reply or retry. Absent until the model has done something. */
   lastStep?: EventRef
   reply?: string
@@ -87,7 +82,6 @@ export interface Turn {
   mayBeOver: boolean
   /** The key of each call so far, with that of its last result once it has been repeated. */
   results: Map<number, number | undefined>
-  jobs: Map<string, Job>
 }
 
 /** What one agent, main or sub, has done, reduced to what verdicts and findings need. Its size is bounded. */
@@ -109,6 +103,7 @@ export interface Thread {
   lastResultAt: number
   approvals: RecentMap<string, EventOf<'approval-asked'>>
   delegations: Map<string, Delegation>
+  unfinished: Unfinished
   retries?: Retries
   runs: Runs
   silence: Silence
@@ -127,6 +122,7 @@ export const createThread = (facts: SessionFacts = {}): Thread => ({
   lastResultAt: 0,
   approvals: new RecentMap(ITEMS_KEPT),
   delegations: new RecentMap(ITEMS_KEPT),
+  unfinished: createUnfinished(),
   runs: createRuns(),
   silence: createSilence(),
   durations: createDurations(),

@@ -13,16 +13,19 @@ export const STATE_OF_REASON = {
   'tool-overdue': 'erroring',
   loop: 'stuck',
   silent: 'stuck',
+  'wake-overdue': 'stuck',
   approval: 'waiting',
   question: 'waiting',
   plan: 'waiting',
   'handed-back': 'waiting',
   background: 'running',
+  scheduled: 'running',
   tool: 'running',
   working: 'running',
   closed: 'idle',
   expired: 'idle',
   interrupted: 'idle',
+  unattended: 'idle',
   unknown: 'idle',
 } as const satisfies Record<string, State>
 
@@ -54,7 +57,13 @@ export interface Evidence {
   limitMs?: number
   /** The first sentence of the turn's last reply. */
   reply?: string
+  /** The turn ended with no reply. */
+  noReply?: boolean
   turnMs?: number
+  /** When the agent will go on by itself, or should have. For a watch, the latest such time. */
+  goesOnAt?: number
+  /** When the usage limit that stopped the agent resets. */
+  resetsAt?: number
   /** A background command that is still running. */
   job?: string
   /** Present when the verdict is about a sub-agent: its label, which may be empty. */

@@ -43,16 +43,18 @@ export const en: VerdictWords = {
       headline: `${who} ${probably ? 'probably has' : 'has'} a plan for you to review`,
       lead: `${waiting(probably)} for you to review its plan`,
     }),
-    'handed-back': ({ who, job, turn }) =>
-      job
-        ? {
-            headline: `${who} replied; \`${job}\` is still running`,
-            lead: `Replied; \`${job}\` is still running`,
-          }
-        : {
-            headline: `${who} is done${turn && `, after ${turn}`}`,
-            lead: `Done${turn && `, after ${turn}`}`,
-          },
+    'handed-back': ({ who, job, turn, noReply }) =>
+      noReply
+        ? { headline: `${who} stopped with no reply`, lead: 'The turn ended with no reply' }
+        : job
+          ? {
+              headline: `${who} replied; \`${job}\` is still running`,
+              lead: `Replied; \`${job}\` is still running`,
+            }
+          : {
+              headline: `${who} is done${turn && `, after ${turn}`}`,
+              lead: `Done${turn && `, after ${turn}`}`,
+            },
     died: ({ who }) => ({
       headline: `${who} stopped unexpectedly`,
       lead: 'Its process ended in the middle of a turn',
@@ -87,15 +89,29 @@ export const en: VerdictWords = {
       headline: `${who} has gone quiet`,
       lead: `The model has made no progress for over ${limit}`,
     }),
-    background: ({ who }) => ({
+    'wake-overdue': ({ who, goesOn }) => ({
+      headline: `${who} did not wake up`,
+      lead: `It was due to go on by itself at ${goesOn}`,
+    }),
+    scheduled: ({ who, goesOn }) => ({
+      headline: `${who} will go on by itself`,
+      lead: `Goes on by itself at ${goesOn}`,
+    }),
+    background: ({ who, goesOn }) => ({
       headline: `${who} is working in the background`,
-      lead: 'Waiting for work in the background',
+      lead: goesOn
+        ? `Watching for events, until ${goesOn} at the latest`
+        : 'Waiting for work in the background',
     }),
     tool: ({ who }) => ({ headline: `${who} is running a tool`, lead: 'Running a tool' }),
     working: ({ who }) => ({ headline: `${who} is working`, lead: 'The model is working' }),
     closed: ({ who }) => ({ headline: `${who} was closed`, lead: 'The session was closed' }),
     expired: ({ who }) => ({ headline: `${who} is inactive`, lead: 'Nothing has happened for a long time' }),
     interrupted: ({ who }) => ({ headline: `${who} was interrupted`, lead: 'The turn was interrupted' }),
+    unattended: ({ who }) => ({
+      headline: `${who} needs nothing from you`,
+      lead: 'Its last turn was automatic or imported',
+    }),
     unknown: ({ who }) => ({
       headline: `${who} may have finished`,
       lead: 'The log does not show whether the turn has ended',

@@ -42,13 +42,18 @@ export const fr: VerdictWords = {
       headline: `${who} a${maybe(probably)} un plan à vous soumettre`,
       lead: `Attend${maybe(probably)} votre avis sur son plan`,
     }),
-    'handed-back': ({ who, job, turn }) =>
-      job
-        ? {
-            headline: `${who} a répondu ; \`${job}\` tourne encore`,
-            lead: `A répondu ; \`${job}\` tourne encore`,
-          }
-        : { headline: `${who} a terminé${turn && `, en ${turn}`}`, lead: `Terminé${turn && `, en ${turn}`}` },
+    'handed-back': ({ who, job, turn, noReply }) =>
+      noReply
+        ? { headline: `${who} s’est arrêté sans répondre`, lead: 'Le tour s’est terminé sans réponse' }
+        : job
+          ? {
+              headline: `${who} a répondu ; \`${job}\` tourne encore`,
+              lead: `A répondu ; \`${job}\` tourne encore`,
+            }
+          : {
+              headline: `${who} a terminé${turn && `, en ${turn}`}`,
+              lead: `Terminé${turn && `, en ${turn}`}`,
+            },
     died: ({ who }) => ({
       headline: `${who} s’est arrêté brutalement`,
       lead: 'Son processus a pris fin au milieu d’un tour',
@@ -83,15 +88,27 @@ export const fr: VerdictWords = {
       headline: `${who} ne donne plus signe de vie`,
       lead: `Le modèle n’avance plus depuis plus de ${limit}`,
     }),
-    background: ({ who }) => ({
+    'wake-overdue': ({ who, goesOn }) => ({
+      headline: `${who} ne s’est pas réveillé`,
+      lead: `Devait reprendre tout seul (${goesOn})`,
+    }),
+    scheduled: ({ who, goesOn }) => ({
+      headline: `${who} reprendra tout seul`,
+      lead: `Reprendra tout seul (${goesOn})`,
+    }),
+    background: ({ who, goesOn }) => ({
       headline: `${who} travaille en arrière-plan`,
-      lead: 'Attend une tâche en arrière-plan',
+      lead: goesOn ? `Guette des événements (échéance : ${goesOn})` : 'Attend une tâche en arrière-plan',
     }),
     tool: ({ who }) => ({ headline: `${who} exécute un outil`, lead: 'Exécute un outil' }),
     working: ({ who }) => ({ headline: `${who} travaille`, lead: 'Le modèle travaille' }),
     closed: ({ who }) => ({ headline: `${who} a été fermé`, lead: 'La session a été fermée' }),
     expired: ({ who }) => ({ headline: `${who} est inactif`, lead: 'Rien ne s’est passé depuis longtemps' }),
     interrupted: ({ who }) => ({ headline: `${who} a été interrompu`, lead: 'Le tour a été interrompu' }),
+    unattended: ({ who }) => ({
+      headline: `${who} n’attend rien de vous`,
+      lead: 'Son dernier tour était automatique ou importé',
+    }),
     unknown: ({ who }) => ({
       headline: `${who} a peut-être terminé`,
       lead: 'Le journal n’indique pas si le tour est terminé',

@@ -1,6 +1,6 @@
 import type { Evidence, Reason, SessionView, State } from '../../engine/view/snapshot.ts'
 import { en } from '../en/verdicts.ts'
-import { formatDuration } from '../format.ts'
+import { formatClock, formatDuration } from '../format.ts'
 import { fr } from '../fr/verdicts.ts'
 import type { Language, Translated } from '../language.ts'
 import { excerpt, shorten, visible } from '../visible.ts'
@@ -73,7 +73,7 @@ export function describeSession(session: SessionView, language: Language, now: n
   const { reason, evidence } = session
   const project = projectName(session)
   const title = excerpt(session.title, NAME_LIMIT)
-  const phrasing = words.reasons[reason](particulars(session, language))
+  const phrasing = words.reasons[reason](particulars(session, language, now))
   const quote = quoteOf(reason, evidence)
   const placed = (sentence: string) =>
     evidence.subagent === undefined
@@ -104,7 +104,7 @@ function standingOf({ state, reason, seen, dismissed }: SessionView, words: Verd
   return reason === 'handed-back' && seen ? words.replied : words.states[state]
 }
 
-function particulars(session: SessionView, language: Language): Particulars {
+function particulars(session: SessionView, language: Language, now: number): Particulars {
   const { evidence } = session
   const project = projectName(session)
   return {
@@ -116,6 +116,8 @@ function particulars(session: SessionView, language: Language): Particulars {
     cycle: evidence.cycle ?? 1,
     failure: evidence.failure?.kind ?? 'other',
     turn: evidence.turnMs === undefined ? '' : formatDuration(evidence.turnMs, language),
+    goesOn: evidence.goesOnAt === undefined ? '' : formatClock(evidence.goesOnAt, language, { now }),
+    noReply: evidence.noReply === true,
     limit: formatDuration(evidence.limitMs ?? 0, language),
   }
 }

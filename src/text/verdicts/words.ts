@@ -14,6 +14,9 @@ export interface Particulars {
   failure: FailureKind
   turn: string
   limit: string
+  /** The time of day at which the agent goes on by itself. */
+  goesOn: string
+  noReply: boolean
 }
 
 export interface Phrasing {

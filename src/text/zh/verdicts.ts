@@ -42,10 +42,12 @@ export const zh: VerdictWords = {
       headline: `${who} ${maybe(probably)}有一份计划等你审阅`,
       lead: `${maybe(probably)}正在等你审阅计划`,
     }),
-    'handed-back': ({ who, job, turn }) =>
-      job
-        ? { headline: `${who} 已回复；\`${job}\` 仍在运行`, lead: `已回复；\`${job}\` 仍在运行` }
-        : { headline: `${who} 已完成${turn && `，用时${turn}`}`, lead: `已完成${turn && `，用时${turn}`}` },
+    'handed-back': ({ who, job, turn, noReply }) =>
+      noReply
+        ? { headline: `${who} 已停止，没有回复`, lead: '本轮已结束，但没有回复' }
+        : job
+          ? { headline: `${who} 已回复；\`${job}\` 仍在运行`, lead: `已回复；\`${job}\` 仍在运行` }
+          : { headline: `${who} 已完成${turn && `，用时${turn}`}`, lead: `已完成${turn && `，用时${turn}`}` },
     died: ({ who }) => ({ headline: `${who} 意外终止`, lead: '进程在本轮进行中退出了' }),
     'turn-failed': ({ who, failure }) => ({
       headline: `${who} 已停止：${FAILURES[failure]}`,
@@ -71,12 +73,21 @@ export const zh: VerdictWords = {
           }),
     }),
     silent: ({ who, limit }) => ({ headline: `${who} 没有动静了`, lead: `模型已超过${limit}没有进展` }),
-    background: ({ who }) => ({ headline: `${who} 正在后台工作`, lead: '正在等待后台任务' }),
+    'wake-overdue': ({ who, goesOn }) => ({
+      headline: `${who} 没有按时醒来`,
+      lead: `本应在 ${goesOn} 自行继续`,
+    }),
+    scheduled: ({ who, goesOn }) => ({ headline: `${who} 会自行继续`, lead: `将在 ${goesOn} 自行继续` }),
+    background: ({ who, goesOn }) => ({
+      headline: `${who} 正在后台工作`,
+      lead: goesOn ? `正在监视事件，最晚到 ${goesOn}` : '正在等待后台任务',
+    }),
     tool: ({ who }) => ({ headline: `${who} 正在运行工具`, lead: '正在运行工具' }),
     working: ({ who }) => ({ headline: `${who} 正在工作`, lead: '模型正在工作' }),
     closed: ({ who }) => ({ headline: `${who} 已关闭`, lead: '会话已关闭' }),
     expired: ({ who }) => ({ headline: `${who} 已无活动`, lead: '已经很久没有动静' }),
     interrupted: ({ who }) => ({ headline: `${who} 已被中断`, lead: '本轮已被中断' }),
+    unattended: ({ who }) => ({ headline: `${who} 无需你处理`, lead: '上一轮是自动运行或导入的' }),
     unknown: ({ who }) => ({ headline: `${who} 可能已结束`, lead: '无法从日志判断本轮是否已结束' }),
   },
   unchecked: { 'too-long': '（命令过长，无法检查）', 'no-parser': '（无法检查 PowerShell 命令）' },

@@ -74,7 +74,7 @@ describe('a background command', () => {
       say(3, 'Watching'),
       user(9, notification('m1', '')),
     ])
-    expect(story.slice(3)).toEqual(['job-start', 'text', 'turn-end completed', 'turn-start'])
+    expect(story.slice(3)).toEqual(['job-start', 'text', 'turn-end completed', 'turn-start', 'job-start'])
   })
 })
 

@@ -6,6 +6,7 @@ import {
   patchShape,
   plainShape,
   shapeFromTable,
+  sleepShape,
   type ToolContext,
   type ToolTable,
 } from '../../shared/tool-table.ts'
@@ -87,7 +88,7 @@ const TOOLS: ToolTable<CallContext, CodexShape> = {
     awaits: cellKey(args.cell_id),
     timeoutMs: asNumber(args.yield_time_ms),
   }),
-  sleep: ['poll'],
+  sleep: sleepShape,
   list_agents: ['poll'],
   wait_agent: ['poll'],
   spawn_agent: ['delegate', 'task_name', 'message'],

@@ -1,11 +1,19 @@
 import type { Failure, TurnOutcome } from '../../../engine/events/events.ts'
+import { MINUTE, SECOND } from '../../../engine/time.ts'
 import type { Row } from '../../agent.ts'
 import { isLimit } from '../../shared/failures.ts'
-import { asNumber, asRow, asText, isRow } from '../../shared/fields.ts'
+import { asNumber, asRow, asRows, asText, isRow, tagged } from '../../shared/fields.ts'
 import type { Send } from '../../shared/open-calls.ts'
 import type { Calls } from './calls.ts'
 import { failureOf, resetOfLimits } from './failure.ts'
 import type { Replies } from './replies.ts'
+
+/** An automation's prompts and replies are wrapped in this tag. */
+const HEARTBEAT = /^\s*<heartbeat>/
+const DONT_NOTIFY = /<decision>\s*DONT_NOTIFY\s*<\/decision>/
+/** A turn that is logged this long after its own start was imported from another agent's history. */
+const IMPORTED_AFTER_MS = 10 * MINUTE
+const IMPORTED_ID = /^external-import-turn/
 
 /** Where turns begin and end, and what is said in them. */
 export class Turns {
@@ -21,6 +29,8 @@ export class Turns {
   private newGoal: string | undefined
   /** Nothing has shown yet who started the open turn. */
   private isUnexplained = false
+  private isImported = false
+  private asksForQuiet = false
   private objectionForm: 'item' | 'message' | undefined
 
   constructor(
@@ -43,6 +53,8 @@ export class Turns {
     if (contextWindow) this.send({ kind: 'facts', facts: { contextWindow } })
     this.send({ kind: 'turn-start' })
     this.isUnexplained = true
+    const loggedAfterMs = this.rowTime() - (asNumber(payload.started_at) ?? Infinity) * SECOND
+    this.isImported = loggedAfterMs > IMPORTED_AFTER_MS || IMPORTED_ID.test(asText(payload.turn_id) ?? '')
     if (asRow(payload.turn_attribution).turn_trigger === 'goal') this.pursueGoal()
   }
 
@@ -78,15 +90,19 @@ export class Turns {
     if (!this.marked) this.open = true
     this.hasPlan = this.isUnexplained = false
     this.newGoal = undefined
-    this.send({ kind: 'prompt', text })
+    if (!HEARTBEAT.test(text)) this.send({ kind: 'prompt', text })
   }
 
-  reply(text: string, { phase, delivery }: Row): void {
+  reply(text: string, { phase, delivery, questions }: Row): void {
     this.modelSpoke()
     // A question that does not block is filed as a final answer too.
     const isFinal = phase === 'final_answer' && delivery !== 'async'
     this.endsOnReply = isFinal || (!this.marked && phase !== 'commentary')
-    this.send({ kind: 'text', text, mayEndTurn: this.endsOnReply })
+    this.asksForQuiet = DONT_NOTIFY.test(text)
+    const words = text.includes('</heartbeat>') ? (tagged(text, 'message') ?? text) : text
+    this.send({ kind: 'text', text: words, mayEndTurn: this.endsOnReply })
+    const [question] = delivery === 'async' ? asRows(questions) : []
+    if (question) this.send({ kind: 'question', text: asText(question.title ?? question.question) ?? text })
   }
 
   plan(text: string): void {
@@ -117,7 +133,7 @@ export class Turns {
   }
 
   reset(): void {
-    this.open = false
+    this.open = this.isImported = this.asksForQuiet = false
     this.hasPlan = false
     this.endsOnReply = false
     this.failure = undefined
@@ -132,7 +148,8 @@ export class Turns {
   }
 
   private end(outcome: TurnOutcome, failure?: Failure): void {
+    const unattended = this.isImported || (this.asksForQuiet && !failure)
     this.reset()
-    this.send(failure ? { kind: 'turn-end', outcome, failure } : { kind: 'turn-end', outcome })
+    this.send({ kind: 'turn-end', outcome, ...(failure && { failure }), ...(unattended && { unattended }) })
   }
 }
