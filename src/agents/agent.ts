@@ -85,6 +85,8 @@ export interface Agent {
   otherSessionFiles?: RegExp
   /** Settings of its own, which its presence source reads. */
   settingKeys?: readonly (keyof Settings)[]
+  /** The sidecar may use a session's own model, when the settings name none. */
+  hasCheapModels?: boolean
   loadFormat(): Promise<SessionFormat>
   /** What tells whether a session is alive or asking, besides its log. */
   loadPresence?(): Promise<(options: PresenceOptions) => PresenceSource>

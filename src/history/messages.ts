@@ -34,12 +34,9 @@ export const wholeSlice = (text: string, from: number, to?: number): string =>
 
 const omission = (count: number) => `\n[… ${count} characters left out …]\n`
 
-/** Claude Code adds notes of its own to what a tool printed. */
-const REMINDER = /\n*<system-reminder>(?:(?!<system-reminder>).){0,20000}?<\/system-reminder>\n*/gs
-
 /** Masked first, because half a secret is no longer recognised as one. */
 function presentable(message: Message): Message {
-  const text = maskSecrets(message.role === 'tool' ? message.text.replace(REMINDER, '') : message.text)
+  const text = maskSecrets(message.text)
   if (text.length <= MESSAGE_LENGTH) return { ...message, text }
   const half = Math.floor((MESSAGE_LENGTH - omission(text.length).length) / 2)
   const head = wholeSlice(text, 0, half)

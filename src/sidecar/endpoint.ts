@@ -1,3 +1,4 @@
+import { agentById } from '../agents/registry.ts'
 import type { SidecarSettings } from '../store/settings-schema.ts'
 
 export type Provider = NonNullable<SidecarSettings['provider']>
@@ -49,9 +50,9 @@ export function endpointOf(
 /** It goes into a header. fetch would refuse another too, but quote it in the error. */
 export const isSendableKey = (key: string): boolean => /^[!-~]+$/.test(key)
 
-/** Only DSH's model is followed. The other agents' are among the dearest there are. */
+/** Most agents' models are among the dearest there are, and are not followed. */
 export const modelToFollow = (agent: string, model: string | undefined): string | undefined =>
-  agent === 'dsh' ? model : undefined
+  agentById(agent)?.hasCheapModels ? model : undefined
 
 /** For when the settings name no model. `served` is what the endpoint lists. */
 export function chooseModel(

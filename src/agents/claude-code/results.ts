@@ -35,6 +35,8 @@ const UNCHECKED_KINDS: ReadonlySet<unknown> = new Set(['automode-unavailable', '
 const UNCHECKED = /^.* is temporarily unavailable.*, so auto mode cannot determine the safety/
 const CUT_OFF = /^This command was cut off: it was killed while Claude Code was shutting down/m
 const OPENING_LENGTH = 500
+/** A note to the model that Claude Code adds to what a tool printed. */
+const REMINDER = /<system-reminder>(?:(?!<system-reminder>).){0,20000}?<\/system-reminder>\n*/gs
 const ERROR_TAGS = /<\/?tool_use_error>/g
 
 /** Without its size every screenshot would read the same, and a healthy run of them would pass for a loop. */
@@ -43,8 +45,11 @@ function describeBlock(block: Row): string {
   return asText(block.text) ?? `[${asText(block.type)} ${name}]`
 }
 
+const withoutReminders = (text: string): string =>
+  text.includes('<system-reminder>') ? text.replace(REMINDER, '').trimEnd() : text
+
 export function readResult(block: Row, row: Row): ToolResult {
-  const whole = asText(block.content) ?? asRows(block.content).map(describeBlock).join('\n')
+  const whole = withoutReminders(asText(block.content) ?? asRows(block.content).map(describeBlock).join('\n'))
   const details = asRow(row.toolUseResult)
   if (block.is_error !== true) return { outcome: 'ok', text: whole, details }
 

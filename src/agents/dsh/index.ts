@@ -6,6 +6,7 @@ export const dsh: Agent = {
   name: 'DSH',
   variables: ['DSH_HOME'],
   home: ({ DSH_HOME }) => DSH_HOME || '.dsh',
+  hasCheapModels: true,
   loadFormat: async () => (await import('./format.ts')).format,
   loadPresence: async () => (await import('./presence/index.ts')).openDshPresence,
   // DSH has no command that opens one session: it is picked from the list in the page.

@@ -33,7 +33,7 @@ export const en = {
   },
   badTime: (option: string, text: string) =>
     `${option} takes an ISO time or epoch milliseconds, not “${text}”`,
-  noLog: (path: string) => `${path} holds no session log of DSH, Claude Code or Codex`,
+  noLog: (path: string) => `${path} holds no session log of an agent that Beckon knows`,
   cannotRead: (path: string, why: string) => `cannot read ${path}: ${why}`,
   noParent: (path: string, others: number) =>
     `left out sub-agent logs with no parent among the paths: ${path}${others ? ` and ${others} more` : ''}`,

@@ -34,7 +34,7 @@ export const fr: CliWords = {
     estimate: 'compter les requêtes et les jetons que ces journaux auraient coûtés',
   },
   badTime: (option, text) => `${option} attend une heure ISO ou des millisecondes epoch, pas « ${text} »`,
-  noLog: (path) => `${path} ne contient aucun journal de DSH, Claude Code ou Codex`,
+  noLog: (path) => `${path} ne contient aucun journal d’un agent que Beckon connaît`,
   cannotRead: (path, why) => `impossible de lire ${path} : ${why}`,
   noParent: (path, others) =>
     `journaux de sous-agents ignorés, faute de parent parmi les chemins : ${path}${others ? ` et ${others} de plus` : ''}`,

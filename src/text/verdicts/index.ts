@@ -35,7 +35,7 @@ export interface SessionText {
   headline: string
   /** A notification's body: the evidence. */
   body: string
-  /** A notification's last line, which tells sessions of one project apart: "Fix the login · DSH". */
+  /** A notification's last line, which tells sessions of one project apart: the title and the agent. */
   source: string
   /** One sentence, evidence included. */
   why: string

@@ -29,7 +29,7 @@ export const zh: CliWords = {
     estimate: '统计这些日志本会产生的请求数和词元数',
   },
   badTime: (option, text) => `${option} 需要 ISO 时间或毫秒时间戳，而不是“${text}”`,
-  noLog: (path) => `${path} 中没有 DSH、Claude Code 或 Codex 的会话日志`,
+  noLog: (path) => `${path} 中没有 Beckon 能识别的会话日志`,
   cannotRead: (path, why) => `无法读取 ${path}：${why}`,
   noParent: (path, others) =>
     `已略过在所给路径中找不到父会话的子智能体日志：${path}${others ? `，另有 ${others} 个` : ''}`,
