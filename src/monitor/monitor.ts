@@ -10,6 +10,7 @@ import { agentRoots, rootSettingProblems } from '../sessions/roots.ts'
 import { sweepShare } from '../sessions/stores/files/file-store.ts'
 import { type MarkKind, Marks } from '../store/marks.ts'
 import type { Settings } from '../store/settings-schema.ts'
+import { RecentMap } from '../util/recent-map.ts'
 import { within } from '../util/within.ts'
 import { systemClock } from './clock.ts'
 import { FileWatcher, type Watched } from './file-watcher.ts'
@@ -26,6 +27,7 @@ const QUIET_AFTER = 10 * SECOND
 const POLL_PATIENCE = SECOND
 /** How often to look whether a root has come, gone, or been mounted. */
 const ROOTS_INTERVAL = 15 * SECOND
+const EPISODES_KEPT = 200
 
 type Surroundings = Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'>
 
@@ -40,6 +42,8 @@ class LiveMonitor implements Monitor {
   readonly #events = new EventEmitter()
   readonly #context: CompartmentContext
   readonly #fileWatcher = new FileWatcher((path) => this.#wake(path))
+  /** By episode, so that the copy of a session under a second root announces nothing again. */
+  readonly #announcedBy = new RecentMap<string, Compartment>(EPISODES_KEPT)
   #settings: Settings
   #compartments: Compartment[] = []
   #watcherOf = new Map<string, Compartment>()
@@ -218,8 +222,13 @@ class LiveMonitor implements Monitor {
     if (news.length === 0 || this.#isClosed) return
     const furthest = this.#furthestSessions(this.#context.time.now())
     this.#publish()
-    for (const change of news)
-      if (furthest.get(change.session.key)?.from === from) this.#events.emit('change', change)
+    for (const change of news) {
+      const { key, episode = '' } = change.session
+      const isRepeat = change.notify && (this.#announcedBy.get(episode) ?? from) !== from
+      if (furthest.get(key)?.from !== from || isRepeat) continue
+      if (change.notify) this.#announcedBy.set(episode, from)
+      this.#events.emit('change', change)
+    }
   }
 
   #publish(): void {

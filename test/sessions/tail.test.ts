@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { appendFileSync, readFileSync, renameSync, truncateSync, writeFileSync } from 'node:fs'
+import { appendFileSync, readFileSync, renameSync, truncateSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
@@ -116,6 +116,20 @@ describe('lines', () => {
       expect(await read()).toEqual([1, 'gap', 'oversized', 2])
     },
   )
+
+  test.each([
+    ['a short file', 1, ''],
+    ['a short file that also grows', 1, '{"n":"more"}\n'],
+    ['a long file', 200_000, ''],
+  ])('an edit in place that keeps the length of %s has it read again', async (_, padding, added) => {
+    const text = (status) => `{"n":"${status}"}\n{"n":2,"pad":"${'x'.repeat(100 + padding)}"}\n`
+    const { read, file, tail } = follow(text('pending'))
+    await read()
+    writeFileSync(file, text('success') + added, { flag: 'r+' })
+    utimesSync(file, 1, 1)
+    expect(tail.hasChanged()).toBe(true)
+    expect((await read()).slice(0, 3)).toEqual(['restart', 'success', 2])
+  })
 
   test('a last line is not read again when its newline comes', async () => {
     const { read, append } = follow('{"n":1}')
