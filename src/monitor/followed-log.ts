@@ -1,7 +1,9 @@
 import type { Agent, DecoderOptions } from '../agents/agent.ts'
-import type { AgentEvent } from '../engine/events/events.ts'
+import { type AgentEvent, isActivity } from '../engine/events/events.ts'
+import { isMidTurn, lastAt } from '../engine/state/thread.ts'
 import type { Sleep } from '../engine/time.ts'
 import { LogReader, nearEnd } from '../sessions/log-reader.ts'
+import { type Arrival, isJustBegun } from './log-clock.ts'
 import { LogThreads } from './log-threads.ts'
 
 const END_BYTES = 4 * 1024 * 1024
@@ -22,11 +24,14 @@ export interface LogContext {
 export class FollowedLog {
   threads = new LogThreads()
   reader: LogReader
+  /** The latest activity that was written while the log was watched. */
+  arrival?: Arrival
   readonly file: string
   readonly #context: LogContext
   #endBytes = END_BYTES
   #eventsSinceGap = 0
   #isCaughtUp = false
+  #hasGrown = false
 
   constructor(file: string, context: LogContext) {
     this.file = file
@@ -47,7 +52,14 @@ export class FollowedLog {
     return hasGap && (!turn || this.#eventsSinceGap < EVENTS_OF_CONTEXT)
   }
 
-  async read(pace: () => Promise<void> | undefined): Promise<void> {
+  /** `lookedAt` is when the root was last looked at, if ever. */
+  async read(
+    lookedAt: number | undefined,
+    now: number,
+    pace: () => Promise<void> | undefined,
+  ): Promise<void> {
+    const isNew = this.reader.offset === 0
+    this.#hasGrown = false
     await this.reader.readToEnd(pace)
     // The end of a large log can be one enormous row, or bookkeeping alone.
     while (this.#lacksContext && !this.#isCaughtUp && !this.reader.isIllegible) {
@@ -57,6 +69,16 @@ export class FollowedLog {
       await this.reader.readToEnd(pace)
     }
     this.#isCaughtUp = true
+    if (lookedAt === undefined) return
+    const { own, all } = this.threads
+    const arrival = {
+      after: lookedAt,
+      by: now,
+      dated: Math.max(...all.map(lastAt)),
+      order: performance.now(),
+    }
+    if (isNew ? isMidTurn(own) && isJustBegun(own.startedAt ?? 0, arrival) : this.#hasGrown)
+      this.arrival = arrival
   }
 
   #openReader(): LogReader {
@@ -69,7 +91,9 @@ export class FollowedLog {
       onEvent: (event) => {
         this.#eventsSinceGap = event.kind === 'gap' ? 0 : this.#eventsSinceGap + 1
         if (this.threads.apply(event, sleeps)) onRegroup()
-        if (this.#isCaughtUp) onLiveEvent(this, event)
+        if (!this.#isCaughtUp) return
+        this.#hasGrown ||= isActivity(event)
+        onLiveEvent(this, event)
       },
       onRestart: () => this.#forget(),
     })

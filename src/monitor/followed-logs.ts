@@ -31,6 +31,7 @@ export class FollowedLogs {
   readonly #context: LogContext
   readonly #pace = createPace()
   #recalled = new Set<string>()
+  #lookedAt?: number
 
   constructor(root: AgentRoot, format: SessionFormat, context: LogContext) {
     this.#context = context
@@ -76,12 +77,13 @@ export class FollowedLogs {
       await this.read(log, now)
       await this.#pace()
     }
+    this.#lookedAt = now
     return hasChanges
   }
 
   async read(log: FollowedLog, now: number): Promise<void> {
     this.#unread.delete(log)
-    await log.read(this.#pace)
+    await log.read(this.#lookedAt, now, this.#pace)
     this.#changedAt.set(log, now)
     this.grewAt = now
     if (log.reader.isMissing) await this.store.recheck(log.file)

@@ -40,7 +40,7 @@ export class RootMonitor implements Compartment {
     const startedAt = time.now() + time.setBackBy
     this.#table = new SessionTable({
       agent: root.agent,
-      sleeps: time.sleeps,
+      time,
       check: new DestructiveCheck(),
       marks,
       knowsOwners: pass?.at === undefined,

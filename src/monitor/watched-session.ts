@@ -7,15 +7,16 @@ import { type Judgement, judge } from '../engine/rules/judge.ts'
 import type { Verdict } from '../engine/rules/verdict.ts'
 import { type OwnerHistory, observeOwner, UNKNOWN_OWNER } from '../engine/state/owner.ts'
 import { lastEventAt, type Thread } from '../engine/state/thread.ts'
-import type { Sleep } from '../engine/time.ts'
 import type { SessionView } from '../engine/view/snapshot.ts'
 import { bandOf, viewSession } from '../engine/view/view.ts'
 import type { Marks } from '../store/marks.ts'
 import type { Family } from './families.ts'
+import { type Arrival, LogClock } from './log-clock.ts'
+import type { SleepDetector } from './sleep-detector.ts'
 
 export interface JudgeDeps {
   agent: Agent
-  sleeps: readonly Sleep[]
+  time: SleepDetector
   check: DestructiveCheck
   marks: Marks
   /** Whether owners are asked after. If not, every one is unknown. */
@@ -25,13 +26,17 @@ export interface JudgeDeps {
   presenceOf(thread: Thread): Presence | undefined
 }
 
-/** One session over time. It outlives its logs, so that one which comes back raises nothing twice. */
+/**
+ * One session over time. It outlives its logs, so that a log which comes back raises nothing twice.
+ * Its methods take and give times on Beckon's clock. Inside, all is on the log's clock.
+ */
 export class WatchedSession {
   readonly episodes: Episodes
   /** When it last had a log. */
   judgedAt = 0
   /** When its verdict may change with no new event or presence. */
   dueAt = 0
+  readonly #clock: LogClock
   #owner?: OwnerHistory
   /** The last event at the time that the agent reported a request, for as long as nothing else is known. */
   #askingAfter?: number
@@ -48,6 +53,7 @@ export class WatchedSession {
     private readonly deps: JudgeDeps,
   ) {
     this.episodes = new Episodes(key)
+    this.#clock = new LogClock(deps.time)
   }
 
   get owner(): Owner {
@@ -73,8 +79,9 @@ export class WatchedSession {
   }
 
   /** Call this only with presence that was read after the family's logs were first known. */
-  observe(family: Family, now: number): void {
+  observe(family: Family, realNow: number): void {
     if (!this.deps.knowsOwners) return
+    const now = this.#logTime(family, realNow)
     const last = lastEventAt(family.session)
     const kinds = [...family.logOf.keys()].map((thread) => this.deps.presenceOf(thread)?.activity?.kind)
     if (kinds.some(Boolean)) {
@@ -93,16 +100,15 @@ export class WatchedSession {
   }
 
   judge(family: Family, now: number): Judgement {
-    const { sleeps, check } = this.deps
     return judge(family.session, {
-      now,
-      sleeps,
+      now: this.#logTime(family, now),
+      sleeps: this.#clock.sleeps,
       record: this.#owner ?? UNKNOWN_OWNER,
       ownerSince: Math.max(this.deps.presenceOf(family.session.main)?.startedAt ?? 0, this.#takenUpAfter),
       hasUnseenAlarm: this.hasUnseenAlarm,
       activityOf: (thread) => this.deps.presenceOf(thread)?.activity,
       isIllegible: (thread) => family.logOf.get(thread)?.reader.isIllegible ?? false,
-      checkCall: check.resultFor,
+      checkCall: this.deps.check.resultFor,
     })
   }
 
@@ -114,12 +120,13 @@ export class WatchedSession {
     }
     this.#lastEventAt = lastEventAt(family.session)
     this.judgedAt = now
-    const watchedSince = this.deps.watchedSince() ?? Infinity
+    const { behindBy, lastArrivalDated } = this.#clock
+    const watchedSince = Math.min((this.deps.watchedSince() ?? Infinity) - behindBy, lastArrivalDated)
     const isHistory = verdict.enteredAt < watchedSince || this.#lastEventAt < this.#repeatsUpTo
     if (verdict.reason === 'died')
       this.deps.marks.add('died', [this.#deathMark(this.#lastEventAt)], verdict.since)
-    const step = this.episodes.update(verdict, now, isHistory)
-    this.dueAt = Math.min(validUntil, this.episodes.releaseAt)
+    const step = this.episodes.update(verdict, now - behindBy, isHistory)
+    this.dueAt = Math.min(validUntil, this.episodes.releaseAt) + behindBy
     return step
   }
 
@@ -129,6 +136,7 @@ export class WatchedSession {
     const { agent } = this.deps
     const predatesWatch = episode?.fresh === false && this.deps.watchedSince() !== undefined
     const { owner } = this
+    const { behindBy } = this.#clock
     const surroundings = {
       key,
       agent: agent.id,
@@ -139,9 +147,22 @@ export class WatchedSession {
       owner,
       pid: owner === 'alive' ? this.deps.presenceOf(session.main)?.pid : undefined,
       files: Array.from(new Set(logOf.values()), ({ file }) => file),
-      band: bandOf(session, now),
+      band: bandOf(session, now - behindBy),
     }
-    return viewSession(session, verdict, episode, surroundings)
+    const view = viewSession(session, verdict, episode, surroundings)
+    for (const time of ['since', 'startedAt', 'lastEventAt'] as const) view[time] += behindBy
+    return view
+  }
+
+  #logTime({ session, logOf }: Family, now: number): number {
+    if (!this.deps.knowsOwners) return now
+    if (this.judgedAt === 0) this.#clock.noteFirstSight(lastEventAt(session), now)
+    let latest: Arrival | undefined
+    for (const { arrival } of logOf.values())
+      if (arrival && arrival.order > (latest?.order ?? 0)) latest = arrival
+    this.#clock.noteArrival(latest)
+    this.#clock.noteReport(this.deps.presenceOf(session.main)?.activity?.since ?? 0, now)
+    return now - this.#clock.behindBy
   }
 
   #isMarked(kind: 'seen' | 'dismissed'): boolean {
