@@ -1,6 +1,6 @@
 /** The first run is waited for longer, because a one-shot command has no second read. */
 const FIRST_WAIT_MS = 1000
-const WAIT_MS = 50
+const WAIT_MS = 20
 
 /** Runs work that is usually quick but may take seconds, such as starting `ps`, without holding up its caller. */
 export class BackgroundTask {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { end, reports, result, say, session, shell, tool } from './timeline.ts'
+import { end, ms, reports, result, say, session, shell, tool } from './timeline.ts'
 
 const unlogged = () => session({ approvals: 'unlogged' })
 const slow = (id, command) => shell(id, command, { probablyPendingAfterMs: 40_000 })
@@ -66,6 +66,15 @@ describe("the agent's own word", () => {
       'interrupted',
       'question',
     ])
+  })
+
+  test('is no interruption while the end of the turn may still be on its way to the log', () => {
+    const s = unlogged()
+    expect(s.judgeAt(11.2, reports('idle', 11))).toMatchObject({
+      verdict: { reason: 'working' },
+      validUntil: ms(14),
+    })
+    expect(s.reasonAt(14, reports('idle', 11))).toBe('interrupted')
   })
 
   test('settles whether a reply ended the turn', () => {

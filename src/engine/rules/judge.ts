@@ -1,5 +1,5 @@
-import { lastAt, lastEventAt, type Session, type Thread, type Turn } from '../state/thread.ts'
-import { Deadlines, HOUR, MINUTE } from '../time.ts'
+import { lastAt, lastEventAt, type Session, type Turn } from '../state/thread.ts'
+import { Deadlines, HOUR, MINUTE, SECOND } from '../time.ts'
 import { judgeOpenTurn } from './judge-open-turn.ts'
 import { judgeRequests } from './judge-requests.ts'
 import { judgeLastTurn, judgeTurnEnd, type TurnEnd } from './judge-turn-end.ts'
@@ -12,6 +12,8 @@ import { callEvidence, type JudgeInput, type Verdict, verdict } from './verdict.
 const EXPIRY = 12 * HOUR
 /** Whoever started a headless run shorter than this has watched it finish. */
 const LONG_HEADLESS_RUN = MINUTE
+/** An agent reports that it is idle a moment before it logs the end of the turn. */
+const END_ROW_DELAY = 3 * SECOND
 
 export interface Judgement {
   verdict: Verdict
@@ -20,11 +22,13 @@ export interface Judgement {
 }
 
 /** Some agents log nothing when the user stops a turn, and only report that they are idle. */
-function endOf(turn: Turn, main: Thread, input: JudgeInput): TurnEnd | undefined {
+function endOf(turn: Turn, { session: { main }, input, deadlines }: JudgeContext): TurnEnd | undefined {
   const activity = input.activityOf(main)
   if (turn.end || activity?.kind !== 'idle' || activity.since <= lastAt(main)) return turn.end
   const event = main.last ?? turn.start
   if (turn.mayBeOver) return { event, outcome: 'completed' }
+  const isSettled = activity.foundSo || input.record.owner === 'gone'
+  if (!isSettled && !deadlines.reached(activity.since + END_ROW_DELAY)) return undefined
   return { event: activity.foundSo ? event : { ...event, at: activity.since }, outcome: 'interrupted' }
 }
 
@@ -61,7 +65,7 @@ function judgeGone(turn: Turn, end: TurnEnd | undefined, context: JudgeContext):
 function applyRules(turn: Turn, context: JudgeContext): Verdict {
   const { session, input, deadlines } = context
   const { owner } = input.record
-  const end = endOf(turn, session.main, input)
+  const end = endOf(turn, context)
   const [timer] = end ? timersAfter({ startedAt: turn.start.at, endedAt: end.event.at }, context) : []
   const expiresAt = Math.max(lastEventAt(session), timer?.dueAt ?? 0) + EXPIRY
   const expired = !input.hasUnseenAlarm && deadlines.reached(expiresAt) && verdict('expired', expiresAt)
