@@ -43,6 +43,7 @@ export class LogFacts {
     // A folder with no repository, or with no branch checked out, is logged as `HEAD`.
     if (row.gitBranch !== 'HEAD') this.#note('branch', asText(row.gitBranch) || undefined)
     this.#note('version', asText(row.version))
+    this.#readExit(row)
     if (row.type === 'assistant') {
       const model = asText(asRow(row.message).model)
       if (model !== SYNTHETIC_MODEL) this.#note('model', model)
@@ -74,6 +75,13 @@ export class LogFacts {
     const { cwd = '', branch } = this.known
     const usesSdk = entrypoint === 'sdk-ts' || entrypoint === 'sdk-py'
     return usesSdk && (permissionMode === 'dontAsk' || (!branch && IN_HIDDEN_FOLDER.test(cwd)))
+  }
+
+  /** The totals are written on exit and on `/clear`. The result of a command that the exit cut off comes later. */
+  #readExit({ type, toolUseResult }: Row): void {
+    const goesOn = type === 'assistant' || type === 'api-request' || (type === 'user' && !toolUseResult)
+    if (type === 'cost-state') this.#note('exited', true)
+    else if (goesOn && this.known.exited) this.#note('exited', false)
   }
 
   #readSettings(row: Row): void {

@@ -106,6 +106,8 @@ export interface SessionFacts {
   drivenByProgram?: boolean
   /** The agent reports being busy even when all its work is done. */
   staysBusy?: boolean
+  /** The log says that its process has left the session in an orderly way. False again once it is resumed. */
+  exited?: boolean
   /** The log shows tokens as they stream, so a silence is a real one. */
   streams?: boolean
   /** `logged`: the log records them. `never`: no human is asked. `unlogged` (the default): one may be pending unseen. */

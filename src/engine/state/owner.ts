@@ -24,6 +24,12 @@ export function observeOwner(
   const owner = presence?.owner ?? 'unknown'
   if (owner === 'alive') return { owner, wasSeenAlive: true }
 
+  if (session.main.facts.exited && (owner === 'gone' || !presence?.activity)) {
+    // An exit that was logged while Beckon watched proves that there was an owner, even one out of sight.
+    const wasSeenAlive = previous !== undefined && (previous.wasSeenAlive || previous.owner !== 'gone')
+    const goneAt = previous?.owner === 'gone' ? previous.goneAt : now
+    return { owner: 'gone', wasSeenAlive, goneAt, goneAfter: last, deliberateExit: true }
+  }
   if (previous?.goneAt !== undefined) {
     // The log of a session that runs in a container grows with no owner in sight.
     const hasGrown = last > Math.max(previous.goneAt, previous.goneAfter ?? 0) || previous.owner === 'unknown'
