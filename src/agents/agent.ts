@@ -56,7 +56,7 @@ export interface PresenceReport {
 }
 
 export interface PresenceOptions {
-  root: Root
+  root: AgentRoot
   settings: Settings
   /** `files`: ask no process, lock, socket or file of Beckon's own, and report every owner as unknown. */
   sources: 'files' | 'all'

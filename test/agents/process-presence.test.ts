@@ -13,8 +13,10 @@ import { scratchFolder } from '../support/scratch.ts'
 import { startOwner, writeStatus } from './claude-code/home.ts'
 import { SESSION } from './claude-code/rows.ts'
 
+const someAgent = { variables: ['SOME_HOME'], home: ({ SOME_HOME }) => SOME_HOME || '.some' }
+
 const optionsFor = (path, wake = () => {}) => ({
-  root: { path, local: true },
+  root: { agent: someAgent, path, local: true },
   settings: defaultSettings(),
   sources: 'all',
   wake,
@@ -24,8 +26,6 @@ const optionsFor = (path, wake = () => {}) => ({
 describe.skipIf(process.platform === 'win32')('an agent that stays in its folder', () => {
   const program = {
     matches: (command) => entryPoint(command).path.endsWith('/some-agent.cjs'),
-    homeVariables: ['SOME_HOME'],
-    homeOf: ({ SOME_HOME }) => SOME_HOME ?? '~/.some',
     staysInFolder: true,
   }
   const LAUNCHER = `if (process.argv[2]) { ${IDLE_SCRIPT} }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { openPresence } from '../../../src/agents/codex/presence/index.ts'
 import { defaultSettings } from '../../../src/store/settings-schema.ts'
+import { rootOf } from '../../support/monitor.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { START, THREAD } from './rows.ts'
 
@@ -40,7 +41,7 @@ export function openHome({ local = true, sources = 'all', ...settings } = {}) {
   const locks = lockTable(home)
   const wake = vi.fn()
   const options = {
-    root: { path: home, local },
+    root: rootOf('codex', home, local),
     settings: { ...defaultSettings(), ...settings },
     sources,
     wake,

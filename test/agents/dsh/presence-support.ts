@@ -3,6 +3,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { openDshPresence } from '../../../src/agents/dsh/presence/index.ts'
 import { IDLE_SCRIPT, requireProgram, startChild } from '../../os/support.ts'
+import { rootOf } from '../../support/monitor.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 /** Installs an idle script where DSH's entry point lies. */
@@ -39,7 +40,7 @@ export async function holdLock(sessionFolder) {
 
 /** A DSH home and its presence source, read once a simulated second. */
 export function watchedHome({ home = scratchFolder(), local = true, sources = 'all' } = {}) {
-  const source = openDshPresence({ root: { path: home, local }, settings: {}, sources, wake() {} })
+  const source = openDshPresence({ root: rootOf('dsh', home, local), settings: {}, sources, wake() {} })
   const logs = new Map()
   let now = Date.now()
   const folderOf = (id) => join(home, 'sessions', '--project--', id)

@@ -8,8 +8,6 @@ const NOT_A_CLIENT: ReadonlySet<string> = new Set(['app-server', 'exec', 'review
 const CLIENT: AgentProgram = {
   matches: ([program = '', ...args]) =>
     /(^|\/)codex$/.test(program) && !args.some((word) => NOT_A_CLIENT.has(word)),
-  homeVariables: ['CODEX_HOME'],
-  homeOf: ({ CODEX_HOME }) => CODEX_HOME || '~/.codex',
   staysInFolder: true,
 }
 

@@ -8,8 +8,6 @@ const DEFAULT_PORT = '3080'
 
 export const dshProgram: AgentProgram = {
   matches: (command) => parseCommand(command) !== undefined,
-  homeVariables: ['DSH_HOME'],
-  homeOf: ({ DSH_HOME }) => (DSH_HOME?.trim() ? DSH_HOME : '~/.dsh'),
 }
 
 /** The app or page that shows this DSH process. There is none for a profile that runs in a terminal. */

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs'
-import { isAbsolute, join, resolve } from 'node:path'
+import { isAbsolute, resolve } from 'node:path'
 import { type ProcessInfo, type ProcessTable, probePid } from '../../../os/processes.ts'
+import type { Agent, AgentRoot } from '../../agent.ts'
 
 const RUNTIME = /(^|\/)(node(js|-?\d+)?|bun|electron)(\.exe)?$/i
 const OPTIONS_WITH_A_VALUE = new Set(['-r', '--require', '--import', '--loader', '--env-file'])
@@ -9,10 +10,6 @@ const OPTIONS_WITH_A_VALUE = new Set(['-r', '--require', '--import', '--loader',
 export interface AgentProgram {
   /** Whether this command line runs the agent, as opposed to only mentioning it. */
   matches(command: readonly string[]): boolean
-  /** The environment variables that can move its home. */
-  homeVariables: readonly string[]
-  /** The home of a process with these variables. It may be relative, or start with `~`. */
-  homeOf(variables: Partial<Record<string, string>>): string
   /** A process runs only the sessions of the folder that it was started in. */
   staysInFolder?: boolean
 }
@@ -32,19 +29,19 @@ export function entryPoint(command: readonly string[], runtime = RUNTIME) {
   return { path: words[script] ?? '', args: words.slice(script + 1), isScript: true }
 }
 
-/** The user's processes of this program that may write to this home. Undefined if processes cannot be listed. */
+/** The user's processes of this program that may write to this root. Undefined if processes cannot be listed. */
 export async function findAgentProcesses(
   table: ProcessTable,
   program: AgentProgram,
-  home: string,
+  root: AgentRoot,
 ): Promise<AgentProcess[] | undefined> {
   const running = await table.list()
   if (!running) return undefined
   const found: AgentProcess[] = []
   for (const info of running) {
     if (!program.matches(info.command) || probePid(info.pid) === 'foreign') continue
-    const itsHome = await homeOf(table, program, info.pid)
-    if (itsHome !== undefined && realFolder(itsHome) !== realFolder(home)) continue
+    const itsHome = await homeOf(table, root.agent, info.pid)
+    if (itsHome !== undefined && realFolder(itsHome) !== realFolder(root.path)) continue
     found.push({ ...info, folder: program.staysInFolder ? await table.cwd(info.pid) : undefined })
   }
   // A launcher and the worker that it starts are one agent. A server that has detached itself is another.
@@ -52,13 +49,14 @@ export async function findAgentProcesses(
 }
 
 /** Undefined where the process's environment cannot be read. */
-async function homeOf(table: ProcessTable, program: AgentProgram, pid: number): Promise<string | undefined> {
-  const variables = await table.variables(pid, ['HOME', ...program.homeVariables])
-  const home = variables && program.homeOf(variables)
-  if (home === undefined || isAbsolute(home)) return home
-  if (/^~(\/|\\|$)/.test(home)) return variables?.HOME && join(variables.HOME, home.slice(1))
-  const cwd = await table.cwd(pid)
-  return cwd && resolve(cwd, home)
+async function homeOf(table: ProcessTable, agent: Agent, pid: number): Promise<string | undefined> {
+  const { HOME, ...variables } = (await table.variables(pid, ['HOME', ...agent.variables])) ?? {}
+  if (HOME === undefined) return undefined
+  for (const [name, value] of Object.entries(variables)) {
+    const path = value.replace(/^~(?=\/|$)/, () => HOME)
+    variables[name] = path === '' || isAbsolute(path) ? path : resolve((await table.cwd(pid)) ?? HOME, path)
+  }
+  return resolve(HOME, agent.home(variables))
 }
 
 /** The path with its links resolved, or as it is if it does not exist. */

@@ -45,7 +45,7 @@ export function openProcesses(
   return {
     ...createProcessWatch(table, wake),
     table,
-    find: (program) => findAgentProcesses(table, program, root.path),
+    find: (program) => findAgentProcesses(table, program, root),
     problems: () => (isTroubled() ? [{ code: 'process-list', path: root.path }] : []),
   }
 }
