@@ -32,6 +32,7 @@ const evidence = z.object({
   failure: maybe(z.object({ kind: failureKind, message: text })),
   count: maybe(amount),
   cycle: maybe(amount),
+  restartedBy: maybe(z.enum(['continuation', 'compaction'])),
   limitMs: maybe(amount),
   reply: maybe(text),
   noReply: maybe(z.boolean()),

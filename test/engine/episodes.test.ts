@@ -5,9 +5,9 @@ import { verdict } from '../../src/engine/rules/verdict.ts'
 /** Each step is `[second, reason, mark]`. Returns what is shown after each, with `!` for a notification. */
 function play(steps, isHistory = () => false) {
   const episodes = new Episodes('dsh:a')
-  return steps.map(([second, reason, mark, formerMark]) => {
+  return steps.map(([second, reason, mark, formerMark, trouble]) => {
     const { notify } = episodes.update(
-      verdict(reason, 0, { mark, formerMark }),
+      { ...verdict(reason, 0, { mark, formerMark }), trouble },
       second * 1000,
       isHistory(second),
     )
@@ -65,6 +65,11 @@ test('an episode that was put aside by an approval does not notify when it is ba
       [2, 'failing', 'a'],
     ]),
   ).toEqual(['failing!', 'approval!', 'failing'])
+})
+
+test('a trouble that was there before Beckon watched is told when it comes back, once', () => {
+  const steps = ['a', 'b', 'c'].map((mark, second) => [second, 'turn-failed', mark, undefined, 'model@0'])
+  expect(play(steps, (second) => second === 0)).toEqual(['turn-failed', 'turn-failed!', 'turn-failed'])
 })
 
 test('each approval is an episode, also with no pause between them', () => {

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { end, heartbeat, ms, prompt, result, retry, say, session, shell } from './timeline.ts'
 
-const HOUR = 3600
 const repeat = (count, act) => Array.from({ length: count }, (_, i) => act(i + 1))
 
 describe('15 silent, 16 working', () => {
@@ -64,9 +63,9 @@ describe('15 silent, 16 working', () => {
     expect([s.reasonAt(599, input), s.reasonAt(600, input)]).toEqual(['working', 'unknown'])
   })
 
-  test('a call whose result may have been lost is never overdue', () => {
+  test('a call whose result may have been lost is never overdue, nor green for ever', () => {
     const s = session().at(1, shell('a', 'make'), { kind: 'lost' })
-    expect(s.reasonAt(HOUR)).toBe('tool')
+    expect([s.reasonAt(1800), s.reasonAt(1801)]).toEqual(['tool', 'unknown'])
     expect(s.at(5, say()).reasonAt(6)).toBe('working')
   })
 })

@@ -39,16 +39,17 @@ describe('11 failing', () => {
   test('takes 4 calls with the same error, whatever its colours and spacing', () => {
     const s = session()
     repeat(3, (i) => s.fail(i, `make ${i}`, 'no  such\nfile'))
-    expect(s.reasonAt(3)).toBe('working')
+    expect(s.reasonAt(99)).toBe('working')
     s.fail(4, 'make 4', '\u001b[31mno such file\u001b[0m')
-    expect(s.verdictAt(4)).toMatchObject({ reason: 'failing', cause: 'task', evidence: { count: 4 } })
+    expect(s.reasonAt(33.9)).toBe('working')
+    expect(s.verdictAt(34)).toMatchObject({ reason: 'failing', cause: 'task', evidence: { count: 4 } })
   })
 
   test('different commands that fail without a word have no error in common', () => {
     const failing = (commandOf) => {
       const s = session()
       repeat(4, (i) => s.fail(i, commandOf(i), '(no output)\n[exit code: 1]'))
-      return s.reasonAt(4)
+      return s.reasonAt(34)
     }
     expect([failing((i) => `grep name${i} src`), failing(() => 'make check')]).toEqual(['working', 'failing'])
   })
@@ -56,8 +57,8 @@ describe('11 failing', () => {
   test('or 5 with any', () => {
     const s = session()
     repeat(4, (i) => s.fail(i, 'make', `error on line ${i}`))
-    expect(s.reasonAt(4)).toBe('working')
-    expect(s.fail(5, 'make', 'error on line 5').reasonAt(5)).toBe('failing')
+    expect(s.reasonAt(99)).toBe('working')
+    expect(s.fail(5, 'make', 'error on line 5').reasonAt(35)).toBe('failing')
   })
 
   test('text and to-do updates do not break the run; a success, a denial or a prompt does', () => {
@@ -65,7 +66,7 @@ describe('11 failing', () => {
       const s = session()
       repeat(3, (i) => s.fail(i, `make ${i}`))
       interrupt(s)
-      return s.fail(5, 'make 5').reasonAt(5)
+      return s.fail(5, 'make 5').reasonAt(35)
     }
     expect(afterInterruption((s) => s.at(4, say(), tool('t', 'todo'), result('t')))).toBe('failing')
     expect(afterInterruption((s) => s.run(4, 'ls'))).toBe('working')
@@ -84,7 +85,52 @@ describe('11 failing', () => {
         result(`s${i}`),
       ),
     )
-    expect(s.reasonAt(4)).toBe('failing')
+    expect(s.reasonAt(34)).toBe('failing')
+  })
+
+  test('a batch is one attempt, also where its results land between its calls', () => {
+    const together = session().at(
+      1,
+      ...repeat(9, (i) => shell(`c${i}`, `cat ${i}`)),
+      ...repeat(9, (i) => result(`c${i}`, 'gone', 'failed')),
+    )
+    const oneByOne = session()
+    repeat(9, (i) =>
+      oneByOne.at(i, shell(`c${i}`, `cat ${i}`, { replyId: 'r' }), result(`c${i}`, 'gone', 'failed')),
+    )
+    expect([together.reasonAt(99), oneByOne.reasonAt(99)]).toEqual(['working', 'working'])
+  })
+
+  test('a call that begins within the 30 s is waited for, since it may succeed', () => {
+    const afterProbes = () => {
+      const s = session()
+      repeat(5, (i) => s.fail(i, `which tool${i}`))
+      return s.at(10, shell('a', 'npm install'))
+    }
+    expect(afterProbes().reasonAt(99)).toBe('tool')
+    expect(afterProbes().at(100, result('a')).reasonAt(100)).toBe('working')
+    expect(
+      afterProbes()
+        .at(100, result('a', 'boom', 'failed'))
+        .reasonAt(100),
+    ).toBe('failing')
+  })
+
+  test('calls that the safety check cannot rule on count after 2 min, with reads between them or not', () => {
+    const s = session()
+    const refuse = (at) =>
+      s.at(at, shell(`c${at}`, `deploy ${at}`), {
+        ...result(`c${at}`, 'No ruling', 'denied'),
+        unchecked: true,
+      })
+    for (const at of [1, 20, 60, 120]) refuse(at).at(at + 0.5, tool(`r${at}`, 'read'), result(`r${at}`))
+    expect(s.reasonAt(121)).toBe('working')
+    expect(refuse(121).verdictAt(121)).toMatchObject({
+      reason: 'failing',
+      cause: 'capacity',
+      evidence: { count: 5 },
+    })
+    expect(s.run(130, 'deploy').reasonAt(130)).toBe('working')
   })
 })
 
@@ -176,22 +222,29 @@ describe('13 tool-overdue, 14 tool', () => {
     expect([s.reasonAt(2179), s.reasonAt(2180)]).toEqual(['tool', 'tool-overdue'])
   })
 
-  test('a poll is never overdue, nor a call that may be awaiting an unseen approval', () => {
-    expect(
-      session()
-        .at(1, shell('a', 'sleep 9000'))
-        .reasonAt(2 * HOUR),
-    ).toBe('tool')
-    expect(
-      session({ approvals: 'unlogged' })
-        .at(1, shell('a', 'make'))
-        .reasonAt(2 * HOUR),
-    ).toBe('tool')
-    expect(
-      session({ approvals: 'never' })
-        .at(1, shell('a', 'make'))
-        .reasonAt(2 * HOUR),
-    ).toBe('tool-overdue')
+  test.each([
+    ['a command that sleeps', shell('a', 'sleep 9'), HOUR],
+    ['a web search', tool('a', 'web'), 300],
+    ['an MCP call', tool('a', 'other'), 300],
+    ['a call with a timeout', tool('a', 'other', { timeoutMs: 900_000 }), 1500],
+    ['a long sleep', tool('a', 'poll', { timeoutMs: 3 * HOUR * 1000 }), 3 * HOUR + 600],
+  ])('%s has its limit, also where an approval could be hidden', (_, call, limit) => {
+    const s = session({ approvals: 'unlogged' }).at(0, call)
+    expect([s.reasonAt(limit - 1), s.reasonAt(limit)]).toEqual(['tool', 'tool-overdue'])
+  })
+
+  test('quick earlier runs do not cut a declared timeout short', () => {
+    const s = afterRuns(3, 1).at(1000, shell('a', 'make', { timeoutMs: 600_000 }))
+    expect([s.reasonAt(1659), s.reasonAt(1660)]).toEqual(['tool', 'tool-overdue'])
+  })
+
+  test('a call that is seen to run awaits no approval, and is timed from then', () => {
+    const s = session({ approvals: 'unlogged' }).at(
+      0,
+      shell('a', 'make', { probablyPendingAfterMs: 150_000 }),
+    )
+    s.at(100, { kind: 'call-running', callId: 'a' }).at(200, { kind: 'call-running', callId: 'a' })
+    expect([s.reasonAt(1899), s.reasonAt(1900)]).toEqual(['tool', 'tool-overdue'])
   })
 
   test('with the result, the call is no longer open', () => {

@@ -48,7 +48,12 @@ export function claudeSession(settings = undefined) {
   function logged(command, output = 'ok', isError = false) {
     const id = `call-${++calls}`
     log.write(bash(calls, id, command), result(calls, id, output, { isError }))
-    return payload('PostToolUse', { tool_name: 'Bash', tool_input: { command }, tool_use_id: id })
+    return payload('PostToolUse', {
+      tool_name: 'Bash',
+      tool_input: { command },
+      tool_use_id: id,
+      tool_response: { stdout: output },
+    })
   }
   async function run(command, { output = 'ok', error = undefined, ...more } = {}) {
     const fields = {

@@ -1,4 +1,5 @@
 import { judge } from '../rules/judge.ts'
+import { FAILING_PATIENCE } from '../rules/judge-trouble.ts'
 import { UNKNOWN_OWNER } from '../state/owner.ts'
 import type { Session } from '../state/thread.ts'
 import { presentEvidence } from '../view/evidence.ts'
@@ -22,7 +23,8 @@ const severity = ({ level }: Finding): number => (level === 'critical' ? 1 : 0)
 /** The verdict that `status` gives, if it is trouble. Silence is none: the agent is asking. */
 function alarmOf(session: Session, now: number): Health['alarm'] {
   const { state, reason, evidence } = judge(session, {
-    now,
+    // The agent is told of failing calls at once, where the user is told only if they go on.
+    now: now + FAILING_PATIENCE,
     sleeps: [],
     record: UNKNOWN_OWNER,
     hasUnseenAlarm: true,

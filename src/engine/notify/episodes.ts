@@ -10,7 +10,7 @@ const ENDS_TURN: ReadonlySet<Reason> = new Set(['turn-failed', 'died'])
 
 export interface Episode {
   id: string
-  /** It began while Beckon watched, and has not been through here before. */
+  /** It began while Beckon watched. */
   fresh: boolean
 }
 
@@ -25,14 +25,16 @@ const headline = ({ reason }: Verdict): Reason => (reason === 'tool' ? 'working'
 
 const isAmber = ({ state }: Verdict): boolean => state === 'stuck' || state === 'erroring'
 
+const markOf = ({ state, mark }: Verdict): string => `${state}/${mark}`
+
 /** Follows one session's verdicts over time: hysteresis, and which of them begin an episode. */
 export class Episodes {
   verdict?: Verdict
   episode?: Episode
   /** When a verdict held by hysteresis will be let go. */
   releaseAt = Infinity
-  /** By mark, the episodes so far, so that none is announced again. */
-  readonly #known = new RecentMap<string, string>(MARKS_KEPT)
+  /** The episodes so far, by their marks and troubles, so that none is announced again. */
+  readonly #known = new RecentMap<string, Episode>(MARKS_KEPT)
 
   constructor(private readonly sessionKey: string) {}
 
@@ -45,32 +47,32 @@ export class Episodes {
     }
     this.releaseAt = Infinity
     const before = this.episode
-    this.episode = isAlarm(next.state) ? this.#episodeOf(next, isHistory) : undefined
+    const known = isAlarm(next.state) ? this.#knownEpisode(next) : undefined
+    this.episode = isAlarm(next.state) ? this.#remember(next, known, isHistory) : undefined
     this.verdict = next
-    const isNewEpisode = this.episode !== before
     return {
-      changed: isNewEpisode || !previous || headline(previous) !== headline(next),
-      notify: isNewEpisode && this.episode?.fresh === true,
+      changed: this.episode !== before || !previous || headline(previous) !== headline(next),
+      notify: !known && this.episode?.fresh === true,
     }
   }
 
-  #episodeOf(next: Verdict, isHistory: boolean): Episode {
-    const mark = `${next.state}/${next.mark}`
-    const knownId = this.#known.get(mark)
-    const continued = this.#continues(next, knownId) ? this.episode : undefined
-    const episode = continued ?? {
-      id: knownId ?? `${this.sessionKey}/${mark}`,
-      fresh: !knownId && !isHistory,
-    }
-    if (knownId !== episode.id) this.#known.set(mark, episode.id)
+  #knownEpisode(next: Verdict): Episode | undefined {
+    if (this.#continues(next)) return this.episode
+    return this.#known.get(markOf(next)) ?? this.#known.get(next.trouble ?? '')
+  }
+
+  #remember(next: Verdict, known: Episode | undefined, isHistory: boolean): Episode {
+    const episode = known ?? { id: `${this.sessionKey}/${markOf(next)}`, fresh: !isHistory }
+    // A trouble from before Beckon watched was never told, so its next form will be.
+    for (const name of [markOf(next), episode.fresh && next.trouble])
+      if (name && this.#known.get(name) !== episode) this.#known.set(name, episode)
     return episode
   }
 
-  #continues(next: Verdict, knownId: string | undefined): boolean {
+  #continues(next: Verdict): boolean {
     const previous = this.verdict
     if (previous?.state !== next.state) return false
-    const isSamePrompt = previous.mark === next.formerMark || next.mark === previous.formerMark
-    if (knownId === this.episode?.id || isSamePrompt) return true
+    if (previous.mark === next.formerMark || next.mark === previous.formerMark) return true
     // Within a turn, one trouble that turns into another of its colour is nothing new to the user.
     return isAmber(next) && !ENDS_TURN.has(previous.reason) && !ENDS_TURN.has(next.reason)
   }

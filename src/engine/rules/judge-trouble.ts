@@ -1,20 +1,24 @@
 /** The rules for an agent that is at work but getting nowhere. Each looks at one thread. */
 
 import type { Failure, FailureKind } from '../events/events.ts'
-import { overdueAfter } from '../state/durations.ts'
+import type { Rounds } from '../state/rounds.ts'
 import { goesOn, type Repetition, repetitions } from '../state/runs.ts'
 import { stuckAfter } from '../state/silence.ts'
-import type { OpenCall, Thread } from '../state/thread.ts'
-import { awakeBetween, type Deadlines, MINUTE } from '../time.ts'
-import type { Cause } from '../view/snapshot.ts'
+import type { Thread } from '../state/thread.ts'
+import { awakeBetween, type Deadlines, MINUTE, SECOND } from '../time.ts'
+import type { Cause, Evidence } from '../view/snapshot.ts'
 import { callEvidence, type Verdict, verdict } from './verdict.ts'
 
 const RETRIES = 3
 const RETRY_SPAN = 2 * MINUTE
-const SAME_ERRORS = 4
-const ANY_ERRORS = 5
+/** Quick probes fail one after another too, but one of them soon succeeds. */
+export const FAILING_PATIENCE = 30 * SECOND
+const UNCHECKED_CALLS = 3
+const UNCHECKED_SPAN = 2 * MINUTE
 const SAME_CALLS = 5
 const CYCLE_ROUNDS = 3
+const SAME_REPLIES = 5
+const SAME_COMPACTIONS = 3
 const POLL_PATIENCE = 30 * MINUTE
 
 const CAUSE_OF_FAILURE: Record<FailureKind, Cause> = {
@@ -45,18 +49,57 @@ export function judgeRetrying({ retries }: Thread, deadlines: Deadlines): Verdic
   })
 }
 
-export function judgeFailing({ runs: { failures, recent } }: Thread): Verdict | undefined {
+export function judgeFailing(
+  { runs: { failures, recent }, openCalls }: Thread,
+  deadlines: Deadlines,
+): Verdict | undefined {
   const latest = recent.at(-1)
-  if (!failures || !latest || (failures.attempts < ANY_ERRORS && failures.sameErrors < SAME_ERRORS))
-    return undefined
+  if (failures?.tooManyAt === undefined || !latest) return undefined
+  const dueAt = deadlines.afterAwake(failures.tooManyAt, FAILING_PATIENCE)
+  const maySucceedInTime = [...openCalls.values()].some(({ started }) => started.at < dueAt)
+  if (maySucceedInTime || !deadlines.reached(dueAt)) return undefined
   const { calls: count, first } = failures
   const { call, result } = latest
   return verdict('failing', first.at, {
-    enteredAt: result.at,
+    enteredAt: Math.max(dueAt, result.at),
     evidence: { count, call: callEvidence(call), error: result.text, first, last: result },
     cause: 'task',
     mark: `failures@${first.at}`,
   })
+}
+
+/** The agent's own safety check is down, so it refuses every call that it would have to rule on. */
+export function judgeUnchecked({ runs: { unchecked } }: Thread, { sleeps }: Deadlines): Verdict | undefined {
+  if (!unchecked || unchecked.calls < UNCHECKED_CALLS) return undefined
+  const { calls: count, first, latest } = unchecked
+  const { call, result } = latest
+  if (awakeBetween(sleeps, first.at, result.at) < UNCHECKED_SPAN) return undefined
+  return verdict('failing', first.at, {
+    enteredAt: result.at,
+    evidence: { count, call: callEvidence(call), error: result.text, first, last: result },
+    cause: 'capacity',
+    mark: `unchecked@${first.at}`,
+  })
+}
+
+function judgeRounds(
+  rounds: Rounds | undefined,
+  limit: number,
+  restartedBy: Evidence['restartedBy'],
+): Verdict | undefined {
+  if (!rounds || rounds.count < limit || rounds.hasNews) return undefined
+  const { count, first, last } = rounds
+  const evidence = { count, restartedBy, first, last }
+  return verdict('loop', first.at, { enteredAt: last.at, evidence, cause: 'task', mark: `loop@${first.at}` })
+}
+
+/** The model is sent back to work, or loses its context, and each time does nothing that it had not done. */
+export function judgeSpinning({ continuations, compactions, turn, openCalls }: Thread): Verdict | undefined {
+  const ofTurn = (rounds: Rounds | undefined) => (rounds?.turn === turn ? rounds : undefined)
+  const spinning =
+    judgeRounds(ofTurn(continuations), SAME_REPLIES, 'continuation') ??
+    judgeRounds(ofTurn(compactions), SAME_COMPACTIONS, 'compaction')
+  return spinning && [...openCalls.values()].every(({ isRepeat }) => isRepeat) ? spinning : undefined
 }
 
 /** `servedAt`: when a sub-agent last worked for it. Polling for one is healthy however long that takes. */
@@ -79,34 +122,6 @@ export function judgeLoop(thread: Thread, servedAt: number, { sleeps }: Deadline
   })
 }
 
-function canBeOverdue({ call, mayBeOver, hasNested }: OpenCall, { openCalls }: Thread): boolean {
-  if (mayBeOver || call.role === 'poll' || call.role === 'delegate') return false
-  return !hasNested || ![...openCalls.values()].some((open) => open.call.parentId === call.id)
-}
-
-/** `notBefore`: until then these calls may have been queued or awaiting approval. */
-export function judgeOverdue(
-  thread: Thread,
-  running: Iterable<OpenCall>,
-  notBefore: number,
-  deadlines: Deadlines,
-): Verdict | undefined {
-  for (const open of running) {
-    if (!canBeOverdue(open, thread)) continue
-    const since = Math.max(open.runningSince, notBefore)
-    const limitMs = overdueAfter(thread.durations, open.durationKey)
-    const enteredAt = deadlines.afterAwake(since, limitMs)
-    if (!deadlines.reached(enteredAt)) continue
-    return verdict('tool-overdue', since, {
-      enteredAt,
-      evidence: { limitMs, call: callEvidence(open.call), first: open.started, last: open.started },
-      cause: 'tool',
-      mark: `${open.call.id}@${open.started.at}`,
-    })
-  }
-  return undefined
-}
-
 /** `heartbeatAt`: the latest event of a sub-agent, which restarts the clock too. */
 export function judgeSilent(thread: Thread, heartbeatAt: number, deadlines: Deadlines): Verdict | undefined {
   const { start, elapsed, countedTo } = thread.silence
@@ -119,4 +134,13 @@ export function judgeSilent(thread: Thread, heartbeatAt: number, deadlines: Dead
   const since = Math.max(start.at, heartbeatAt)
   const evidence = { limitMs, failure: thread.retries?.failure, first: start, last: thread.last }
   return verdict('silent', since, { enteredAt, evidence, cause: 'model', mark: `silence@${since}` })
+}
+
+/** Adds the name that a trouble keeps, whatever form it takes, until the thread makes progress. */
+export function nameTrouble(found: Verdict, { progress }: Thread): Verdict {
+  if (found.trouble || !found.cause || found.cause === 'process') return found
+  // An agent that fails at its task works all the while, so only a success ends that trouble.
+  const isOfWork = found.reason === 'loop' || found.reason === 'failing'
+  const kind = found.cause === 'tool' ? 'tool' : 'model'
+  return { ...found, trouble: isOfWork ? `work@${progress.succeededAt}` : `${kind}@${progress.workedAt}` }
 }

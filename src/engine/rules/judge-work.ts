@@ -1,8 +1,18 @@
-import { headOfQueue, lastAt, type OpenCall, type Session, type Thread, type Turn } from '../state/thread.ts'
+import { lastAt, type OpenCall, type Session, type Thread, type Turn } from '../state/thread.ts'
 import type { Deadlines } from '../time.ts'
-import { judgeFailing, judgeLoop, judgeOverdue, judgeRetrying, judgeSilent } from './judge-trouble.ts'
-import { activityFor, mayHideApproval } from './requests.ts'
-import { type Subagents, worksFor } from './subagents.ts'
+import { judgeOverdue } from './judge-overdue.ts'
+import {
+  judgeFailing,
+  judgeLoop,
+  judgeRetrying,
+  judgeSilent,
+  judgeSpinning,
+  judgeUnchecked,
+  nameTrouble,
+} from './judge-trouble.ts'
+import { activityFor } from './requests.ts'
+import { isServed, lastHeardFrom } from './served.ts'
+import type { Subagents } from './subagents.ts'
 import { callEvidence, type JudgeInput, type Verdict, verdict } from './verdict.ts'
 
 /** One judging of one session. */
@@ -17,29 +27,6 @@ export interface JudgeContext {
 function latestToolCall({ openCalls }: Thread): OpenCall | undefined {
   let latest: OpenCall | undefined
   for (const open of openCalls.values()) if (open.call.role !== 'delegate') latest = open
-  return latest
-}
-
-function judgeOpenCalls(thread: Thread, { session, input, deadlines }: JudgeContext): Verdict | undefined {
-  if (thread.openCalls.size === 0 || mayHideApproval(thread, session.main, input)) return undefined
-  if (thread.facts.approvals === 'logged')
-    return judgeOverdue(thread, thread.openCalls.values(), 0, deadlines)
-  // Such a log lists a reply's calls at once, and not when each began to run. Only the first surely has,
-  // and that was after the last result and the last approval.
-  const first = headOfQueue(thread)
-  const busySince = activityFor(thread, session.main, input)?.since ?? 0
-  return first && judgeOverdue(thread, [first], Math.max(thread.lastResultAt, busySince), deadlines)
-}
-
-function isServed(thread: Thread, { session, subagents }: JudgeContext): boolean {
-  const { working, unseenLabel } = subagents
-  return unseenLabel !== undefined || working.some((other) => worksFor(other.thread, thread, session))
-}
-
-function lastHeardFrom(thread: Thread, session: Session): number {
-  let latest = 0
-  for (const other of session.subagents)
-    if (worksFor(other, thread, session)) latest = Math.max(latest, lastAt(other))
   return latest
 }
 
@@ -69,10 +56,13 @@ export function judgeSubagents(context: JudgeContext): Verdict | undefined {
     const silent = judgeModelSilence(thread, context)
     const trouble =
       judgeRetrying(thread, context.deadlines) ??
+      judgeUnchecked(thread, context.deadlines) ??
       judgeRepetition(thread, context) ??
-      judgeOpenCalls(thread, context) ??
+      judgeSpinning(thread) ??
+      judgeOverdue(thread, context) ??
       (silent && isSilenceCertain(thread, context) ? silent : undefined)
-    if (trouble) return { ...trouble, evidence: { ...trouble.evidence, subagent: label } }
+    if (trouble && trouble.state !== 'idle')
+      return { ...nameTrouble(trouble, thread), evidence: { ...trouble.evidence, subagent: label } }
   }
   return undefined
 }
@@ -82,11 +72,13 @@ export function judgeWork(turn: Turn, context: JudgeContext): Verdict {
   const { session, input, deadlines } = context
   const { main } = session
   const trouble = input.isIllegible(main)
-    ? undefined
+    ? judgeOverdue(main, context)
     : (judgeRetrying(main, deadlines) ??
-      judgeFailing(main) ??
+      judgeFailing(main, deadlines) ??
+      judgeUnchecked(main, deadlines) ??
       judgeRepetition(main, context) ??
-      judgeOpenCalls(main, context) ??
+      judgeSpinning(main) ??
+      judgeOverdue(main, context) ??
       judgeSubagents(context))
   if (trouble) return trouble
 

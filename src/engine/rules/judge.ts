@@ -2,6 +2,7 @@ import { lastAt, lastEventAt, type Session, type Turn } from '../state/thread.ts
 import { Deadlines, HOUR, MINUTE, SECOND } from '../time.ts'
 import { judgeOpenTurn } from './judge-open-turn.ts'
 import { judgeRequests } from './judge-requests.ts'
+import { nameTrouble } from './judge-trouble.ts'
 import { judgeLastTurn, judgeTurnEnd, type TurnEnd } from './judge-turn-end.ts'
 import { timersAfter } from './judge-unfinished.ts'
 import { type JudgeContext, judgeWork } from './judge-work.ts'
@@ -89,5 +90,5 @@ export function judge(session: Session, input: JudgeInput): Judgement {
   const context = contextOf(session, input, input.now)
   const { turn } = session.main
   const found = turn ? applyRules(turn, context) : verdict('unknown', lastEventAt(session))
-  return { verdict: found, validUntil: context.deadlines.next }
+  return { verdict: nameTrouble(found, session.main), validUntil: context.deadlines.next }
 }

@@ -96,7 +96,7 @@ function reportedRequest(activity: Activity, asker: Asker, covered: readonly Wor
 
 function inferredRequest({ thread, label }: Asker, deadlines: Deadlines): Request | undefined {
   const open = headOfQueue(thread)
-  if (open?.call.probablyPendingAfterMs === undefined || open.mayBeOver) return undefined
+  if (open?.call.probablyPendingAfterMs === undefined || open.mayBeOver || open.isRunning) return undefined
   const askedAt = Math.max(open.started.at, thread.lastResultAt)
   const knownAt = deadlines.afterAwake(askedAt, open.call.probablyPendingAfterMs)
   if (!deadlines.reached(knownAt)) return undefined

@@ -19,6 +19,8 @@ export interface Verdict {
   mark?: string
   /** The mark that the same request has while its call is not known. */
   formerMark?: string
+  /** Alike for amber verdicts with no prompt or progress between them, which notify once. */
+  trouble?: string
 }
 
 type Details = Partial<Pick<Verdict, 'enteredAt' | 'evidence' | 'cause' | 'mark' | 'formerMark'>>

@@ -6,7 +6,6 @@ import { fingerprint } from './sameness.ts'
 
 const RUNS_FOR_BASELINE = 3
 const FLOOR = 3 * MINUTE
-const WITHOUT_BASELINE = 30 * MINUTE
 const RUNS_KEPT = 100
 const KINDS_KEPT = 500
 
@@ -24,8 +23,9 @@ export function addDuration(durations: Durations, key: number, duration: number)
   durations.set(key, runs)
 }
 
-export function overdueAfter(durations: Durations, key: number): number {
+/** The longest that a call should take, going by its earlier runs. Undefined while there are too few. */
+export function usualLimit(durations: Durations, key: number): number | undefined {
   const runs = durations.get(key)
-  if (!runs || runs.length < RUNS_FOR_BASELINE) return WITHOUT_BASELINE
+  if (!runs || runs.length < RUNS_FOR_BASELINE) return undefined
   return Math.max(...runs) * 2 <= FLOOR ? FLOOR : Math.max(2 * p99(runs), FLOOR)
 }

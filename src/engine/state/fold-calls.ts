@@ -2,6 +2,8 @@
 import type { EventOf, EventRef } from '../events/events.ts'
 import { awakeBetween, type Sleep } from '../time.ts'
 import { addDuration, durationKey } from './durations.ts'
+import { noteProgress } from './progress.ts'
+import { noteFinishedCall } from './rounds.ts'
 import { addToRuns, textKeyOf } from './runs.ts'
 import { callKey } from './sameness.ts'
 import { noteInput, noteOutput } from './silence.ts'
@@ -32,6 +34,11 @@ export function foldCall(thread: Thread, turn: Turn, { call }: EventOf<'call'>, 
   if (!isRepeat || call.role === 'poll') noteOutput(thread.silence, started, thread.facts.streams === true)
   if (!isRepeat) turn.results.set(key, undefined)
   return open
+}
+
+export function foldCallRunning(thread: Thread, { callId }: EventOf<'call-running'>, ref: EventRef): void {
+  const open = openCall(thread, callId)
+  if (open && !open.isRunning) Object.assign(open, { isRunning: true, runningSince: ref.at })
 }
 
 export function foldApprovalAsked(thread: Thread, asked: EventOf<'approval-asked'>): OpenCall | undefined {
@@ -71,10 +78,13 @@ export function foldResult(
   closeCall(thread, open, result.at)
   const finished = Object.assign(open, { result })
   const { role } = open.call
-  if (isNewResult(thread, thread.turn, finished) || role === 'poll') noteInput(thread.silence, ref)
+  const isNew = isNewResult(thread, thread.turn, finished)
+  if (isNew || role === 'poll') noteInput(thread.silence, ref)
   if (open.hasNested || role === 'todo') return finished
 
   addToRuns(thread.runs, finished)
+  noteFinishedCall(thread, finished)
+  noteProgress(thread.progress, finished, isNew)
   // A command that failed at once says little about how long it takes when it works.
   if (result.outcome === 'ok') {
     addDuration(thread.durations, open.durationKey, awakeBetween(sleeps, open.runningSince, result.at))

@@ -1,6 +1,8 @@
 /** The one place that decides where a turn begins and ends. */
 import { RecentMap } from '../../util/recent-map.ts'
 import type { EventOf, EventRef } from '../events/events.ts'
+import { createProgress } from './progress.ts'
+import { noteContinuation } from './rounds.ts'
 import { createRuns } from './runs.ts'
 import { noteInput } from './silence.ts'
 import { createBatch, type Thread, type Turn } from './thread.ts'
@@ -48,8 +50,14 @@ export function foldPrompt(thread: Thread, { text }: EventOf<'prompt'>, ref: Eve
   openTurn(thread, ref).results.clear()
   thread.firstPrompt ||= text.slice(0, TEXT_KEPT).trim()
   thread.promptedAt = ref.at
-  thread.retries = undefined
+  thread.progress = createProgress(ref.at)
+  thread.retries = thread.continuations = thread.compactions = undefined
   thread.runs = createRuns()
+  noteInput(thread.silence, ref)
+}
+
+export function foldContinuation(thread: Thread, ref: EventRef): void {
+  noteContinuation(thread, openTurn(thread, ref), ref)
   noteInput(thread.silence, ref)
 }
 
@@ -61,6 +69,7 @@ export function foldTurnEnd(
   if (!thread.turn || thread.turn.end) return
   thread.turn.end = { event: ref, outcome, failure, unattended }
   thread.turn.results.clear()
+  if (outcome === 'completed' && thread.turn.reply) thread.progress.workedAt = ref.at
   for (const delegation of thread.delegations.values()) {
     if (thread.openCalls.has(delegation.callId ?? '')) delegation.endedAt ??= ref.at
   }

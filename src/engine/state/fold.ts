@@ -1,16 +1,25 @@
 import { type AgentEvent, type EventRef, isActivity, refOf, type SessionFacts } from '../events/events.ts'
 import { MINUTE, type Sleep } from '../time.ts'
 import { countEvent, createHistogram } from './band.ts'
-import { foldApprovalAsked, foldApprovalDecided, foldCall, foldResult, openCall } from './fold-calls.ts'
+import {
+  foldApprovalAsked,
+  foldApprovalDecided,
+  foldCall,
+  foldCallRunning,
+  foldResult,
+  openCall,
+} from './fold-calls.ts'
 import {
   closeEverything,
   endUnloggedTurn,
+  foldContinuation,
   foldPrompt,
   foldTurnEnd,
   foldTurnStart,
   openTurn,
   TEXT_KEPT,
 } from './fold-turns.ts'
+import { noteCompaction, noteReply } from './rounds.ts'
 import { createRuns } from './runs.ts'
 import { noteHeartbeat, noteInput, noteOutput, passTime } from './silence.ts'
 import { isMidTurn, type Thread, type TrackedCall } from './thread.ts'
@@ -89,6 +98,7 @@ function foldCircumstance(thread: Thread, event: AgentEvent): void {
     case 'lost':
       thread.mayHaveAdvanced = true
       thread.runs = createRuns()
+      thread.continuations = thread.compactions = undefined
       for (const open of thread.openCalls.values()) open.mayBeOver = true
       break
   }
@@ -113,6 +123,12 @@ function foldActivity(thread: Thread, event: AgentEvent, ref: EventRef, sleeps: 
       return foldApprovalAsked(thread, event)
     case 'approval-decided':
       return foldApprovalDecided(thread, event, ref)
+    case 'call-running':
+      foldCallRunning(thread, event, ref)
+      break
+    case 'continuation':
+      foldContinuation(thread, ref)
+      break
     case 'turn-start':
       foldTurnStart(thread, ref)
       break
@@ -148,11 +164,15 @@ function foldModel(thread: Thread, event: AgentEvent, ref: EventRef): void {
       break
     case 'text':
       thread.retries = undefined
-      if (thread.turn && event.text.trim()) thread.turn.reply = event.text.slice(0, TEXT_KEPT)
+      if (thread.turn && event.text.trim()) {
+        thread.turn.reply = event.text.slice(0, TEXT_KEPT)
+        noteReply(thread, thread.turn.reply)
+      }
       dropDoubtfulCalls(thread)
       noteOutput(thread.silence, ref, thread.facts.streams === true)
       break
     case 'compaction':
+      if (event.phase === 'end') noteCompaction(thread, ref)
       thread.retries = undefined
       noteInput(thread.silence, ref)
       break

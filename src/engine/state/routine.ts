@@ -17,6 +17,7 @@ export function isRoutine(event: AgentEvent, thread: Thread): boolean {
       return event.facts.approvals === undefined
     case 'usage':
     case 'request':
+    case 'call-running':
     case 'heartbeat':
     case 'reasoning':
     case 'text':

@@ -5,6 +5,8 @@ import { resultKey } from './sameness.ts'
 import type { FinishedCall, Thread } from './thread.ts'
 
 const LONGEST_CYCLE = 4
+const SAME_ERRORS = 4
+const ANY_ERRORS = 5
 const EXIT_CODE_ALONE = /^(?:\(no output\)\s*)?(?:\[?exit code:? -?\d+\]?)?$/i
 
 /** Calls in a row that failed. */
@@ -15,6 +17,15 @@ export interface FailureRun {
   attempts: number
   /** How many of the latest attempts failed with one error. */
   sameErrors: number
+  /** When the attempts became too many for chance. */
+  tooManyAt?: number
+}
+
+/** Calls that were refused because the agent's safety check could not rule on them. */
+export interface UncheckedRun {
+  first: EventRef
+  latest: FinishedCall
+  calls: number
 }
 
 /** Calls that each repeat the one `cycle` before them, result included. */
@@ -29,6 +40,7 @@ export interface RepeatRun {
 export interface Runs {
   recent: FinishedCall[]
   failures?: FailureRun
+  unchecked?: UncheckedRun
   /** By cycle, from 1. */
   repeats: (RepeatRun | undefined)[]
 }
@@ -54,7 +66,17 @@ function extendFailures({ failures, recent }: Runs, failed: FinishedCall): Failu
   if (previous.batch === failed.batch) return failures
   failures.attempts++
   failures.sameErrors = errorKey(previous) === errorKey(failed) ? failures.sameErrors + 1 : 1
+  if (failures.attempts >= ANY_ERRORS || failures.sameErrors >= SAME_ERRORS)
+    failures.tooManyAt ??= failed.result.at
   return failures
+}
+
+function extendUnchecked({ unchecked, recent }: Runs, latest: FinishedCall): UncheckedRun | undefined {
+  if (latest.result.unchecked)
+    return { first: unchecked?.first ?? latest.started, latest, calls: (unchecked?.calls ?? 0) + 1 }
+  // Reading and waiting need no ruling, so a few such calls do not show that the check is back.
+  const needsNoRuling = latest.call.role === 'read' || latest.call.role === 'poll'
+  return unchecked && needsNoRuling && recent.includes(unchecked.latest) ? unchecked : undefined
 }
 
 function extendRepeats({ repeats, recent }: Runs, cycle: number, finished: FinishedCall) {
@@ -68,6 +90,7 @@ function extendRepeats({ repeats, recent }: Runs, cycle: number, finished: Finis
 
 export function addToRuns(runs: Runs, finished: FinishedCall): void {
   runs.failures = finished.result.outcome === 'failed' ? extendFailures(runs, finished) : undefined
+  runs.unchecked = extendUnchecked(runs, finished)
   for (let cycle = 1; cycle <= LONGEST_CYCLE; cycle++)
     runs.repeats[cycle - 1] = extendRepeats(runs, cycle, finished)
   keepRecent(runs.recent, finished, LONGEST_CYCLE)

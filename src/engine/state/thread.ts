@@ -2,6 +2,8 @@ import { RecentMap } from '../../util/recent-map.ts'
 import type { EventOf, EventRef, Failure, SessionFacts, ToolCall, TurnOutcome } from '../events/events.ts'
 import type { Histogram } from './band.ts'
 import { createDurations, type Durations } from './durations.ts'
+import { createProgress, type Progress } from './progress.ts'
+import type { Rounds } from './rounds.ts'
 import { createRuns, type Runs } from './runs.ts'
 import { createSilence, type Silence } from './silence.ts'
 import { createUnfinished, type Unfinished } from './unfinished.ts'
@@ -30,6 +32,8 @@ export interface OpenCall {
   started: EventRef
   /** When it began to run, which is after its approval. */
   runningSince: number
+  /** The log proves that it is neither queued nor awaiting approval. */
+  isRunning?: boolean
   /** It is a script whose nested calls are logged, and speak for it. */
   hasNested?: boolean
   /** Its result may have been in a row that could not be read. */
@@ -106,6 +110,9 @@ export interface Thread {
   unfinished: Unfinished
   retries?: Retries
   runs: Runs
+  continuations?: Rounds
+  compactions?: Rounds
+  progress: Progress
   silence: Silence
   durations: Durations
   histogram?: Histogram
@@ -124,6 +131,7 @@ export const createThread = (facts: SessionFacts = {}): Thread => ({
   delegations: new RecentMap(ITEMS_KEPT),
   unfinished: createUnfinished(),
   runs: createRuns(),
+  progress: createProgress(),
   silence: createSilence(),
   durations: createDurations(),
   mayHaveAdvanced: false,

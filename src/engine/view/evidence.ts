@@ -50,6 +50,7 @@ export const presentEvidence = (evidence: Evidence): Evidence => ({
   basis: evidence.basis,
   count: evidence.count,
   cycle: evidence.cycle,
+  restartedBy: evidence.restartedBy,
   limitMs: evidence.limitMs,
   turnMs: evidence.turnMs,
   noReply: evidence.noReply,

@@ -53,6 +53,8 @@ export interface Evidence {
   count?: number
   /** How many calls make one round of a loop. */
   cycle?: number
+  /** For a loop that is not of calls: what begins each round. A continuation comes from a goal or a Stop hook. */
+  restartedBy?: 'continuation' | 'compaction'
   /** The limit that a silence or a call has passed. */
   limitMs?: number
   /** The first sentence of the turn's last reply. */

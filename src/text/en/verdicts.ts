@@ -76,14 +76,21 @@ export const en: VerdictWords = {
       lead: `A call has been running for over ${limit}`,
       sentence: call && `\`${call}\` has been running for over ${limit}`,
     }),
-    loop: ({ who, call, count, cycle }) => ({
+    loop: ({ who, call, count, cycle, restartedBy }) => ({
       headline: `${who} is going in circles`,
-      ...(cycle > 1
-        ? { lead: `Repeated the same ${cycle} calls ${count} times with the same results` }
-        : {
-            lead: `Ran one call ${count} times with the same result`,
-            sentence: call && `Ran \`${call}\` ${count} times with the same result`,
-          }),
+      ...(restartedBy
+        ? {
+            lead: {
+              continuation: `Was sent back to work ${count} times, and did nothing new`,
+              compaction: `Did the same work again after each of ${count} compactions`,
+            }[restartedBy],
+          }
+        : cycle > 1
+          ? { lead: `Repeated the same ${cycle} calls ${count} times with the same results` }
+          : {
+              lead: `Ran one call ${count} times with the same result`,
+              sentence: call && `Ran \`${call}\` ${count} times with the same result`,
+            }),
     }),
     silent: ({ who, limit }) => ({
       headline: `${who} has gone quiet`,

@@ -75,14 +75,21 @@ export const fr: VerdictWords = {
       lead: `Un appel tourne depuis plus de ${limit}`,
       sentence: call && `\`${call}\` tourne depuis plus de ${limit}`,
     }),
-    loop: ({ who, call, count, cycle }) => ({
+    loop: ({ who, call, count, cycle, restartedBy }) => ({
       headline: `${who} tourne en rond`,
-      ...(cycle > 1
-        ? { lead: `A répété ${count} fois les ${cycle} mêmes appels, avec les mêmes résultats` }
-        : {
-            lead: `A lancé ${count} fois le même appel, avec le même résultat`,
-            sentence: call && `A lancé \`${call}\` ${count} fois, avec le même résultat`,
-          }),
+      ...(restartedBy
+        ? {
+            lead: {
+              continuation: `A été relancé ${count} fois, sans rien faire de nouveau`,
+              compaction: `A refait le même travail après chacun de ${count} compactages`,
+            }[restartedBy],
+          }
+        : cycle > 1
+          ? { lead: `A répété ${count} fois les ${cycle} mêmes appels, avec les mêmes résultats` }
+          : {
+              lead: `A lancé ${count} fois le même appel, avec le même résultat`,
+              sentence: call && `A lancé \`${call}\` ${count} fois, avec le même résultat`,
+            }),
     }),
     silent: ({ who, limit }) => ({
       headline: `${who} ne donne plus signe de vie`,

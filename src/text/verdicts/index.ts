@@ -114,6 +114,7 @@ function particulars(session: SessionView, language: Language, now: number): Par
     job: excerpt(evidence.job ?? '', INLINE_LIMIT),
     count: evidence.count ?? 0,
     cycle: evidence.cycle ?? 1,
+    restartedBy: evidence.restartedBy,
     failure: evidence.failure?.kind ?? 'other',
     turn: evidence.turnMs === undefined ? '' : formatDuration(evidence.turnMs, language),
     goesOn: evidence.goesOnAt === undefined ? '' : formatClock(evidence.goesOnAt, language, { now }),

@@ -11,6 +11,7 @@ export interface Particulars {
   job: string
   count: number
   cycle: number
+  restartedBy?: 'continuation' | 'compaction'
   failure: FailureKind
   turn: string
   limit: string

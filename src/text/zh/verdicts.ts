@@ -63,14 +63,21 @@ export const zh: VerdictWords = {
       lead: `有一个调用已运行超过${limit}`,
       sentence: call && `\`${call}\` 已运行超过${limit}`,
     }),
-    loop: ({ who, call, count, cycle }) => ({
+    loop: ({ who, call, count, cycle, restartedBy }) => ({
       headline: `${who} 在原地打转`,
-      ...(cycle > 1
-        ? { lead: `同样的 ${cycle} 个调用重复了 ${count} 轮，结果都相同` }
-        : {
-            lead: `同一调用执行了 ${count} 次，结果都相同`,
-            sentence: call && `\`${call}\` 执行了 ${count} 次，结果都相同`,
-          }),
+      ...(restartedBy
+        ? {
+            lead: {
+              continuation: `被要求继续了 ${count} 次，却没有任何新进展`,
+              compaction: `上下文压缩了 ${count} 次，每次之后都重做同样的事`,
+            }[restartedBy],
+          }
+        : cycle > 1
+          ? { lead: `同样的 ${cycle} 个调用重复了 ${count} 轮，结果都相同` }
+          : {
+              lead: `同一调用执行了 ${count} 次，结果都相同`,
+              sentence: call && `\`${call}\` 执行了 ${count} 次，结果都相同`,
+            }),
     }),
     silent: ({ who, limit }) => ({ headline: `${who} 没有动静了`, lead: `模型已超过${limit}没有进展` }),
     'wake-overdue': ({ who, goesOn }) => ({
