@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { alive, allow, ask, end, gone, ms, prompt, say, session, shell, tool } from './timeline.ts'
+import { alive, allow, ask, end, gone, ms, prompt, result, say, session, shell, tool } from './timeline.ts'
 
 const HOUR = 3600
 const quota = { kind: 'quota', message: 'No balance' }
@@ -170,4 +170,16 @@ describe('8 background, 9 handed-back', () => {
     expect(session().at(10, job(false), end()).reasonAt(15)).toBe('handed-back')
     expect(session().at(5, job(true), end()).at(10, prompt, end()).reasonAt(15)).toBe('handed-back')
   })
+})
+
+test('a resume hands nothing back, though the last reply may have ended the turn', () => {
+  const s = session()
+    .at(1, say('Done.', { mayEndTurn: true }))
+    .at(5000, { kind: 'resumed' })
+  expect(s.verdictAt(5010).state).toBe('idle')
+})
+
+test('an answer stays the answer when only a to-do update follows it', () => {
+  const s = session().at(1, say('Fixed.'), tool('t', 'todo'), result('t'), end())
+  expect(s.verdictAt(10)).toMatchObject({ reason: 'handed-back', evidence: { reply: 'Fixed.' } })
 })

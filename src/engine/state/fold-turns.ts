@@ -19,10 +19,14 @@ export function closeEverything(thread: Thread): void {
   thread.batch = createBatch()
 }
 
-/** Ends a turn whose end was never logged, and shows only by what follows it. */
+/** Ends a turn whose end shows only by what follows it, which is too late to hand back to anyone. */
 export function endUnloggedTurn({ turn }: Thread): void {
   if (turn)
-    turn.end ??= { event: turn.lastStep ?? turn.start, outcome: turn.mayBeOver ? 'completed' : 'interrupted' }
+    turn.end ??= {
+      event: turn.lastStep ?? turn.start,
+      outcome: turn.mayBeOver ? 'completed' : 'interrupted',
+      unattended: true,
+    }
 }
 
 /** The turn under way, or else a new one. */

@@ -114,7 +114,8 @@ function foldActivity(thread: Thread, event: AgentEvent, ref: EventRef, sleeps: 
     case 'call': {
       const turn = openTurn(thread, ref)
       // What the model said before a call is not its answer.
-      turn.reply = thread.retries = undefined
+      if (event.call.role !== 'todo') turn.reply = undefined
+      thread.retries = undefined
       return foldCall(thread, turn, event, ref)
     }
     case 'result':
