@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are shell source
 import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
@@ -61,10 +62,77 @@ test.each([
   'docker login -u ada -p §',
   'aws configure set aws_secret_access_key §',
   "ALTER USER a WITH PASSWORD '§'",
+  'DB_PASSWORD_PROD=§ dropdb shop',
+  'API_TOKEN_2=§ terraform destroy',
+  'STRIPE_KEY_LIVE=§ a',
+  'SECRET_KEY_BASE=§ a',
+  'DB_PASS=§ a',
+  'docker run -e MYSQL_ROOT_PASSWORD=§ mysql',
+  'deploy --env="API_TOKEN=§"',
+  'helm install --set auth.rootPassword=§ a',
+  '{"STRIPE_KEY": "§"}',
+  '{"stripeKey": "§"}',
+  '{"dbPasswordProd": "§"}',
+  'os.environ["API_KEY"] = "§"',
+  'os.Setenv("API_KEY", "§")',
+  'password: str = "§"',
+  "'password' => '§',",
+  '<password>§</password>',
+  '- name: DB_PASSWORD\n  value: §',
+  'ENV API_TOKEN §',
+  'echo ${TOKEN:-§}',
+  '["--api-key", "§"]',
+  'deploy --token \\\n  §',
+  'The admin password is § for now',
+  '数据库密码是§，请连接',
+  'Uid=sa;Pwd=§;',
+  'redis-cli \\\n -a § flushall',
+  'redis-cli -h db AUTH §',
+  'mysqladmin \\\n -p§ drop a',
+  'mysql -e "SELECT 1; SELECT 2" -p§',
+  'sqlcmd -S db `\n -P §',
+  'curl \\\n -u admin:§ example.com',
+  'curl "https://example.com/?a=1&b=2" --user \'admin:§\'',
+  'curl -u §: https://example.com',
+  'curl -H "Authorization: Api-Key §"',
+  'curl -H "Authorization: SSWS §"',
+  'curl -H "PRIVATE-TOKEN: §"',
+  'http -a admin:§ example.com',
+  'git clone https://me@corp.example:§@host/r.git',
+  'amqps://app:§@mq:5671/a',
+  'app:§@tcp(db:3306)/shop',
+  'sqlplus scott/§@db',
+  'gh secret set NAME --body §',
+  'gh secret set NAME -b"§"',
+  'fly secrets set DATABASE=§',
+  'kubectl create secret generic a --from-literal=db=§',
+  'aws ssm put-parameter --name a --value §',
+  'vault login §',
+  'openssl enc -d -passin pass:§',
+  'htpasswd -bc users ada §',
+  'ldapsearch -D cn=a -w §',
+  'ConvertTo-SecureString "§" -AsPlainText -Force',
+  'echo § | sudo -S rm -rf x',
+  'echo "§" | docker login -u ada --password-stdin',
+  "printf '%s' '§' \\\n | gh auth login --with-token",
+  'echo -n § | npx wrangler secret put A',
+  'sudo -S rm -rf x <<< "§"',
+  'docker login --password-stdin <<EOF\n§\nEOF',
 ])('masks only the secret in %s', (template) => {
   const masked = template.replace('§', '•••')
   expect(maskSecrets(template.replace('§', 'hunter2xyz'))).toBe(masked)
   expect(maskSecrets(masked)).toBe(masked)
+})
+
+test.each([
+  ['curl -b "§" https://example.com', 'session='],
+  ['psql postgres://app:§@db/x', 'ab/'],
+  ['psql postgres://app:§@db/x', 'p@'],
+  ["PASSWORD='§' ./run", '$'],
+  ['PASSWORD=§ ./run', 'a\\$'],
+  ['git clone https://§@host/r.git', 'Zq7Lm4'],
+])('masks all of a secret in %s that starts with %s', (template, start) => {
+  expect(maskSecrets(template.replace('§', () => `${start}hunter2xyz`))).toBe(template.replace('§', '•••'))
 })
 
 test('masks cookies and quoted passphrases whole', () => {
@@ -85,6 +153,20 @@ test.each([
   'Bearer tokens need Basic authentication',
   '--- PASS: TestParse2 (0.00s)',
   'kubectl delete secret db-password',
+  'TOKEN_FILE=/run/token PASSWORD_MIN_LENGTH=12 AWS_ACCESS_KEY_ID_NAME=a PWD=/srv/app PATH=/bin',
+  '{"cache_key": "users2", "key": "Enter", "primaryKey": "id", "token_type": "bearer", "author": "ada99x"}',
+  'tokenizer=bert2 keyboard=us104 passenger_count=3 compat=es2022 input_tokens=123456',
+  'const token = await getToken(); password: hashedPassword; if (token === other) pass',
+  'secret_scanning=enabled --auth basic --sort-key name',
+  'The token is invalid, and the password was incorrect. Authorization: required for this page',
+  'curl http://localhost:$PORT/@vite/client docker://alpine:3@sha256:abc file://c:/a@b',
+  'curl -b cookies.txt -sS https://example.com',
+  'echo yes | sudo apt install a; echo a | sudo tee -a b; cat <<< hello',
+  'sudo -u postgres psql <<< "DROP TABLE a"',
+  'mysql -e "SELECT 1" && mkdir -pv a; zip -r a.zip b',
+  'openssl req -key a.pem -keyout b.pem',
+  'kubectl create secret generic a --from-file=a.txt --namespace=prod',
+  'gh secret set NAME < file',
   'TOKEN=$(rm -rf x)',
   'TOKEN="$(rm -rf x)"',
   'TOKEN= rm -rf x',
@@ -118,7 +200,10 @@ test('never hides the command that follows', () => {
   )
 })
 
-test.each(['a', 'token', 'curl ', 'a://', '--a'])('gets through a megabyte of %j', (unit) => {
-  const filler = unit.repeat(1_000_000 / unit.length)
-  expect(maskSecrets(`${filler}\nghp_${BODY}`).slice(-8)).toBe('\nghp_•••')
-})
+test.each(['a', 'token', 'curl ', 'a://', '--a', 'token=~/', 'echo a | ', '<<<a ', 'a://a:', 'curl "'])(
+  'gets through a megabyte of %j',
+  (unit) => {
+    const filler = unit.repeat(1_000_000 / unit.length)
+    expect(maskSecrets(`${filler}\nghp_${BODY}`).slice(-8)).toBe('\nghp_•••')
+  },
+)

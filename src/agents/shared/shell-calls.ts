@@ -1,4 +1,5 @@
 import type { CallRole, ShellCommand, ToolCall } from '../../engine/events/events.ts'
+import { isSecretName } from '../../engine/secrets/names.ts'
 import type { DecoderOptions } from '../agent.ts'
 import { asRow, asText } from './fields.ts'
 
@@ -27,6 +28,10 @@ export function foreignToolShape(
   const shell = shellTools.find(({ name }) => name === tool)
   const text = shell && asText(asRow(args)[shell.argument])
   if (shell && text) return shellShape({ text, dialect: shell.dialect })
-  const subject = Object.values(asRow(args)).map(asText).find(Boolean) ?? ''
+  // Apart from its name, a password could not be told from any other word.
+  const subject =
+    Object.entries(asRow(args))
+      .map(([name, value]) => (isSecretName(name) ? '' : asText(value)))
+      .find(Boolean) ?? ''
   return { role: 'other', subject, foreignCalls: [{ tool, args }] }
 }

@@ -1,7 +1,8 @@
 import { isRecord } from '../../../util/values.ts'
+import { wordSet, wordsOfName } from '../../../util/words.ts'
 import type { ForeignCall } from '../../events/events.ts'
 import type { Call, Language, Script } from '../call.ts'
-import { isRehearsal, namedArguments, ownName, wordSet, wordsOfName } from './words.ts'
+import { isRehearsal, namedArguments, ownName } from './call.ts'
 
 /** Something that a tool's argument runs, and how it was written. */
 interface ToolRun {

@@ -1,5 +1,7 @@
+import { wordSet, wordsOfName } from '../../../util/words.ts'
 import type { ForeignCall } from '../../events/events.ts'
-import { isRehearsal, namedArguments, ownName, wordSet, wordsOfName } from './words.ts'
+import { isSecretName } from '../../secrets/names.ts'
+import { isRehearsal, namedArguments, ownName } from './call.ts'
 
 const DELETES = wordSet(
   'delete drop destroy remove rm purge wipe truncate terminate flush uninstall erase teardown',
@@ -78,6 +80,8 @@ export function destructiveToolName({ tool, args }: ForeignCall): string | undef
   const destroys =
     deletesData(words, fullName) ||
     WITH_ARGUMENTS.some(([name, test]) => name.test(words.join(' ')) && test(named))
-  const targets = [...named.values()].filter((value) => typeof value === 'string').slice(0, 3)
+  const targets = [...named]
+    .flatMap(([name, value]) => (typeof value === 'string' && !isSecretName(name) ? value : []))
+    .slice(0, 3)
   return destroys ? [ownName(tool), ...targets].join(' ') : undefined
 }

@@ -1,12 +1,5 @@
 import { isRecord } from '../../../util/values.ts'
-
-/** The words of a name in any style: `deleteProject` and `delete-project` both give `delete` and `project`. */
-export const wordsOfName = (name: string): string[] =>
-  name
-    .slice(0, 200)
-    .replace(/(?<=[a-z\d])(?=[A-Z])/g, ' ')
-    .toLowerCase()
-    .match(/[a-z\d]+/g) ?? []
+import { wordsOfName } from '../../../util/words.ts'
 
 /** A tool's name without its server's, as in `mcp__server__name`. */
 export const ownName = (tool: string): string => tool.split('__').at(-1) ?? tool
@@ -26,5 +19,3 @@ export const isRehearsal = (args: Map<string, unknown>): boolean =>
   ['dry_run', 'dryrun', 'validate_only', 'what_if'].some((name) =>
     [true, 'true', 'client', 'server'].some((value) => args.get(name) === value),
   )
-
-export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/))
