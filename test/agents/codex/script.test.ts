@@ -93,6 +93,15 @@ it.each([
   expect(commandsOf(`tools.exec_command({ cmd: "first" }); ${source}`)[0]).toBe('first')
 })
 
-it('gives up on nesting that is too deep to parse', () => {
-  expect(readScript('('.repeat(200_000))).toMatchObject({ calls: [], straight: false })
+it.each(['(', '`${', '[', '{', '!', 'a=', 'a=>', 'if(a)', 'new ', 'a+', 'a?b:', '<!--\n'])(
+  'gives up on %j nested too deep',
+  (unit) => {
+    expect(readScript(unit.repeat(600))).toMatchObject({ calls: [], straight: false, isPartlyRead: true })
+  },
+)
+
+it('gives up on a script with too many tokens, but reads one whose size is in a string', () => {
+  const declarations = Array.from({ length: 60_000 }, (_, i) => `let a${i};`).join('')
+  expect(readScript(declarations).isPartlyRead).toBe(true)
+  expect(commandsOf(`text("${declarations}"); tools.exec_command({ cmd: "a" })`)).toEqual(['a'])
 })
