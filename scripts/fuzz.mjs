@@ -26,8 +26,10 @@ for (const name of ['web-tree-sitter', 'tree-sitter-powershell'])
 process.on('exit', () => rmSync(outdir, { recursive: true }))
 
 const cpuMs = () => Object.values(process.cpuUsage()).reduce((sum, micros) => sum + micros / 1000, 0)
+/** @type {{ seed: number, startedAt: number } | undefined} */
 let current
 
+/** @param {unknown} [failure] */
 function finish(failure) {
   const inputs = current ? current.seed - firstSeed : 0
   console.log(`${target}: ${inputs} inputs from seed ${firstSeed}, in ${Math.round(cpuMs() / 1000)} s of CPU`)
@@ -49,4 +51,4 @@ setInterval(() => {
   if (current && cpuMs() - current.startedAt > MAX_INPUT_MS) finish(`over ${MAX_INPUT_MS} ms`)
   if (process.memoryUsage.rss() > MAX_PROCESS_MB * 2 ** 20) finish(`over ${MAX_PROCESS_MB} MB`)
 }, 200)
-setTimeout(finish, seconds * 1000)
+setTimeout(finish, Number(seconds) * 1000)

@@ -15,7 +15,7 @@ const PLAIN_KEYS = wordSet(
 const ABOUT = wordSet(`
   file path dir url uri endpoint host name id arn type kind mode method provider header prefix field env var stdin fd
   length len size count limit budget usage max min ttl timeout expiry expires expiration lifetime at rate ratio
-  enabled required policy version algorithm format user username email domain region sock`)
+  enabled required policy version algorithm format user username email domain region sock store backend`)
 
 /** `sure`: any value is a secret. `maybe`: only one that looks random. */
 function tellingOf(name: string): 'sure' | 'maybe' | undefined {
@@ -29,7 +29,7 @@ function tellingOf(name: string): 'sure' | 'maybe' | undefined {
     if (index === 0 || PLAIN_KEYS.has(before)) return undefined
     return isVariable ? 'sure' : 'maybe'
   }
-  if (/^(?:auth|cred)/.test(word) && !name.startsWith('_')) return 'maybe'
+  if (/^(?:auth|cred|pw$)/.test(word) && !name.startsWith('_')) return 'maybe'
   return isVariable || after.every((each) => /^(?:\d+|base)$/.test(each)) ? 'sure' : 'maybe'
 }
 
@@ -68,7 +68,7 @@ const BINDINGS: readonly Binding[] = [
   binding(':[-=]', 'always', /\$\{$/, String.raw`[^\s}]{1,4096}`),
   // "token": "abc", env["TOKEN"] = "abc", token: str = "abc"
   binding(
-    String.raw`(?:${QUOTE})?\]?(?:: ?\w{3,9})?${PADDING}(?::=|=>|=(?!=)|:(?![:/]))${PADDING}`,
+    String.raw`(?:${QUOTE})?\]?(?:: ?\w{3,9})?${PADDING}(?::=|=>|=(?!=)|:(?![:/]|\d+:))${PADDING}`,
     'quoted',
   ),
   // --token abc

@@ -4,7 +4,7 @@ import { readParameters } from '../parameters.ts'
 
 /** These requests only undo something small, or close something. */
 const HOLDS_NO_DATA =
-  /\/(?:labels|starred|reactions|subscriptions?|assignees|requested_reviewers|following|caches?|sessions?|logout|locks?|scroll|_pit)(?:[/?]|$)/i
+  /\/(?:labels|comments|starred|reactions|subscriptions?|assignees|requested_reviewers|following|caches?|sessions?|logout|locks?|scroll|_pit)(?:[/?]|$)/i
 const THIS_MACHINE = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|(?=:))(?:[:/]|$)/i
 const ONE_RECORD = /[^/]\/[^/]+\/(?:\d+|[\da-f-]{20,}|\$[^/]+)\/?(?:\?.*)?$/i
 
