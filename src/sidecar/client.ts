@@ -13,10 +13,24 @@ const LONGEST_RETRY_AFTER_MS = 24 * HOUR
 const DETAIL_LENGTH = 160
 
 const completionSchema = z.object({
-  choices: z.array(z.object({ message: z.object({ content: z.string().nullish() }) })).catch([]),
+  choices: z
+    .array(
+      z.object({
+        message: z.object({ content: z.string().nullish() }),
+        finish_reason: z.unknown().optional(),
+      }),
+    )
+    .catch([]),
   usage: z.object({ total_tokens: z.number().int().positive() }).optional().catch(undefined),
 })
 const modelsSchema = z.array(z.object({ id: z.string() })).catch([])
+
+export interface Completion {
+  content: string
+  /** It ended at the limit on tokens. */
+  isCutOff: boolean
+  tokens?: number
+}
 
 export interface ClientOptions {
   baseUrl: string
@@ -87,10 +101,15 @@ export class Client {
     }
   }
 
-  async complete(body: RequestBody): Promise<{ content: string; tokens?: number }> {
+  async complete(body: RequestBody): Promise<Completion> {
     const reply = await this.#send((signal) => this.#openai.chat.completions.create(body, { signal }))
     const { data } = completionSchema.safeParse(reply)
-    return { content: data?.choices[0]?.message.content ?? '', tokens: data?.usage?.total_tokens }
+    const choice = data?.choices[0]
+    return {
+      content: choice?.message.content ?? '',
+      isCutOff: choice?.finish_reason === 'length',
+      tokens: data?.usage?.total_tokens,
+    }
   }
 
   /** The library's own timeout ends when the headers arrive, so a body that hangs would outlast it. */
@@ -124,6 +143,8 @@ export class Client {
     const { status, headers } = error
     if (status < 400) return new Trouble('redirected', `HTTP ${status}`)
     if (status === 401 || status === 403) return new Trouble('keyRefused', detail)
+    if (status === 400 || status === 422)
+      return new Trouble('refused', detail, { refusal: `${error.param} ${said}` })
     if (status < 500 && status !== 408 && status !== 429) return new Trouble('refused', detail)
     return new Trouble('busy', detail, { retryAfterMs: retryAfterMs(headers, clock.now()) })
   }

@@ -12,6 +12,8 @@ export interface Endpoint {
   host: string
   /** What a request must hold for the model to answer without reasoning first. */
   noReasoning: Record<string, unknown>
+  /** OpenAI's reasoning models refuse the older name, and most other servers ignore the newer one. */
+  tokenLimit: 'max_tokens' | 'max_completion_tokens'
   defaultModel?: string
   /** It is DeepSeek's own service, which is known to charge and to need a key. */
   isDeepSeek: boolean
@@ -19,6 +21,7 @@ export interface Endpoint {
 }
 
 const DEEPSEEK = 'https://api.deepseek.com'
+const OPENAI = 'https://api.openai.com'
 const NO_EFFORT = { reasoning_effort: 'none' }
 
 const PRESETS: Record<Provider, Pick<Endpoint, 'baseUrl' | 'noReasoning' | 'defaultModel'>> = {
@@ -44,7 +47,8 @@ export function endpointOf(
   const provider = settings.provider ?? (isDeepSeek ? 'deepseek' : undefined)
   const keyVariable = settings.keyVariable ?? (isDeepSeek ? 'DEEPSEEK_API_KEY' : undefined)
   const preset = provider ? PRESETS[provider] : { noReasoning: NO_EFFORT }
-  return { ...preset, provider, baseUrl, origin, host, isDeepSeek, keyVariable }
+  const tokenLimit = origin === OPENAI ? 'max_completion_tokens' : 'max_tokens'
+  return { ...preset, tokenLimit, provider, baseUrl, origin, host, isDeepSeek, keyVariable }
 }
 
 /** It goes into a header. fetch would refuse another too, but quote it in the error. */

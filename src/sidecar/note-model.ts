@@ -6,10 +6,11 @@ import type { SidecarSettings } from '../store/settings-schema.ts'
 import { dayOf, spendTokens, tokensSpent } from '../store/spending.ts'
 import { messageOf } from '../util/errors.ts'
 import { readAnswer } from './answer.ts'
-import type { Client } from './client.ts'
+import type { Client, Completion } from './client.ts'
 import { estimateTokens } from './cost.ts'
 import { chooseModel, type Endpoint, endpointOf, isSendableKey } from './endpoint.ts'
 import { bodyOf, type Question } from './request.ts'
+import { firstOptions, optionsAfterRefusal, type RequestOptions } from './request-options.ts'
 import { Breaker, Trouble } from './trouble.ts'
 
 const MODEL_LIST_KEPT_MS = HOUR
@@ -32,11 +33,13 @@ export interface Consultation {
   isStillWanted(): boolean
 }
 
-/** The model at one endpoint, within the day's budget. Other settings need another adviser. */
+/** The model at one endpoint, within the day's budget. Other settings need another instance. */
 export class NoteModel {
   readonly endpoint: Endpoint
   readonly #breaker = new Breaker()
   readonly #closing = new AbortController()
+  /** By model: the options as its refusals have shaped them. */
+  readonly #requestOptions = new Map<string, RequestOptions>()
   #client?: Promise<Client>
   #served?: { models: string[]; at: number }
   #cancelTimer?: () => void
@@ -70,7 +73,8 @@ export class NoteModel {
     this.#cancelTimer?.()
   }
 
-  async #consult({ question, followedModel, isStillWanted }: Consultation): Promise<Note | undefined> {
+  async #consult(consultation: Consultation): Promise<Note | undefined> {
+    const { question, followedModel, isStillWanted } = consultation
     const { settings, clock } = this.options
     const mostTokens = estimateTokens(question) + settings.maxTokens
     this.#checkBudget(mostTokens)
@@ -85,14 +89,32 @@ export class NoteModel {
     if (!this.#spend(mostTokens)) return undefined
     const settle = (used: number) =>
       this.#spend(dayOf(askedAt) === dayOf(clock.now()) ? used - mostTokens : used)
-    const reply = await client.complete(bodyOf(question, model, settings)).catch((error: unknown) => {
+    const reply = await this.#complete(client, model, consultation).catch((error: unknown) => {
       if (!(error instanceof Trouble && error.more.mayBeBilled)) settle(0)
       throw error
     })
     settle(reply.tokens ?? mostTokens)
     const answer = readAnswer(reply.content, question)
-    if (!answer) throw new Trouble('badAnswer')
+    if (!answer)
+      throw reply.isCutOff
+        ? new Trouble('cutOff', `maxTokens ${settings.maxTokens}`)
+        : new Trouble('badAnswer')
     return { at: askedAt, model, ...answer }
+  }
+
+  /** A request that is refused for one of its options costs nothing, and is sent again at once without that option. */
+  async #complete(client: Client, model: string, consultation: Consultation): Promise<Completion> {
+    const { settings } = this.options
+    const options = this.#requestOptions.get(model) ?? firstOptions(settings)
+    try {
+      return await client.complete(bodyOf(consultation.question, model, settings, options))
+    } catch (error) {
+      const next =
+        error instanceof Trouble && optionsAfterRefusal(options, error.more.refusal ?? '', settings)
+      if (!next || !consultation.isStillWanted()) throw error
+      this.#requestOptions.set(model, next)
+      return this.#complete(client, model, consultation)
+    }
   }
 
   async #findKey(): Promise<string | undefined> {

@@ -5,8 +5,8 @@ import type { Note } from '../engine/view/notes.ts'
 import { maskSecrets } from '../engine/view/secrets.ts'
 import type { SidecarSettings } from '../store/settings-schema.ts'
 import type { Language, Translated } from '../text/language.ts'
-import { endpointOf } from './endpoint.ts'
 import type { RecentSteps } from './recent-steps.ts'
+import { firstOptions } from './request-options.ts'
 import { describeCall } from './target.ts'
 
 const GOAL_LENGTH = 300
@@ -75,12 +75,16 @@ export function questionOf(
 
 export type RequestBody = Pick<Question, 'messages'> & { model: string }
 
-export function bodyOf({ messages }: Question, model: string, settings: SidecarSettings): RequestBody {
-  const options = Object.entries({
-    max_tokens: settings.maxTokens,
-    response_format: { type: 'json_object' },
-    ...endpointOf(settings).noReasoning,
-    ...settings.extraBody,
-  })
-  return { ...Object.fromEntries(options.filter(([, value]) => value !== null)), model, messages }
+export function bodyOf(
+  { messages }: Question,
+  model: string,
+  settings: SidecarSettings,
+  options = firstOptions(settings),
+): RequestBody {
+  const members = Object.entries({ ...options, ...settings.extraBody })
+  return {
+    ...Object.fromEntries(members.filter(([, value]) => value !== null && value !== undefined)),
+    model,
+    messages,
+  }
 }

@@ -12,7 +12,8 @@ export class Trouble extends Error {
     readonly kind: TroubleKind,
     /** The endpoint's or the system's own words. */
     readonly detail = '',
-    readonly more: { retryAfterMs?: number; mayBeBilled?: boolean } = {},
+    /** `refusal`: all that the endpoint said against the request's body. It is never shown. */
+    readonly more: { retryAfterMs?: number; mayBeBilled?: boolean; refusal?: string } = {},
   ) {
     super(`${kind} ${detail}`)
   }
@@ -25,6 +26,8 @@ const REMEDIES: Record<TroubleKind, 'stop' | 'rest' | 'retry' | 'none'> = {
   redirected: 'stop',
   noModel: 'rest',
   refused: 'rest',
+  // The next answer would most likely be paid for and cut off too.
+  cutOff: 'rest',
   // Each request is held against the budget anyway, at no cost.
   budget: 'none',
   busy: 'retry',

@@ -150,6 +150,76 @@ describe('a key goes only where it was given for', () => {
   })
 })
 
+describe('an endpoint with rules of its own', () => {
+  const UNSUPPORTED =
+    "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+  const reasoningModel = (efforts) => (body) =>
+    'max_tokens' in body
+      ? UNSUPPORTED
+      : !efforts.includes(body.reasoning_effort) && "Unsupported value: 'reasoning_effort'"
+
+  /** `objection` gives the words with which a body is refused, if it is. */
+  async function askTwice(objection, sidecar = {}) {
+    const world = await withSidecar({ sidecar })
+    world.server.reply = (response) => {
+      const refusal = objection(world.server.requests.at(-1).body)
+      return (refusal ? fails(400, refusal) : says(ANSWER))(response)
+    }
+    const log = await world.begin()
+    await world.settle()
+    const afterFirst = world.server.requests.length
+    await world.work(log)
+    return { ...world, later: world.server.requests.slice(afterFirst).map(({ body }) => body) }
+  }
+
+  test.each([
+    [
+      'a reasoning model of OpenAI’s',
+      reasoningModel(['none', 'low']),
+      { max_completion_tokens: 400, reasoning_effort: 'none' },
+    ],
+    [
+      'one that always reasons',
+      reasoningModel(['low']),
+      { max_completion_tokens: 400, reasoning_effort: 'low' },
+    ],
+    [
+      'one that never does',
+      (body) => body.reasoning_effort && 'Unrecognized request argument supplied: reasoning_effort',
+      { max_tokens: 400 },
+    ],
+    [
+      'LM Studio',
+      (body) => body.response_format && "'response_format.type' must be 'json_schema' or 'text'",
+      { max_tokens: 400 },
+    ],
+  ])(
+    '%s gives a note from the first moment, and is asked in its own way from then on',
+    async (_, objection, options) => {
+      const { stored, said, spent, later } = await askTwice(objection)
+      expect([stored().notes.length, said(), spent()]).toEqual([2, [], 1400])
+      expect(later).toMatchObject([options])
+    },
+  )
+
+  test.each([
+    ['the user’s own option', 'Bad reasoning_effort', { extraBody: { reasoning_effort: 'high' } }],
+    ['a limit that is too high', 'max_tokens is too large', {}],
+  ])('a refusal of %s is told, and not worked around', async (_, refusal, sidecar) => {
+    const { server, said } = await askTwice(() => refusal, sidecar)
+    expect([server.requests.length, said()]).toEqual([1, [expect.stringContaining(refusal)]])
+  })
+
+  test('an answer that was cut off is told at once, and not paid for again for 10 min', async () => {
+    const { server, log, work, said } = await afterFirstRequest({
+      reply: says('{"now":"Runn', 700, 'length'),
+    })
+    expect(said()).toEqual([expect.stringMatching(/cut off.*maxTokens 400/)])
+    await work(log, 9 * MINUTE)
+    expect(server.requests).toHaveLength(1)
+  })
+})
+
 describe('the request', () => {
   test.each([
     ['deepseek', { thinking: { type: 'disabled' } }],

@@ -24,10 +24,13 @@ const sendJson = (response, value) =>
   response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(value))
 
 export const says =
-  (answer, tokens = 700) =>
+  (answer, tokens = 700, finish_reason = 'stop') =>
   (response) => {
     const content = typeof answer === 'string' ? answer : JSON.stringify(answer)
-    sendJson(response, { choices: [{ message: { content } }], usage: { total_tokens: tokens } })
+    sendJson(response, {
+      choices: [{ message: { content }, finish_reason }],
+      usage: { total_tokens: tokens },
+    })
   }
 
 export const hangs = () => {}

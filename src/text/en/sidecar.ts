@@ -11,8 +11,9 @@ export const en: SidecarWords = {
     budget: 'Today’s token budget is used up. Notes resume at midnight',
     busy: 'The endpoint is busy or failing. Beckon will try again',
     unreachable: 'The endpoint does not answer. Beckon will try again',
-    badAnswer:
-      'The model’s answers are not in the form asked for. Try another model, or a higher sidecar.maxTokens',
+    badAnswer: 'The model’s answers are not in the form asked for. Try another model',
+    cutOff:
+      'The model’s answer was cut off at the token limit. Raise sidecar.maxTokens, or choose a model that does not reason first',
   },
   note: {
     label: 'Note',

@@ -10,8 +10,9 @@ export const fr: SidecarWords = {
     budget: 'Le budget de jetons du jour est épuisé. Les notes reprennent à minuit',
     busy: 'Le serveur est surchargé ou en panne. Beckon réessaiera',
     unreachable: 'Le serveur ne répond pas. Beckon réessaiera',
-    badAnswer:
-      'Les réponses du modèle n’ont pas la forme demandée. Changez de modèle, ou augmentez sidecar.maxTokens',
+    badAnswer: 'Les réponses du modèle n’ont pas la forme demandée. Changez de modèle',
+    cutOff:
+      'La réponse du modèle a été coupée à la limite de jetons. Augmentez sidecar.maxTokens, ou choisissez un modèle sans raisonnement',
   },
   note: {
     label: 'Note',

@@ -8,6 +8,7 @@ export type TroubleKind =
   | 'busy'
   | 'unreachable'
   | 'badAnswer'
+  | 'cutOff'
 
 export interface SidecarWords {
   trouble: Record<TroubleKind, string>

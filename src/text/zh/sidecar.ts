@@ -10,7 +10,8 @@ export const zh: SidecarWords = {
     budget: '今天的词元预算已用完，午夜后恢复',
     busy: '该接口繁忙或出错。Beckon 稍后会重试',
     unreachable: '该接口没有响应。Beckon 稍后会重试',
-    badAnswer: '模型的回答不符合要求的格式。请换一个模型，或调高 sidecar.maxTokens',
+    badAnswer: '模型的回答不符合要求的格式。请换一个模型',
+    cutOff: '模型的回答在词元上限处被截断。请调高 sidecar.maxTokens，或换用不先推理的模型',
   },
   note: {
     label: '笔记',
