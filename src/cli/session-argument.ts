@@ -6,6 +6,7 @@ import { logsInFile } from '../sessions/given-paths.ts'
 import { notAnswering } from '../sessions/hanging-roots.ts'
 import { agentRoots } from '../sessions/roots.ts'
 import { SessionFinder } from '../sessions/session-finder.ts'
+import { beckonPaths } from '../store/paths.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { VOCABULARIES } from '../text/findings/vocabularies.ts'
 import type { Language } from '../text/language.ts'
@@ -34,7 +35,7 @@ async function sessionInFile(path: string, language: Language): Promise<SessionL
 
 /** Every session under the watched roots. Warns of a root that does not answer. */
 export async function openFinder(settings: Settings, language: Language): Promise<SessionFinder> {
-  const finder = await SessionFinder.over(agentRoots(settings))
+  const finder = await SessionFinder.over(agentRoots(settings, beckonPaths().data))
   for (const root of finder.hungRoots) warn(problemLine(notAnswering(root), language))
   return finder
 }

@@ -6,9 +6,11 @@ import { dotState, mostPressingFirst } from '../engine/notify/dot.ts'
 import { SECOND } from '../engine/time.ts'
 import type { Change, SessionView, Snapshot } from '../engine/view/snapshot.ts'
 import { mayHang } from '../sessions/hanging-roots.ts'
-import { agentRoots, rootSettingProblems } from '../sessions/roots.ts'
+import { agentRoots, rememberHomes, rootSettingProblems } from '../sessions/roots.ts'
 import { sweepShare } from '../sessions/stores/files/file-store.ts'
+import { versionOf } from '../store/json-file.ts'
 import { type MarkKind, Marks } from '../store/marks.ts'
+import { seenHomesFile } from '../store/seen-homes.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { RecentMap } from '../util/recent-map.ts'
 import { within } from '../util/within.ts'
@@ -44,6 +46,9 @@ class LiveMonitor implements Monitor {
   readonly #fileWatcher = new FileWatcher((path) => this.#wake(path))
   /** By episode, so that the copy of a session under a second root announces nothing again. */
   readonly #announcedBy = new RecentMap<string, Compartment>(EPISODES_KEPT)
+  /** Undefined where nothing that Beckon has stored may count. */
+  readonly #dataFolder?: string
+  #seenHomesVersion?: string
   #settings: Settings
   #compartments: Compartment[] = []
   #watcherOf = new Map<string, Compartment>()
@@ -57,7 +62,8 @@ class LiveMonitor implements Monitor {
   constructor(private readonly options: MonitorOptions) {
     const { settings, pass, dataFolder, clock = systemClock } = options
     this.#settings = settings
-    this.marks = new Marks(pass?.at === undefined ? dataFolder : undefined)
+    this.#dataFolder = pass?.at === undefined ? dataFolder : undefined
+    this.marks = new Marks(this.#dataFolder)
     this.#context = {
       pass,
       dataFolder,
@@ -116,8 +122,14 @@ class LiveMonitor implements Monitor {
     await Promise.all([...this.#compartments.map((each) => each.close()), this.#fileWatcher.watchOnly([])])
   }
 
+  #versionOfSeenHomes(): string | undefined {
+    return this.#dataFolder && versionOf(seenHomesFile(this.#dataFolder))
+  }
+
   #updateRoots(): void {
-    const { roots = agentRoots(this.#settings), startProcess } = this.options
+    const { roots = agentRoots(this.#settings, this.#dataFolder), startProcess } = this.options
+    this.#seenHomesVersion = this.#versionOfSeenHomes()
+    if (!this.options.roots && this.#dataFolder) void rememberHomes(this.#dataFolder)
     this.#rootsFoundAt = this.#context.time.now()
     const unused = new Set(this.#compartments)
     this.#compartments = roots.map((root) => {
@@ -138,7 +150,8 @@ class LiveMonitor implements Monitor {
     const { time, pass } = this.#context
     // A slow root must not put off the next poll of the others.
     this.#pollIn(QUIET_POLL_INTERVAL)
-    if (Math.abs(time.now() - this.#rootsFoundAt) >= ROOTS_INTERVAL) this.#updateRoots()
+    const areRootsOld = Math.abs(time.now() - this.#rootsFoundAt) >= ROOTS_INTERVAL
+    if (areRootsOld || this.#seenHomesVersion !== this.#versionOfSeenHomes()) this.#updateRoots()
     this.#look()
     const request = {
       isRoutine: isRoutine && !this.#fileWatcher.problem,

@@ -4,14 +4,16 @@ import { Section } from './frame.tsx'
 
 export function Folders() {
   const { snapshot, home, words } = usePage()
+  const found = snapshot.folders.filter(({ exists }) => exists)
   return (
     <Section heading={words.folders.heading}>
+      {found.length === 0 && <p class="secondary">{words.folders.none}</p>}
       <ul class="folders">
-        {snapshot.folders.map(({ agent, agentName, path, exists, logs }) => (
+        {found.map(({ agent, agentName, path, logs }) => (
           <li key={agent + path}>
             <span>{visible(agentName)}</span>
             <span class="path">{shortPath(path, home)}</span>
-            <span class="secondary">{exists ? words.folders.logs(logs) : words.folders.missing}</span>
+            <span class="secondary">{words.folders.logs(logs)}</span>
           </li>
         ))}
       </ul>

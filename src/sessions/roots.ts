@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import type { Agent, AgentRoot } from '../agents/agent.ts'
 import { AGENTS, agentById } from '../agents/registry.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
+import { touchesServedMount } from '../os/mounts.ts'
 import { expandTilde } from '../store/paths.ts'
+import { readSeenHomes, type SeenHome, writeSeenHomes } from '../store/seen-homes.ts'
 import type { Settings } from '../store/settings-schema.ts'
 
 /** The folders that these environment variables name, as full paths. */
@@ -14,16 +17,52 @@ export const foldersInEnvironment = (names: readonly string[]): Record<string, s
 export const homeOf = (agent: Agent): string =>
   resolve(homedir(), agent.home(foldersInEnvironment(agent.variables)))
 
-/** Each agent's own home, then those in the settings. */
-export function agentRoots(settings: Pick<Settings, 'roots'>): AgentRoot[] {
-  const own = AGENTS.map((agent): AgentRoot => ({ agent, path: homeOf(agent), local: true }))
+/** A folder on a mount that may hang counts as there, since looking could take for ever. */
+const isThere = (path: string): boolean => touchesServedMount(path) || existsSync(path)
+
+const isMoved = (agent: Agent): boolean => homeOf(agent) !== resolve(homedir(), agent.home({}))
+
+const isSameRoot = (a: AgentRoot, b: AgentRoot): boolean => a.agent === b.agent && a.path === b.path
+
+/** Each agent's own home, and its other usual ones where they exist and no variable has moved it. */
+function homesInEnvironment(): AgentRoot[] {
+  return AGENTS.flatMap((agent) => {
+    const others = isMoved(agent)
+      ? []
+      : (agent.otherHomes ?? []).map((path) => resolve(homedir(), path)).filter(isThere)
+    return [homeOf(agent), ...others].map((path) => ({ agent, path, local: true }))
+  })
+}
+
+const rememberedHomes = (dataFolder: string): AgentRoot[] =>
+  readSeenHomes(dataFolder).flatMap(({ agent: id, path }) => {
+    const agent = agentById(id)
+    return agent && isThere(path) ? { agent, path, local: true } : []
+  })
+
+/** A tray that starts at login lacks the shell's variables, so each command notes the homes that it sees. */
+export async function rememberHomes(dataFolder: string): Promise<void> {
+  const before = readSeenHomes(dataFolder)
+  const isNew = (home: SeenHome) =>
+    !before.some(({ agent, path }) => agent === home.agent && path === home.path)
+  // A default home is worth noting only for a shell that moves it, and would otherwise miss it.
+  const isWorthNoting = ({ agent }: AgentRoot) =>
+    isMoved(agent) || before.some((home) => home.agent === agent.id)
+  const seen = homesInEnvironment()
+    .filter(isWorthNoting)
+    .map(({ agent, path }) => ({ agent: agent.id, path }))
+  const homes = [...before, ...seen.filter(isNew)].filter(({ path }) => isThere(path))
+  if (homes.length !== before.length || homes.some(isNew)) await writeSeenHomes(dataFolder, homes)
+}
+
+/** The agents' homes, then those in the settings, then those remembered in `dataFolder`, if one is given. */
+export function agentRoots(settings: Pick<Settings, 'roots'>, dataFolder?: string): AgentRoot[] {
   const configured = settings.roots.flatMap(({ agent: id, path, local }) => {
     const agent = agentById(id)
     return agent ? { agent, path: resolve(homedir(), expandTilde(path)), local, configured: true } : []
   })
-  return [...own, ...configured].filter(
-    (root, i, all) => all.findIndex(({ agent, path }) => agent === root.agent && path === root.path) === i,
-  )
+  const roots = [...homesInEnvironment(), ...configured, ...(dataFolder ? rememberedHomes(dataFolder) : [])]
+  return roots.filter((root, i) => roots.findIndex((other) => isSameRoot(other, root)) === i)
 }
 
 export function rootSettingProblems(settings: Pick<Settings, 'roots'>): Problem[] {

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Agent } from '../agents/agent.ts'
-import { AGENT_VARIABLES } from '../agents/registry.ts'
-import { agentRoots } from '../sessions/roots.ts'
+import { AGENT_VARIABLES, AGENTS } from '../agents/registry.ts'
+import { homeOf } from '../sessions/roots.ts'
 import type { Launch, SettingsFile } from './agent-setup.ts'
 import { lastingPathTo } from './node-path.ts'
 
@@ -15,7 +15,8 @@ export interface Target {
 
 /** Each agent's own home. The other roots in the settings may belong to other machines. */
 export async function setupTargets(): Promise<Target[]> {
-  const targets = agentRoots({ roots: [] }).map(async ({ agent, path: home }) => {
+  const targets = AGENTS.map(async (agent) => {
+    const home = homeOf(agent)
     const setup = await agent.loadSetup?.()
     return setup
       ? { agent, home, files: setup.files(home), asksToTrustHooks: setup.asksToTrustHooks ?? false }

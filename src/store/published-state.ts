@@ -47,13 +47,16 @@ export const hasSameEnvironment =
   ({ environment }) =>
     isDeepStrictEqual(environment, environmentOf(paths, Object.keys(environment.variables)))
 
+/** The monitor may also list folders that do not exist, such as a default home that a variable has replaced here. */
 export const watchesRoots =
   (roots: readonly { agent: { id: string }; path: string }[]): StateFilter =>
-  ({ snapshot }) =>
-    isDeepStrictEqual(
-      snapshot.folders.map(({ agent, path }) => [agent, path]),
-      roots.map(({ agent, path }) => [agent.id, path]),
+  ({ snapshot: { folders } }) => {
+    const wanted = new Set(roots.map(({ agent, path }) => `${agent.id}:${path}`))
+    return (
+      folders.every(({ agent, path, exists }) => wanted.delete(`${agent}:${path}`) || !exists) &&
+      wanted.size === 0
     )
+  }
 
 /** With no state to read, a command makes its own pass, so no failure here is worth reporting. */
 function attempt<Value>(action: () => Value): Value | undefined {

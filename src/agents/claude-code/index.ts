@@ -5,6 +5,7 @@ export const claudeCode: Agent = {
   name: 'Claude Code',
   variables: ['CLAUDE_CONFIG_DIR'],
   home: ({ CLAUDE_CONFIG_DIR }) => CLAUDE_CONFIG_DIR || '.claude',
+  otherHomes: ['.config/claude'],
   loadFormat: async () => (await import('./format.ts')).format,
   loadPresence: async () => (await import('./presence.ts')).openPresence,
   resumeCommand: (sessionId) => ['claude', '--resume', sessionId],

@@ -20,9 +20,11 @@ function sections(
   { language, paths }: Terminal,
 ): Section[] {
   const words = cliWords(language).doctor
-  const folders = snapshot.folders.map(({ agentName, path, exists, logs }) =>
-    [agentName, visible(path), exists ? words.logs(formatCount(logs, language)) : words.notFound].join(' · '),
-  )
+  const folders = snapshot.folders
+    .filter(({ exists }) => exists)
+    .map(({ agentName, path, logs }) =>
+      [agentName, visible(path), words.logs(formatCount(logs, language))].join(' · '),
+    )
   const sessions = snapshot.sessions.map((session) => {
     const { label, project } = describeSession(session, language, snapshot.at)
     return [label, project, session.agentName, visible(session.id), words.owner[session.owner]].join(' · ')
@@ -32,7 +34,11 @@ function sections(
     ? [words.tray[desktop.tray], words.notifications[desktop.notifications]]
     : []
   const setup = setupWords(language)
-  const registrations = registered.map((found) => registrationLine(found, setup))
+  const isFound = ({ agent }: Registration) =>
+    snapshot.folders.some((folder) => folder.exists && folder.agent === agent)
+  const registrations = registered
+    .filter((each) => isFound(each) || each.state !== 'not-set-up')
+    .map((found) => registrationLine(found, setup))
   const files = [`${words.settings} · ${settingsFile(paths.config)}`, `${words.data} · ${paths.data}`]
   return [
     [words.folders, folders],

@@ -5,7 +5,7 @@ import { openTerminal, problemLine, warn } from '../terminal.ts'
 
 /** Only standard input keeps the process alive, so it ends once that has ended and the last call is answered. */
 export async function run(): Promise<void> {
-  const { settings, problems, language } = openTerminal()
+  const { settings, paths, problems, language } = openTerminal()
   for (const problem of problems) warn(problemLine(problem, language))
-  await createServer(settings, agentRoots(settings)).connect(new StdioServerTransport())
+  await createServer(settings, agentRoots(settings, paths.data)).connect(new StdioServerTransport())
 }

@@ -29,14 +29,19 @@ function sessionLines(session: SessionView, language: Language, now: number): st
 
 function readableLines({ sessions, folders, at }: Snapshot, language: Language): string[] {
   if (sessions.length > 0) return sessions.flatMap((session) => sessionLines(session, language, at))
-  return [cliWords(language).noSessions, ...folders.map(({ path }) => `  ${visible(path)}`)]
+  const found = folders.filter(({ exists }) => exists)
+  return [
+    cliWords(language).noSessions,
+    ...(found.length > 0 ? found : folders).map(({ path }) => `  ${visible(path)}`),
+  ]
 }
 
 async function readSnapshot(
   { settings, paths, problems }: Terminal,
   at: number | undefined,
 ): Promise<Snapshot> {
-  const published = at === undefined && (await askMonitor(paths.data, watchesRoots(agentRoots(settings))))
+  const published =
+    at === undefined && (await askMonitor(paths.data, watchesRoots(agentRoots(settings, paths.data))))
   if (published) return published.snapshot
   const { readStatus } = await import('../../monitor/status.ts')
   const snapshot = await readStatus({ settings, dataFolder: paths.data, at })

@@ -37,7 +37,7 @@ async function followSnapshots(
   listener: (snapshot: Snapshot) => void,
   signal: AbortSignal,
 ): Promise<void> {
-  for await (const snapshot of followMonitor(paths.data, watchesRoots(agentRoots(settings)))) {
+  for await (const snapshot of followMonitor(paths.data, watchesRoots(agentRoots(settings, paths.data)))) {
     listener(snapshot)
     if (signal.aborted) return
   }

@@ -92,7 +92,7 @@ function Notifications() {
 function MorePages() {
   const { words, settings, snapshot, sidecar, language, go } = usePage()
   const pages = [
-    ['folders', words.roots.heading, snapshot.folders.length],
+    ['folders', words.roots.heading, snapshot.folders.filter(({ exists }) => exists).length],
     ['remotes', words.remotes.heading, settings.remotes.length || words.settings.off],
     ['phone', words.phone.heading, settings.phone ? words.settings.on : words.settings.off],
     ['sidecar', SIDECAR_WORDS[language].settings.heading, words.settings[sidecar.on ? 'on' : 'off']],

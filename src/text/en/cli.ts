@@ -44,7 +44,6 @@ export const en = {
     `Replaying session ${done} of ${total}: ${percent}`,
   doctor: {
     folders: 'Folders',
-    notFound: 'not found',
     logs: (count: string) => `logs: ${count}`,
     sessions: 'Sessions',
     none: 'none',

@@ -23,7 +23,7 @@ export const en = {
   },
   folders: {
     heading: 'Watching',
-    missing: 'not there yet',
+    none: 'No agent’s folder was found yet. Beckon starts watching as soon as you use one.',
     logs: (count: number) => plural(count, 'en', 'log', 'logs'),
   },
   session: {

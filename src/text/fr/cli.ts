@@ -44,7 +44,6 @@ export const fr: CliWords = {
   replaying: (done, total, percent) => `Relecture de la session ${done} sur ${total} : ${percent}`,
   doctor: {
     folders: 'Dossiers',
-    notFound: 'introuvable',
     logs: (count) => `journaux : ${count}`,
     sessions: 'Sessions',
     none: 'néant',

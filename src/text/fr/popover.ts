@@ -24,7 +24,7 @@ export const fr: PopoverWords = {
   },
   folders: {
     heading: 'Dossiers suivis',
-    missing: 'pas encore créé',
+    none: 'Aucun dossier d’agent n’a encore été trouvé. Le suivi commence dès que vous en utilisez un.',
     logs: (count) => plural(count, 'fr', 'journal', 'journaux'),
   },
   session: {

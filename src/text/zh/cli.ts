@@ -39,7 +39,6 @@ export const zh: CliWords = {
   replaying: (done, total, percent) => `正在回放第 ${done} 个会话，共 ${total} 个：${percent}`,
   doctor: {
     folders: '文件夹',
-    notFound: '未找到',
     logs: (count) => `日志：${count}`,
     sessions: '会话',
     none: '无',

@@ -24,7 +24,7 @@ export const zh: PopoverWords = {
   },
   folders: {
     heading: '正在监视',
-    missing: '尚不存在',
+    none: '尚未找到任何智能体的文件夹。你一开始使用，Beckon 就会开始监视。',
     logs: (count) => `${formatCount(count, 'zh')} 份日志`,
   },
   session: {
