@@ -2,8 +2,9 @@ import type { Agent } from './agent.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
 import { dsh } from './dsh/index.ts'
+import { opencode } from './opencode/index.ts'
 
-export const AGENTS: readonly Agent[] = [dsh, claudeCode, codex]
+export const AGENTS: readonly Agent[] = [dsh, claudeCode, codex, opencode]
 
 /** The environment variables that move some agent's files. */
 export const AGENT_VARIABLES: readonly string[] = AGENTS.flatMap(({ variables }) => variables)

@@ -71,6 +71,8 @@ export interface ToolCall {
   replyId?: string
   /** Open for longer than this, it is probably awaiting an approval that the log does not show. */
   probablyPendingAfterMs?: number
+  /** It does not queue behind the calls before it, so it can await an approval while they run. */
+  isParallel?: true
 }
 
 export type FailureKind =
@@ -156,7 +158,18 @@ export type EventBody =
    * `unchecked`: it was denied because the agent's own safety check could not rule on it.
    */
   | { kind: 'result'; callId: string; outcome: CallOutcome; text: string; unchecked?: true }
-  | { kind: 'approval-asked'; id: string; callId?: string; tool?: string }
+  /**
+   * `settlesAfterMs`: the agent also logs asks that it answers by itself, so this one counts only after that time.
+   * `mayBeAnswered`: the log will not show the answer, so the wait is only inferred.
+   */
+  | {
+      kind: 'approval-asked'
+      id: string
+      callId?: string
+      tool?: string
+      settlesAfterMs?: number
+      mayBeAnswered?: true
+    }
   | { kind: 'approval-decided'; id: string; allowed: boolean }
   /** The agent asks the user something, and goes on without the answer. */
   | { kind: 'question'; text: string }

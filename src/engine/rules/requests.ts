@@ -40,14 +40,30 @@ function firstOpenCall({ openCalls }: Thread): OpenCall | undefined {
 
 const markOf = ({ call, started }: OpenCall): string => `${call.id}@${started.at}`
 
-function loggedRequests({ thread, label: subagent }: Asker, activity: Activity | undefined): Request[] {
+function loggedRequests(
+  { thread, label: subagent }: Asker,
+  activity: Activity | undefined,
+  deadlines: Deadlines,
+): Request[] {
   const requests: Request[] = []
-  const add = (reason: Request['reason'], mark: string, event: EventRef, call?: ToolCall) => {
+  const add = (
+    reason: Request['reason'],
+    mark: string,
+    event: EventRef,
+    call?: ToolCall,
+    doubt?: Partial<Request>,
+  ) => {
     const times = { askedAt: event.at, knownAt: event.at }
-    requests.push({ reason, basis: 'exact', ...times, mark, candidates: [call], event, subagent })
+    requests.push({ reason, basis: 'exact', ...times, mark, candidates: [call], event, subagent, ...doubt })
   }
   for (const asked of thread.approvals.values()) {
-    add('approval', `${asked.id}@${asked.at}`, asked, thread.openCalls.get(asked.callId ?? '')?.call)
+    const knownAt = asked.at + (asked.settlesAfterMs ?? 0)
+    if (knownAt > asked.at && !deadlines.reached(knownAt)) continue
+    const call = thread.openCalls.get(asked.callId ?? '')?.call
+    add('approval', `${asked.id}@${asked.at}`, asked, call, {
+      knownAt,
+      basis: asked.mayBeAnswered ? 'inferred' : 'exact',
+    })
   }
   for (const open of thread.openCalls.values()) {
     const reason = ASKING[open.call.role]
@@ -95,9 +111,13 @@ function reportedRequest(activity: Activity, asker: Asker, covered: readonly Wor
 }
 
 function inferredRequest({ thread, label }: Asker, deadlines: Deadlines): Request | undefined {
-  const open = headOfQueue(thread)
-  if (open?.call.probablyPendingAfterMs === undefined || open.mayBeOver || open.isRunning) return undefined
-  const askedAt = Math.max(open.started.at, thread.lastResultAt)
+  const mayBePending = (open: OpenCall) =>
+    open.call.probablyPendingAfterMs !== undefined &&
+    !open.isRunning &&
+    (open.call.isParallel || open === headOfQueue(thread))
+  const open = [...thread.openCalls.values()].find(mayBePending)
+  if (open?.call.probablyPendingAfterMs === undefined || open.mayBeOver) return undefined
+  const askedAt = open.call.isParallel ? open.started.at : Math.max(open.started.at, thread.lastResultAt)
   const knownAt = deadlines.afterAwake(askedAt, open.call.probablyPendingAfterMs)
   if (!deadlines.reached(knownAt)) return undefined
   const evidence = { candidates: [open.call], event: open.started, subagent: label }
@@ -138,7 +158,7 @@ export function findRequests(
   for (const actor of [{ thread: main }, ...working]) {
     const { thread } = actor
     const activity = input.activityOf(thread)
-    const logged = loggedRequests(actor, activityFor(thread, main, input))
+    const logged = loggedRequests(actor, activityFor(thread, main, input), deadlines)
     const isAsking = activity?.kind === 'approval' || activity?.kind === 'question'
     if (isAsking && !isDisproved(activity, thread, working.length === 0, input)) {
       requests.push(reportedRequest(activity, actor, activity.coversSubagents ? working : []))

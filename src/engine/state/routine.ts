@@ -23,6 +23,7 @@ export function isRoutine(event: AgentEvent, thread: Thread): boolean {
     case 'text':
       return true
     case 'call':
+      if ((event.call.probablyPendingAfterMs ?? Infinity) < SHORTEST_LIMIT) return false
       return ASKING[event.call.role] === undefined && thread.approvals.size === 0
     case 'result':
       return event.outcome === 'ok' && thread.silence.elapsed === 0 && !thread.runs.repeats.some(Boolean)

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
 import { type ProcessInfo, type ProcessTable, probePid } from '../../../os/processes.ts'
-import type { Agent, AgentRoot } from '../../agent.ts'
+import type { Agent, AgentRoot, KnownLog } from '../../agent.ts'
 
 const RUNTIME = /(^|\/)(node(js|-?\d+)?|bun|electron)(\.exe)?$/i
 const OPTIONS_WITH_A_VALUE = new Set(['-r', '--require', '--import', '--loader', '--env-file'])
@@ -11,7 +11,9 @@ export interface AgentProgram {
   /** Whether this command line runs the agent, as opposed to only mentioning it. */
   matches(command: readonly string[]): boolean
   /** A process runs only the sessions of the folder that it was started in. */
-  staysInFolder?: boolean
+  staysInFolder?: boolean | ((command: readonly string[]) => boolean)
+  /** Rules out processes by whatever else the agent's files say of a session. */
+  mayRun?(process: AgentProcess, log: KnownLog): boolean
 }
 
 export interface AgentProcess extends ProcessInfo {
@@ -42,7 +44,11 @@ export async function findAgentProcesses(
     if (!program.matches(info.command) || probePid(info.pid) === 'foreign') continue
     const itsHome = await homeOf(table, root.agent, info.pid)
     if (itsHome !== undefined && realFolder(itsHome) !== realFolder(root.path)) continue
-    found.push({ ...info, folder: program.staysInFolder ? await table.cwd(info.pid) : undefined })
+    const stays =
+      typeof program.staysInFolder === 'function'
+        ? program.staysInFolder(info.command)
+        : program.staysInFolder
+    found.push({ ...info, folder: stays ? await table.cwd(info.pid) : undefined })
   }
   // A launcher and the worker that it starts are one agent. A server that has detached itself is another.
   return found.filter((info) => info.leadsSession || !found.some(({ pid }) => pid === info.parentPid))

@@ -37,7 +37,10 @@ export function processPresence(
     if (due.length === 0) return
     await search.run(async () => {
       const running = await processes.find(program)
-      for (const owner of due) if (!owner.holdsLock) owner.searched(running, now)
+      for (const owner of due.filter(({ holdsLock }) => !holdsLock)) {
+        const candidates = running?.filter((process) => program.mayRun?.(process, owner.log) ?? true)
+        owner.searched(candidates, now)
+      }
     })
   }
 

@@ -1,9 +1,10 @@
-import { realpathSync, statSync } from 'node:fs'
+import { readSync, realpathSync, statSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
-import { Snapshots } from './snapshot.ts'
+import { Snapshots, withFile } from './snapshot.ts'
 
 /** A larger value is never loaded. Agents have been seen to write rows of 450 MB. */
 export const MAX_VALUE_BYTES = 8 * 1024 * 1024
+const MAGIC = 'SQLite format 3\0'
 const ATTEMPTS = 8
 /** Two commits within one tick can leave the same size and time, so a stamp that young changes once more. */
 const FILE_CLOCK_TICK_MS = 20
@@ -17,6 +18,13 @@ export class DatabaseBusyError extends Error {}
 /** SQL for a column's value, or for null where the value is too large. Its size is known without loading it. */
 export const unlessOversized = (column: string): string =>
   `iif(octet_length(${column}) <= ${MAX_VALUE_BYTES}, ${column}, null)`
+
+/** Whether the file starts as a SQLite database does. This loads nothing. */
+export function isDatabase(path: string): boolean {
+  const start = Buffer.alloc(MAGIC.length)
+  withFile(path, (descriptor) => readSync(descriptor, start))
+  return start.toString('latin1') === MAGIC
+}
 
 function stampOf(path: string): string {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false })

@@ -17,7 +17,7 @@ export interface Snapshot {
 /** `behind`: more of the write-ahead log must be indexed first. `disturbed`: the writer got in the way. */
 export type Attempt<Result> = { result: Result } | 'behind' | 'disturbed'
 
-function withFile<Result>(path: string, use: (descriptor: number) => Result): Result {
+export function withFile<Result>(path: string, use: (descriptor: number) => Result): Result {
   // Without O_NONBLOCK, opening a FIFO would wait for a writer.
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
   try {
