@@ -247,6 +247,12 @@ describe('13 tool-overdue, 14 tool', () => {
     expect([s.reasonAt(1899), s.reasonAt(1900)]).toEqual(['tool', 'tool-overdue'])
   })
 
+  test('a call that the model has gone on without counts only once the model stops', () => {
+    const s = session().at(0, tool('orphan', 'web'))
+    repeat(9, (i) => s.run(i * 100, `step ${i}`))
+    expect([s.reasonAt(1199), s.reasonAt(1200)]).toEqual(['tool', 'tool-overdue'])
+  })
+
   test('with the result, the call is no longer open', () => {
     const s = session().at(1, shell('a', 'make'))
     expect(s.reasonAt(700)).toBe('tool')

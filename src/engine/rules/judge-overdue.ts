@@ -73,7 +73,9 @@ export function judgeOverdue(thread: Thread, context: JudgeContext): Verdict | u
       ? 0
       : Math.max(thread.lastResultAt, activityFor(thread, session.main, input)?.since ?? 0)
   for (const open of callsUnderWay(thread)) {
-    const since = Math.max(open.runningSince, queuedUntil, servedAt(open, thread, context))
+    // A call that the model has gone on without, as when its result was never logged, holds nothing up.
+    const passedByAt = open.batch === thread.batch ? 0 : (thread.turn?.lastStep?.at ?? 0)
+    const since = Math.max(open.runningSince, queuedUntil, passedByAt, servedAt(open, thread, context))
     const limitMs = limitOf(open, thread)
     const enteredAt = deadlines.afterAwake(since, limitMs)
     if (!deadlines.reached(enteredAt)) continue
