@@ -14,7 +14,7 @@ const TAKES_VALUE =
 const MAX_NAME = 255
 const RUNS = /^-(?:exec|ok)(?:dir)?$/
 
-/** Whether each alternative of an expression asks for something that only a tool makes, such as `-name '*.pyc'`. */
+/** Whether each alternative of an expression asks for something that only a tool makes, such as `-name '*.pyc'`, or for empty folders. */
 function findsOnlyRebuildable(expression: readonly string[]): boolean {
   const alternatives: string[][] = [[]]
   for (const word of expression) {
@@ -30,7 +30,9 @@ function findsOnlyRebuildable(expression: readonly string[]): boolean {
   const acting = alternatives.filter(
     (words, index) => words.at(-1) !== '-prune' || index === alternatives.length - 1,
   )
-  return acting.every((words) => words.some(asksForRebuildable))
+  const asksForEmpty = (words: string[]): boolean =>
+    /(?<!(?:!|-not) )-empty\b/.test(words.join(' ')) && words.includes('d')
+  return acting.every((words) => words.some(asksForRebuildable) || asksForEmpty(words))
 }
 
 /** Reads the arguments of `find`, whose expression no option parser understands. */

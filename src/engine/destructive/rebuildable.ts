@@ -2,7 +2,8 @@
 const NAMES = String.raw`
   node_modules bower_components \.pnpm-store \.next \.nuxt \.svelte-kit \.astro \.angular \.docusaurus \.expo
   \.turbo \.parcel-cache \.vite \.swc \.cache \.sass-cache \.eslintcache \.stylelintcache \.nyc_output
-  [^/]*\.tsbuildinfo \.(?:yarn|nx)/cache \.npm/_(?:cacache|npx) playwright-report
+  [^/]*\.tsbuildinfo \.(?:yarn|nx)/cache \.npm playwright-report test-results storybook-static
+  \.output \.vercel/output \.wrangler/tmp \.serverless vendor/bundle (?:bin|obj)/(?:Debug|Release)
   package-lock\.json yarn\.lock pnpm-lock\.yaml bun\.lockb? Podfile\.lock
   __pycache__ [^/]*\.py[co] [^/]*\.py\[co+d?\] \.(?:pytest|mypy|ruff)_cache \.tox \.nox \.hypothesis \.?venv \.eggs [^/]*\.egg-info
   \.ipynb_checkpoints htmlcov \.coverage (?<!(?:src|app|lib)/(?:[^/]*/){0,9})coverage(?=/?$)

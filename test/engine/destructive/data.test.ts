@@ -40,6 +40,8 @@ describe('ORMs and frameworks', () => {
     goose -dir db postgres "$URL" reset
     atlas schema clean -u "$URL"
     npm run db:reset
+    npm run db:push -- --force
+    npx ts-node ./node_modules/typeorm/cli.js schema:drop
     make db-reset
   `)
   harmless(`
@@ -65,6 +67,7 @@ describe('ORMs and frameworks', () => {
     rails db:schema:dump
     rails db:test:prepare
     rake -T db:drop
+    rails g task db:reset
     mix ecto.migrate
     dotnet ef database update
     mvn clean install
@@ -91,6 +94,7 @@ describe('SQL that changes every row', () => {
     bq query --use_legacy_sql=false 'DELETE FROM a.b WHERE true'
     echo 'DROP TABLE a' | npx prisma db execute --stdin
     snow sql -q 'DROP DATABASE a'
+    sqlite3 a.db 'CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1; END; DROP TABLE a'
     wp db query 'TRUNCATE wp_posts'
     cypher-shell -u neo4j 'MATCH (n) DETACH DELETE n'
     redis-cli --scan --pattern 'user:*' | xargs redis-cli del
@@ -101,6 +105,8 @@ describe('SQL that changes every row', () => {
     php artisan tinker --execute='User::truncate();'
     python -c 'from app import db; db.drop_all()'
     python -c "from sqlalchemy import text; c.execute(text('DELETE FROM a'))"
+    python -c "import psycopg2; c.execute(f'TRUNCATE {table}')"
+    python -c 'MongoClient().shop.users.drop()'
     python -c 'import redis; redis.Redis().flushall()'
     node -e 'sequelize.sync({ force: true })'
     node -e 'prisma.$executeRawUnsafe("TRUNCATE a CASCADE")'
@@ -119,6 +125,7 @@ describe('SQL that changes every row', () => {
     psql -c "UPDATE a SET b = 1 $CONDITION"
     pg_restore --clean -f out.sql a.dump
     pg_dump --clean shop
+    sqlite3 a.db 'CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1; UPDATE c SET n = n + 1; END;'
     npx wrangler d1 execute shop --command 'SELECT 1'
     bq query --dry_run 'DELETE FROM a.b WHERE true'
     redis-cli del a
@@ -179,6 +186,7 @@ describe('hosting, queues and secret stores', () => {
     aws s3api list-objects --prefix delete-me
     aws s3 cp delete-me.txt s3://a
     az extension remove -n a
+    az cdn endpoint purge -g a
     gcloud config configurations delete a
     kafka-topics.sh --describe --topic delete
     kafka-consumer-groups.sh --reset-offsets --to-earliest --group a
@@ -196,6 +204,8 @@ describe('HTTP', () => {
     curl -sXDELETE localhost:9200/bookings
     curl --request delete -H "Authorization: a" --url https://api.example/v1/projects/12
     curl -X POST search.example/a/_delete_by_query -d '{}'
+    curl -d 'DROP TABLE a' http://db:8123/
+    curl https://api.example/graphql -d '{"query":"mutation { volumeDelete(id: 1) }"}'
     wget --method=DELETE https://api.example/a
     http -a a:b DELETE api.example/a
     gh api --method DELETE repos/a/b/environments/production
@@ -225,6 +235,9 @@ describe('wildcards outside the project, and configuration', () => {
     rm -f /home/ada/.zshrc
     rm ~/.config/gh/hosts.yml
     rm .env
+    : > .env
+    echo '{}' > ~/.claude.json
+    rm prisma/dev.db
     > ~/.bashrc
     echo 'export A=1' > "$HOME/.zshrc"
     echo a | sudo tee /etc/hosts
@@ -247,6 +260,8 @@ describe('wildcards outside the project, and configuration', () => {
     cp .env.example .env
     echo a > ~/.config/tool/config.toml
     truncate -s 0 app.log
+    rm -f test.db
+    echo A=1 > .env
     crontab -l
     defaults delete com.apple.dock autohide
   `)
@@ -260,6 +275,8 @@ describe('what only a tool fills', () => {
     rm -rf ~/.cache/pip ~/Library/Developer/Xcode/DerivedData/*
     rm -f **/*.pyc
     npx rimraf node_modules
+    git clean -fdX node_modules
+    find . -type d -empty -delete
     cd node_modules && rm -rf left-pad
     find . -type d -name __pycache__ -prune -exec rm -rf {} +
     find . \( -name '*.pyc' -o -name __pycache__ \) -delete

@@ -13,6 +13,9 @@ import { BUILTINS, setParameters } from './bash-builtins.ts'
 import { shortened } from './bash-shortening.ts'
 import { type Expander, expand, expandParts, fieldsOf } from './bash-words.ts'
 
+/** Redirecting one of these empties a file. */
+const PRINTS_NOTHING = /^(?::|true|(?:echo|printf)(?: -n)?(?: (?:\{\})?)?|cat \/dev\/null)?$/
+
 /** Functions are kept as text among the variables, so that a child shell inherits both. */
 const functionKey = (name: string): string => `${name.toLowerCase()}()`
 
@@ -105,7 +108,7 @@ class Shell implements Expander {
   }
 
   /** Reports what the redirections overwrite, and gives the standard input that they provide. */
-  #redirect(redirects: readonly Redirection[], owner: SyntaxNode): string | undefined {
+  #redirect(redirects: readonly Redirection[], owner: SyntaxNode, printsNothing = false): string | undefined {
     let input: string | undefined
     for (const redirect of redirects) {
       if (redirect.type === 'HereDoc') {
@@ -113,11 +116,13 @@ class Shell implements Expander {
         continue
       }
       const target = redirect.target ? expand(redirect.target, this) : ''
+      const writer = redirect.operator.includes('>>')
+        ? ['tee', '-a']
+        : printsNothing
+          ? ['truncate', '-s0']
+          : ['tee']
       if (redirect.operator.includes('>'))
-        this.reading.meet(
-          callOf(['tee', ...(redirect.operator.includes('>>') ? ['-a'] : []), '--', target], this.scope),
-          this.#textOf(owner),
-        )
+        this.reading.meet(callOf([...writer, '--', target], this.scope), this.#textOf(owner))
       else if (redirect.type === 'HereString' || redirect.target?.text.startsWith('<(')) input = target
     }
     return input
@@ -130,7 +135,11 @@ class Shell implements Expander {
     const assignments = node.prefix.filter((item) => item.type === 'Assignment')
     const scope = node.name && assignments.length > 0 ? this.#subshell().scope : this.scope
     for (const assignment of assignments) this.#assign(assignment, scope)
-    const call = callOf(words, scope, this.#redirect(node.redirects, node) ?? piped)
+    const call = callOf(
+      words,
+      scope,
+      this.#redirect(node.redirects, node, PRINTS_NOTHING.test(words.join(' '))) ?? piped,
+    )
 
     const body = scope.variables.get(functionKey(call.name))
     if (body !== undefined) return this.#callFunction(call, body)

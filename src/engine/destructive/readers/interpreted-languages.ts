@@ -43,7 +43,7 @@ export const LANGUAGES: Record<Interpreter, InterpretedLanguage> = {
       '#.*',
     ),
     wipes: anyOf(
-      String.raw`\.(?:drop_all|drop_database|drop_collection|drop_tables|flushall|flushdb|delete_collection)\s*\(`,
+      String.raw`\.(?:drop_all|drop_database|drop_collection|drop_tables|flushall|flushdb|delete_(?:collection|table|bucket|db_instance))\s*\(|\.drop\(\)`,
       String.raw`\.(?:objects(?:\.all\(\))?|query(?:\([\w.]{1,80}\))?)\.delete\(`,
       String.raw`\.objects(?:\.all\(\))?\.update\(|\.delete_many${UNFILTERED}`,
     ),

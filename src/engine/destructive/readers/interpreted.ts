@@ -146,5 +146,6 @@ export function readInterpreted(
     args: [query],
     source,
   } of callsOf(OPENS_DATABASE.test(text) ? RUNS_SQL : undefined, script, reading))
-    if (query && /^\s*"·*"\s*$/.test(query.code)) reading.meet(sqlCall(textOf(query, script), scope), source)
+    if (query && /^\s*[fr]?"·*"\s*$/.test(query.code))
+      reading.meet(sqlCall(textOf(query, script), scope), source)
 }

@@ -18,6 +18,9 @@ const HAND_KEPT = new RegExp(
 const SETTINGS =
   /^~\/\.(?:[\w-]+\.json|[\w-]+rc|.+\/(?:config|settings|credentials|auth|hosts|init)(?:\.(?:json|toml|ya?ml|lua|vim))?|ssh\/.+\.(?:pem|key))$|(?:^|\/)\.env(?:\.local|\.production)?$/
 
+/** A database in one file, unless its name says that it is made to be thrown away. */
+const DATABASE_FILE = /(?:^|\/)(?![^/]*(?:test|te?mp|cache|scratch))[^/*]+\.(?:db|sqlite3?|duckdb)$/i
+
 const among =
   (...patterns: RegExp[]) =>
   (paths: readonly string[], scope: Scope): boolean =>
@@ -28,20 +31,20 @@ const among =
       scope,
     )
 
-export const removesConfiguration = among(HAND_KEPT, SETTINGS)
-export const replacesConfiguration = among(HAND_KEPT)
+export const removesValuedFile = among(HAND_KEPT, SETTINGS, DATABASE_FILE)
+export const replacesValuedFile = among(HAND_KEPT)
 
 const truncate: Rule = ({ args, scope }) => {
   const { operands, values } = readOptions(args, { valued: 's size r reference' })
-  return values('s size').includes('0') && removesConfiguration(operands, scope)
+  return values('s size').includes('0') && removesValuedFile(operands, scope)
 }
 
 export const CONFIGURATION_RULES = byName<Rule>({
   truncate,
-  unlink: ({ args, scope }) => removesConfiguration(args, scope),
-  'clear-content clc': ({ args, scope }) => removesConfiguration(args, scope),
+  unlink: ({ args, scope }) => removesValuedFile(args, scope),
+  'clear-content clc': ({ args, scope }) => removesValuedFile(args, scope),
   'set-content out-file': ({ args, scope }) =>
-    !args.some((word) => /^-append$/i.test(word)) && replacesConfiguration(args, scope),
+    !args.some((word) => /^-append$/i.test(word)) && replacesValuedFile(args, scope),
   crontab: ({ args }) => readOptions(args, { valued: 'u' }).has('r') || args.includes('/dev/null'),
   'userdel deluser': ({ args }) => readOptions(args).has('r remove remove-home remove-all-files'),
   reg: ({ args }) => /^delete$/i.test(args[0] ?? '') && !args.some((word) => /^\/+ve?$/i.test(word)),

@@ -3,14 +3,14 @@ import { readFind } from '../find.ts'
 import { readOptions } from '../options.ts'
 import { pathsOf, readParameters } from '../parameters.ts'
 import { isOutsideWorkspace, losesWork } from '../paths.ts'
-import { removesConfiguration, replacesConfiguration } from './configuration.ts'
+import { removesValuedFile, replacesValuedFile } from './configuration.ts'
 import { isDisk } from './disks.ts'
 
 /** Whether deleting single files loses work. Removing what `find` finds is `find -delete` by another name. */
 function losesFiles(paths: readonly string[], wildcard: string, scope: Scope): boolean {
   const isSweep = (path: string): boolean =>
     path.includes(FOUND) || (path.includes(wildcard) && isOutsideWorkspace(path, scope))
-  return losesWork(paths.filter(isSweep), scope) || removesConfiguration(paths, scope)
+  return losesWork(paths.filter(isSweep), scope) || removesValuedFile(paths, scope)
 }
 
 const rm: Rule = ({ args, scope }) => {
@@ -21,14 +21,14 @@ const rm: Rule = ({ args, scope }) => {
   return losesWork(forced, scope) || losesFiles(operands, GLOB, scope)
 }
 
-/** A redirection is reported as a `tee` to its target. */
+/** A redirection is reported as a `tee` to its target, or as a `truncate` if nothing is written. */
 const tee: Rule = ({ args, scope }) => {
   const { operands, has } = readOptions(args)
-  return operands.some(isDisk) || (!has('a append') && replacesConfiguration(operands, scope))
+  return operands.some(isDisk) || (!has('a append') && replacesValuedFile(operands, scope))
 }
 
 const cp: Rule = ({ args, scope }) =>
-  isDisk(args.at(-1) ?? '') || (args.at(-2) === '/dev/null' && removesConfiguration(args.slice(-1), scope))
+  isDisk(args.at(-1) ?? '') || (args.at(-2) === '/dev/null' && removesValuedFile(args.slice(-1), scope))
 
 const find: Rule = ({ args, scope }) => {
   const { deletes, found } = readFind(args)

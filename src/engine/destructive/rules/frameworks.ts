@@ -62,7 +62,12 @@ export const FRAMEWORK_RULES = byName<Rule>(
     dbmate: ['drop'],
     'graphile-migrate': ['reset'],
     hasura: ['migrate apply --down=all', 'metadata clear'],
-    'npm pnpm yarn bun composer': [WIPING_TASK, `run|run-script ${WIPING_TASK}`, 'unpublish'],
+    'npm pnpm yarn bun composer': [
+      WIPING_TASK,
+      `run|run-script ${WIPING_TASK}`,
+      '+ db:push|db:sync --force|--force-reset|--accept-data-loss',
+      'unpublish',
+    ],
     'make just task': [`+ ${WIPING_TASK} !-n`],
   }),
 )

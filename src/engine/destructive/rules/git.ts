@@ -1,5 +1,7 @@
 import { byName, type Rule } from '../call.ts'
 import { type Options, readOptions } from '../options.ts'
+import { isRebuildable } from '../rebuildable.ts'
+import { subcommandRules } from './subcommands.ts'
 
 const GLOBAL_VALUED = 'C c git-dir work-tree namespace config-env'
 
@@ -29,11 +31,14 @@ const push = ({ has, operands }: Options): boolean =>
   (has('f force force-with-lease d delete mirror prune') ||
     operands.slice(1).some((refspec) => /^[+:]./.test(refspec)))
 
+const clean = ({ has, operands }: Options): boolean =>
+  has('f force') && !has('n i interactive') && !(operands.length > 0 && operands.every(isRebuildable))
+
 /** For each subcommand, its options that take a value and when it destroys work. */
 const SUBCOMMANDS = byName<[valued: string, destroys: (options: Options) => boolean]>({
   rm: ['', ({ has }) => has('f force') && has('r') && !has('cached n')],
   reset: ['', ({ has }) => has('hard')],
-  clean: ['e exclude', ({ has }) => has('f force') && !has('n i interactive')],
+  clean: ['e exclude', clean],
   push: ['o push-option repo receive-pack exec', push],
   checkout: ['b B orphan pathspec-from-file', checkout],
   switch: ['c C create force-create orphan', ({ has }) => has('f force discard-changes')],
@@ -61,6 +66,10 @@ const git: Rule = ({ args }) => {
 
 export const GIT_RULES = byName<Rule>({
   git,
+  ...subcommandRules({
+    svn: ['revert -R|--recursive'],
+    hg: ['purge|strip !-p|--print', 'revert -a|--all', 'update|up -C|--clean'],
+  }),
   'git-filter-repo': (call) => git({ ...call, args: ['filter-repo', ...call.args] }),
   bfg: ({ args }) =>
     readOptions(args).has('D delete-files delete-folders b strip-blobs-bigger-than replace-text'),

@@ -1,6 +1,7 @@
 import { byName, type Rule } from '../call.ts'
 import { readOptions } from '../options.ts'
 import { readParameters } from '../parameters.ts'
+import { destructiveSql } from './sql.ts'
 
 /** These requests only undo something small, or close something. */
 const HOLDS_NO_DATA =
@@ -13,16 +14,23 @@ export const deletesAtAddress = (address: string): boolean =>
   !HOLDS_NO_DATA.test(address) && !(THIS_MACHINE.test(address) && ONE_RECORD.test(address.slice(0, 500)))
 
 function requestDeletes(methods: readonly string[], addresses: readonly string[]): boolean {
-  if (addresses.some((address) => address.includes('/_delete_by_query'))) return true
+  if (addresses.some((address) => /\/_delete_by_query(?:\?|$)/.test(address))) return true
   return /^delete$/i.test(methods.at(-1) ?? '') && addresses.some(deletesAtAddress)
 }
 
 const CURL_VALUED =
   'X request url H header d data data-raw data-binary data-urlencode json F form u user o output w write-out b cookie c cookie-jar A user-agent e referer m max-time connect-timeout retry x proxy E cert key cacert D dump-header K config resolve unix-socket'
 
+const TAKES_SQL = /clickhouse|:8123\b|\/sql\b/
+const DELETING_MUTATION =
+  /\bmutation\b[^{]{0,200}\{\s{0,20}(?:(?:volume|project|database|service|environment)Delete|delete(?:Volume|Project|Database|Repository))\s?\(/
+
 const curl: Rule = ({ args }) => {
   const { operands, values } = readOptions(args, { valued: CURL_VALUED })
-  return requestDeletes(values('X request'), [...operands, ...values('url')])
+  const addresses = [...operands, ...values('url')]
+  const body = values('d data data-raw data-binary json').join('&')
+  if (addresses.some((address) => TAKES_SQL.test(address)) && destructiveSql(body)) return true
+  return DELETING_MUTATION.test(body) || requestDeletes(values('X request'), addresses)
 }
 
 const wget: Rule = ({ args }) => {

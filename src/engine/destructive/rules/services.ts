@@ -54,7 +54,7 @@ const forge: Rule = (call) => {
 /** The deletes of container, cluster, cloud and forge tools. */
 export const SERVICE_RULES = byName<Rule>({
   'docker podman nerdctl docker-compose podman-compose': docker,
-  'kubectl oc': subcommands(['delete|delete-project', 'replace --force', 'apply --prune'], KUBECTL_VALUED),
+  'kubectl oc k': subcommands(['delete|delete-project', 'replace --force', 'apply --prune'], KUBECTL_VALUED),
   helm: subcommands(['uninstall|delete|del|un'], KUBECTL_VALUED),
   'terraform tofu terragrunt': terraform,
   'aws awslocal': aws,

@@ -35,6 +35,10 @@ const TABLE =
   /^(?:drop\s+table(?:\s+if\s+exists)?|truncate(?:\s+table)?|delete\s+from|update)\s+([\w#.]+)(?![\w#.]|\s*,)/i
 const ONLY_COLUMN = /^update\s+\S+\s+set\s+(\w+)\s*=(?!.*,\s*\w+\s*=)/is
 
+const OPENS_BODY = /^create\s+(?:trigger|procedure)\b[^$]*\bbegin\b(?![^$]*\bend$)/i
+/** How much of a statement is searched for names. */
+const MAX_HEAD = 500
+
 const isRehearsal = (code: string): boolean =>
   /^\s*(?:begin|start transaction)\b/i.test(code) &&
   /;\s{0,20}rollback[\s;]{1,20}$/i.test(code) &&
@@ -67,13 +71,17 @@ export function destructiveSql(text: string): string | undefined {
   if (isRehearsal(code)) return undefined
   const newNames = new Set<string | undefined>()
   let from = 0
+  let isInBody = false
   for (const { 0: end, index } of code.matchAll(END)) {
     const statement = code.slice(from, index).trimStart()
-    const written = text.slice(index - statement.length, index).replace(/["`]/g, '')
-    const nameIn = (pattern: RegExp) => pattern.exec(written)?.[1]?.toLowerCase()
+    const written = text.slice(index - statement.length, index).trim()
+    const head = written.slice(0, MAX_HEAD).replace(/["`]/g, '')
+    const nameIn = (pattern: RegExp) => pattern.exec(head)?.[1]?.toLowerCase()
     const isNew = [TABLE, ONLY_COLUMN].some((pattern) => newNames.has(nameIn(pattern) ?? ''))
     newNames.add(nameIn(MAKES_NEW))
-    if (!isNew && destroys(statement.trimEnd())) return text.slice(index - statement.length, index).trim()
+    // The statements in a trigger's or a procedure's body do not run now.
+    isInBody = isInBody ? !/^end\s*$/i.test(statement) : OPENS_BODY.test(head)
+    if (!isNew && !isInBody && destroys(statement.trimEnd().replace(/\s+/g, ' '))) return written
     from = index + end.length
   }
   return undefined

@@ -16,11 +16,11 @@ interface Phrase {
 const MAYBE_VALUE = '\u{FDD3}'
 /** After one of these, `delete` is only a name, as in `gcloud compute instances describe delete`. */
 const OTHER_VERBS =
-  'list|ls|show|get|describe|create|add|update|set|unset|read|view|search|find|ssh|logs?|cp|cat|(?<!^)deploy|execute|call|invoke|start|stop|restart|submit|publish|upload|download|config|configurations|alias|extension|components|plugins?|tags?|labels?|cache|help'
+  'list|ls|show|get|describe|create|add|update|set|unset|read|view|search|find|ssh|logs?|cp|cat|(?<!^)deploy|execute|call|invoke|start|stop|restart|submit|publish|upload|download|config|configurations|alias|extension|components|plugins?|tags?|labels?|cache|cdn|afd|help'
 const NOUNS = String.raw`(?:${MAYBE_VALUE}?(?!(?:${OTHER_VERBS}) )[\w-]+ ){1,5}`
 const GAPS = new Map([
   ['...', NOUNS],
-  ['+', String.raw`(?:\S* )*`],
+  ['+', String.raw`(?:(?!(?:g|generate|help) )\S* )*`],
 ])
 const MAX_OPERANDS = 24
 const MAX_OPERAND_LENGTH = 80

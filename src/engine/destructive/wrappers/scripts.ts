@@ -98,6 +98,7 @@ const invokeExpression: Wrapper = ({ args, input, scope }) => [
 
 /** Script files are not opened, but these are known by their names. */
 const FRAMEWORK_SCRIPT = /^(?:manage\.py|artisan|console|ace|rails|rake)$/
+const PACKAGED_SCRIPT = /node_modules\/(?:\.bin\/)?([\w-]+)/
 
 /** `code` lists the options whose value is a program. Without one, it comes from standard input. */
 const interpreter =
@@ -107,8 +108,9 @@ const interpreter =
     const text = has(code) ? values(code).join('\n') : textOfFile(operands[0], input)
     if (language === 'python' && has('m')) return [callOf(args.slice(args.indexOf('-m') + 1), scope, input)]
     if (text !== undefined) return [{ language, text, scope }]
-    const program = callOf(operands, scope, input)
-    return FRAMEWORK_SCRIPT.test(program.name) || operands[0]?.includes('.bin/') ? [program] : []
+    const [, packaged] = PACKAGED_SCRIPT.exec(operands[0] ?? '') ?? []
+    const program = callOf([packaged ?? operands[0] ?? '', ...operands.slice(1)], scope, input)
+    return packaged || FRAMEWORK_SCRIPT.test(program.name) ? [program] : []
   }
 
 export const node = interpreter('javascript', 'e eval p print pe', 'r require import input-type')
