@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { servesOrWatches } from '../../src/engine/rules/servers.ts'
+import { servesOrWatches } from '../../src/engine/rules/job-commands.ts'
 import { alive, end, gone, ms, prompt, reports, result, say, session, tool } from './timeline.ts'
 
 const MINUTE = 60
@@ -83,6 +83,9 @@ describe('a background job', () => {
     [job('npm run dev'), 'Started.', 120],
     [job('cargo test'), 'Started. Shall I also lint?', 120],
     [job('cargo test', { wakes: false }), 'Started.', 0],
+    [job('sleep 30'), 'Waiting.', 90],
+    [job('sleep 20m && echo up'), 'Waiting.', 1260],
+    [job('sleep 30 && make'), 'Started.', 600],
     [job('tail -f log', { endsBy: ms(1810) }), 'Watching.', 1860],
   ])('%j, then "%s", holds the hand-back for %d s', (started, reply, seconds) => {
     expect(heldFor(session().at(10, started, say(reply), end()))).toBe(seconds * 1000)

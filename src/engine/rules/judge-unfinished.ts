@@ -2,14 +2,14 @@
 
 import { addressesUser, type Job, sinceUsersTurn, type Timer } from '../state/unfinished.ts'
 import { MINUTE } from '../time.ts'
+import { servesOrWatches, sleepLength } from './job-commands.ts'
 import type { JudgeContext } from './judge-work.ts'
-import { servesOrWatches } from './servers.ts'
 import { type Verdict, verdict } from './verdict.ts'
 
 const JOB_PATIENCE = 10 * MINUTE
 /** A server never ends, but one that fails to start wakes the agent within this. */
 const SERVER_PATIENCE = 2 * MINUTE
-/** How late the notice of a watch's expiry may be. */
+/** How late the notice of a job with a known end may be. */
 const EXPIRY_PATIENCE = MINUTE
 const TIMER_PATIENCE = 10 * MINUTE
 /** Agents spread their timers over as much as half an hour, and do not always log by how much. */
@@ -31,10 +31,17 @@ export interface Outlook {
   job?: string
 }
 
+function knownEnd({ endsBy, label, at }: Job): number | undefined {
+  const sleepMs = sleepLength(label)
+  return endsBy ?? (sleepMs && at + sleepMs)
+}
+
 /** When the hand-back stops waiting for a job that has not ended. */
 function patienceFor(job: Job, turn: EndedTurn, { session, subagents, deadlines }: JudgeContext): number {
   const isForUser = addressesUser(session.main.unfinished)
-  if (job.endsBy !== undefined) return isForUser ? 0 : job.endsBy + EXPIRY_PATIENCE
+  const endsAt = knownEnd(job)
+  if (endsAt)
+    return isForUser ? 0 : deadlines.afterAwake(turn.endedAt, endsAt + EXPIRY_PATIENCE - turn.endedAt)
   if (job.runsSubagents) return deadlines.afterAwake(Math.max(turn.endedAt, subagents.doneAt), JOB_PATIENCE)
   const isFromThisTurn = job.at >= turn.startedAt
   if (isForUser || servesOrWatches(job.label))
@@ -55,8 +62,9 @@ function judgeJobs(turn: EndedTurn, context: JudgeContext): Outlook {
   }
   const job = jobs.findLast(({ endedAt }) => endedAt === undefined)?.label
   if (!longest || context.deadlines.reached(heldUntil)) return { heldUntil, job }
-  const evidence = { job: longest.label, goesOnAt: longest.endsBy }
-  return { heldUntil, verdict: verdict('background', turn.askedAt, { evidence }) }
+  const evidence = { job: longest.label, goesOnAt: knownEnd(longest) }
+  const reason = sleepLength(longest.label) ? 'scheduled' : 'background'
+  return { heldUntil, verdict: verdict(reason, turn.askedAt, { evidence }) }
 }
 
 /** The timers that were still to fire when the turn ended, soonest first. */

@@ -185,7 +185,13 @@ test.each([
 
 describe('replayed', () => {
   async function alarmsIn(home) {
-    const { stdout } = await beckon(['replay', '--json', join(FIXTURES, home)])
+    const { stdout } = await beckon([
+      'replay',
+      '--json',
+      '--until',
+      '2027-01-01T00:00Z',
+      join(FIXTURES, home),
+    ])
     return jsonLines(stdout).filter(({ notify }) => notify)
   }
 

@@ -1,3 +1,7 @@
+/** What a background command's text tells about when it will end. */
+
+import { HOUR, MINUTE, SECOND } from '../time.ts'
+
 /** Commands that run until they are stopped. A wrong guess only changes how long a hand-back waits. */
 const SERVES_OR_WATCHES = [
   /\b(?:npm|pnpm|yarn|bun|deno|make|just|task|turbo|nx)\b[^;&|\n]{0,80} (?:dev|start|serve|server|watch|preview|storybook)\b/,
@@ -21,4 +25,12 @@ const LENGTH_SEARCHED = 2000
 export function servesOrWatches(command: string): boolean {
   const text = command.slice(0, LENGTH_SEARCHED)
   return !WATCHES_TO_AN_END.test(text) && SERVES_OR_WATCHES.some((pattern) => pattern.test(text))
+}
+
+const ONLY_SLEEPS = /^sleep (\d{1,6})([smh]?)(?: *(?:&&|;) *echo [^;&|$`\n]*)?$/
+
+/** The length of a command that only sleeps, which is how an agent with no timers sets one. */
+export function sleepLength(command: string): number | undefined {
+  const [, amount, unit] = ONLY_SLEEPS.exec(command.trim()) ?? []
+  return amount ? Number(amount) * (unit === 'h' ? HOUR : unit === 'm' ? MINUTE : SECOND) : undefined
 }
