@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { dshLog } from '../support/dsh-log.ts'
 import { asksToRun, done, prompt } from '../support/dsh-rows.ts'
 import {
   button,
@@ -116,4 +117,22 @@ test('markup, escape codes and direction marks show as the text they are', async
   await shows(page.locator('ol.events'), '<b>a</b> &amp;')
   expect(await page.locator('b, i, img').count()).toBe(0)
   expect(await page.locator('.frame').textContent()).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u)
+})
+
+test('an agent that will go on by itself says when, and so does one that should have', async () => {
+  const beckon = await runningApp()
+  const page = await beckon.openPopover()
+  const reminder = (minutes) => {
+    const schedule = { id: 's', scheduledAt: new Date(Date.now() + minutes * 60_000).toISOString() }
+    return [
+      prompt('Watch the deploy'),
+      [['schedule/change', { operation: 'create', schedule }]],
+      done('Later.'),
+    ]
+  }
+  beckon.session('asleep', reminder(5))
+  const now = () => Date.now() - 25 * 60_000
+  dshLog(beckon.user.dshHome, { id: 'session-late', cwd: '/srv/late', now }).write(...reminder(-20))
+  await shows(rowOf(page, 'asleep'), 'Running', /Goes on by itself at .*\d\d:\d\d/)
+  await shows(rowOf(page, 'late'), 'Stuck', /It was due to go on by itself at .*\d\d:\d\d/)
 })

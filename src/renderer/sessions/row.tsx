@@ -52,6 +52,7 @@ export function SessionRow({ session, over, focusFirst }: RowProps) {
               <Actions session={session} />
             </>
           )}
+          {state === 'running' && session.evidence.goesOnAt !== undefined && <p class="title">{text.lead}</p>}
           <NowLine sessionKey={key} />
           {session.band.buckets.length > 0 && (
             <BandGlance band={session.band} onPick={(bucket) => go({ view: 'session', key, bucket })} />
