@@ -41,7 +41,7 @@ export class Conversation {
   readonly #background = new Background(this.#send, this.#rowTime)
   readonly #tools = new ToolRows(this.#send, (open, result) => this.#readOutcome(open, result))
   readonly #turn = new Turn(this.#send, {
-    unpromptedStart: () => this.#timers.fireDue(this.#rowTime()),
+    unpromptedStart: (isTick) => this.#timers.fireDue(this.#rowTime(), isTick),
     end: () => {
       this.#requests.forgetRequest()
       this.#tools.clear()

@@ -10,6 +10,8 @@ import type { Send } from '../shared/open-calls.ts'
 const WAKE_UP = 'wake-up'
 /** A tick can be logged this long before its time. */
 const EARLY_MS = 5 * SECOND
+/** Claude Code may spread timers by firing them this much early. */
+const JITTER_MS = 90 * SECOND
 
 interface Timer {
   dueAt: number
@@ -41,7 +43,9 @@ export class Timers {
   }
 
   /** A turn has started with no prompt. Not every release logs which timer started it. */
-  fireDue(at: number): void {
+  fireDue(startedAt: number, isTick: boolean): void {
+    const soonest = Math.min(...Array.from(this.#timers.values(), ({ dueAt }) => dueAt))
+    const at = isTick && soonest - startedAt <= JITTER_MS ? Math.max(startedAt, soonest) : startedAt
     for (const [id, timer] of [...this.#timers]) {
       if (timer.dueAt > at + EARLY_MS) continue
       const { repeat } = timer

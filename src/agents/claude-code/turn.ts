@@ -17,7 +17,7 @@ export class Turn {
 
   constructor(
     private readonly send: Send,
-    private readonly on: { unpromptedStart(): void; end(): void },
+    private readonly on: { unpromptedStart(isTick: boolean): void; end(): void },
   ) {}
 
   get isOpen(): boolean {
@@ -39,7 +39,7 @@ export class Turn {
     if (this.isOpen) return
     this.phase = phase
     this.send({ kind: 'turn-start' })
-    this.on.unpromptedStart()
+    this.on.unpromptedStart(phase === 'tick')
   }
 
   /** Word from outside starts a turn only once the last is over. */

@@ -154,6 +154,7 @@ describe('a cron job', () => {
 
   test.each([
     ['ends at its tick if it does not recur', { recurring: false }, [600, 'end']],
+    ['ends at a tick that comes early', { recurring: false, nextFireAt: ms(680) }, [680, 'end']],
     ['ends at the first tick past its age limit', { maxAgeMs: 60_000 }, [600, 'end']],
     ['that is daily keeps its time in any zone', {}, [600, 87_000]],
   ])('%s', (_name, details, expected) => {
