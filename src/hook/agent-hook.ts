@@ -1,6 +1,6 @@
 import type { DecoderOptions, Row } from '../agents/agent.ts'
 import type { AgentEvent, CallOutcome, ToolCall } from '../engine/events/events.ts'
-import type { PendingRequest } from '../store/hook-payloads.ts'
+import type { Answer, PendingRequest } from '../store/hook-payloads.ts'
 
 /** The call that a hook was run for. The log may not have it yet, and hardly ever has its result. */
 export interface FinishedCall {
@@ -22,6 +22,8 @@ export interface ModelMoment {
   log: string
   /** The JSON that the hook prints to give the model this line. */
   output(line: string): object
+  /** For an agent that hands over its requests, so that an answered one does not stay on disk. */
+  answer?: Answer
 }
 
 export interface CallFinished extends ModelMoment {

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { lastingPathTo } from '../../src/setup/node-path.ts'
+import { writePendingRequest } from '../../src/store/hook-payloads.ts'
 import { beckon, CLI } from '../support/cli.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -52,7 +53,7 @@ test.each(['', '\n', 'n\n', 'yes please\n'])(
 )
 
 test('sets up on a yes with backups, does nothing the second time, and --remove restores every byte', async () => {
-  const { setup, all, read, states } = homeWith()
+  const { setup, all, read, states, env } = homeWith()
   const { stdout, code } = await setup([], 'y\r\n')
   expect(code).toBe(0)
   expect(stdout).toMatch(/DSH gets no hooks.*Codex will then show “Hooks need review”/s)
@@ -71,6 +72,7 @@ test('sets up on a yes with backups, does nothing the second time, and --remove 
   expect((await setup(['--yes'])).stdout).toMatch(/Already set up/)
   expect(all()).toEqual(once)
 
+  writePendingRequest(env.BECKON_HOME, { sessionId: 's', tool: 'Bash', input: {}, at: Date.now() })
   await setup(['--remove', '--yes'])
   expect(Object.fromEntries(Object.entries(all()).filter(([name]) => !name.endsWith('-backup')))).toEqual(
     FILES,

@@ -27,6 +27,18 @@ describe('the pending command', () => {
     })
   })
 
+  test.each([
+    ['its call has ended', 'PostToolUse', payload.tool_input, false],
+    ['its call has failed', 'PostToolUseFailure', payload.tool_input, false],
+    ['the next prompt', 'UserPromptSubmit', undefined, false],
+    ['another call has ended', 'PostToolUse', { command: 'ls' }, true],
+  ])('after %s, whether it is still on disk', async (_, hook_event_name, tool_input, isKept) => {
+    const { call, data } = hookIn()
+    await call(payload)
+    await call({ ...payload, hook_event_name, tool_input, tool_name: tool_input && 'Bash' })
+    expect(readdirSync(join(data, 'pending'))).toHaveLength(isKept ? 1 : 0)
+  })
+
   test('is not kept when switched off, nor for an agent whose log has it', async () => {
     const [off, codex] = [hookIn({ hooks: { pendingCommand: false } }), hookIn()]
     await Promise.all([off.call(payload), codex.call(payload, 'codex')])

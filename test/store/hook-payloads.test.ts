@@ -1,11 +1,8 @@
 import { readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import {
-  pendingRequestsFolder,
-  readPendingRequest,
-  writePendingRequest,
-} from '../../src/store/hook-payloads.ts'
+import { pendingRequestsFolder } from '../../src/store/hook-files.ts'
+import { readPendingRequest, writePendingRequest } from '../../src/store/hook-payloads.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 const request = {
@@ -30,6 +27,19 @@ test.skipIf(process.platform === 'win32')('only its owner can read it', () => {
   writePendingRequest(data, request)
   const folder = pendingRequestsFolder(data)
   expect([folder, join(folder, 's1.json')].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600])
+})
+
+test('secrets are masked before they are stored', () => {
+  const data = scratchFolder()
+  const secret = 'Hx81kQp0Zr5Tn3Wd'
+  const command = (value) => `PGPASSWORD=${value} dropdb shop`
+  const inputWith = (value) => ({
+    command: command(value),
+    login: { user: 'me', password: value },
+    args: ['--api-key', value, '--force'],
+  })
+  writePendingRequest(data, { ...request, input: inputWith(secret) })
+  expect(readPendingRequest(data, 's1').input).toEqual(inputWith('•••'))
 })
 
 test('file content and huge arguments are left out', () => {

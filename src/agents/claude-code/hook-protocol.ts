@@ -1,4 +1,4 @@
-import type { FinishedCall, HookContext, HookEvent } from '../../hook/agent-hook.ts'
+import type { CallFinished, FinishedCall, HookContext, PromptSubmitted } from '../../hook/agent-hook.ts'
 import type { Row } from '../agent.ts'
 
 interface PayloadReaders {
@@ -10,7 +10,7 @@ interface PayloadReaders {
 export function readModelMoment(
   payload: Row,
   { logOf, finishedCall }: PayloadReaders,
-): HookEvent | undefined {
+): CallFinished | PromptSubmitted | undefined {
   const { hook_event_name: hookEventName } = payload
   const log = logOf(payload)
   if (!log) return undefined

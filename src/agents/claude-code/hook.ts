@@ -33,12 +33,14 @@ function finishedCall(payload: Row, context: HookContext): FinishedCall {
   return { id, call, result: resultOf(payload, context) }
 }
 
-function approvalAsked(payload: Row): HookEvent | undefined {
-  const sessionId = asText(payload.session_id)
+function read(payload: Row): HookEvent | undefined {
+  const sessionId = asText(payload.session_id) ?? ''
   const tool = asText(payload.tool_name)
-  if (!sessionId || !tool) return undefined
-  const request = { sessionId, tool, input: asRow(payload.tool_input), cwd: asText(payload.cwd) }
-  return { kind: 'approval-asked', request }
+  const input = asRow(payload.tool_input)
+  if (payload.hook_event_name === 'PermissionRequest' && tool)
+    return { kind: 'approval-asked', request: { sessionId, tool, input, cwd: asText(payload.cwd) } }
+  const moment = readModelMoment(payload, { logOf, finishedCall })
+  return moment && { ...moment, answer: { sessionId, tool, input } }
 }
 
 export const hook: AgentHook = {
@@ -47,8 +49,5 @@ export const hook: AgentHook = {
     const [folder, , name] = (asText(payload.transcript_path) ?? '').split(/[\\/]/).slice(-3)
     return folder === 'projects' && name === `${asText(payload.session_id)}.jsonl`
   },
-  read: (payload) =>
-    payload.hook_event_name === 'PermissionRequest'
-      ? approvalAsked(payload)
-      : readModelMoment(payload, { logOf, finishedCall }),
+  read,
 }

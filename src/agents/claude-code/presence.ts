@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Presence } from '../../engine/events/presence.ts'
 import type { Problem } from '../../engine/view/snapshot.ts'
-import { pendingRequestsFolder } from '../../store/hook-payloads.ts'
+import { pendingRequestsFolder } from '../../store/hook-files.ts'
 import { beckonPaths } from '../../store/paths.ts'
 import type { PresenceOptions, PresenceSource } from '../agent.ts'
 import { openProcesses } from '../shared/processes/local.ts'
@@ -52,8 +52,10 @@ export function openPresence(options: PresenceOptions, processes = openProcesses
       const claims = strongestClaims(
         (await owners?.check(statuses, now)) ?? statuses.map((status) => ({ status, owner: 'unknown' })),
       )
+      const sessions = new Map(claims.map((claim) => [claim.status.sessionId, presenceOf(claim)]))
+      handedOver?.removeAnswered(claims, now)
       return {
-        sessions: new Map(claims.map((claim) => [claim.status.sessionId, presenceOf(claim)])),
+        sessions,
         loaded: claims.filter(({ owner }) => owner !== 'gone').map(({ status }) => status.sessionId),
         problems: [...problems, ...(processes?.problems() ?? [])],
       }

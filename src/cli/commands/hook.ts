@@ -4,6 +4,8 @@ import { AGENTS, agentById } from '../../agents/registry.ts'
 import type { HookEvent } from '../../hook/agent-hook.ts'
 import type { HookCall } from '../../hook/lines.ts'
 import { readPayload } from '../../hook/payload.ts'
+import { namesIn, pendingRequestsFolder } from '../../store/hook-files.ts'
+import type { Answer } from '../../store/hook-payloads.ts'
 import { loadHookSettings } from '../../store/hook-settings.ts'
 import { beckonPaths } from '../../store/paths.ts'
 
@@ -15,8 +17,18 @@ async function senderOf(payload: Row): Promise<Agent | undefined> {
   return senders.length === 1 ? senders[0] : undefined
 }
 
+async function clearRequests(answer: Answer | undefined, dataFolder: string): Promise<void> {
+  if (namesIn(pendingRequestsFolder(dataFolder)).length === 0) return
+  const { answers, removePendingRequests } = await import('../../store/hook-payloads.ts')
+  removePendingRequests(
+    dataFolder,
+    Date.now(),
+    (request) => (answer && answers(answer, request)) || undefined,
+  )
+}
+
 /** What to print for the agent, if anything. Each part loads its code only when it is switched on. */
-async function answer(event: HookEvent, hook: HookCall): Promise<object | undefined> {
+async function respond(event: HookEvent, hook: HookCall): Promise<object | undefined> {
   const { pendingCommand, liveAlerts, turnSummary } = hook.settings.hooks
   if (event.kind === 'approval-asked') {
     if (!pendingCommand) return undefined
@@ -24,6 +36,7 @@ async function answer(event: HookEvent, hook: HookCall): Promise<object | undefi
     writePendingRequest(hook.dataFolder, { ...event.request, at: Math.round(performance.timeOrigin) })
     return undefined
   }
+  await clearRequests(event.answer, hook.dataFolder)
   if (!(event.kind === 'call-finished' ? liveAlerts : turnSummary)) return undefined
   const lines = await import('../../hook/lines.ts')
   const line = await (event.kind === 'call-finished'
@@ -39,7 +52,7 @@ export async function run(agentId: string | undefined): Promise<void> {
   const event = (await agent?.loadHook?.())?.read(payload)
   if (!agent || !event) return
   const paths = beckonPaths()
-  const output = await answer(event, {
+  const output = await respond(event, {
     agent,
     settings: await loadHookSettings(paths),
     dataFolder: paths.data,

@@ -6,6 +6,8 @@ import { backupOf, replaceFile } from '../../setup/disk.ts'
 import { type Change, planChange } from '../../setup/plan.ts'
 import { describeFault } from '../../setup/registrations.ts'
 import { ownLaunch, setupTargets, type Target } from '../../setup/targets.ts'
+import { removePendingRequests } from '../../store/hook-payloads.ts'
+import { beckonPaths } from '../../store/paths.ts'
 import type { SetupWords } from '../../text/en/setup.ts'
 import { setupWords } from '../../text/setup.ts'
 import { visible } from '../../text/visible.ts'
@@ -102,5 +104,6 @@ export async function run(
     print(...diffOf(step.file.path, step).map(({ kind, text }) => paint(DIFF_STYLES[kind], text)), '')
   if (!options.yes && !(await confirm(words))) return print(words.nothingChanged)
   const done = steps.filter((step) => apply(step, words))
+  if (remove) removePendingRequests(beckonPaths().data, Date.now(), () => true)
   tellWhatIsNext(done, remove, words)
 }

@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { beforeEach, describe, expect, test, vi } from 'vitest'
 import { openPresence } from '../../../src/agents/claude-code/presence.ts'
 import { systemProcesses } from '../../../src/os/processes.ts'
-import { pendingRequestsFolder, writePendingRequest } from '../../../src/store/hook-payloads.ts'
+import { pendingRequestsFolder } from '../../../src/store/hook-files.ts'
+import { readPendingRequest, writePendingRequest } from '../../../src/store/hook-payloads.ts'
 import { beckonPaths } from '../../../src/store/paths.ts'
 import { defaultSettings } from '../../../src/store/settings-schema.ts'
 import { scratchFolder } from '../../support/scratch.ts'
@@ -196,6 +197,20 @@ describe('a request handed over by the hook', () => {
     expect(await commandOf(open(), { statusUpdatedAt: START + 5000 })).toBeUndefined()
     handOver(START + 710, 'ls')
     expect(await commandOf(presence, { statusUpdatedAt: START + 700 })).toBe('ls')
+  })
+
+  test.each([
+    ['still asked about after two days', ASKING, 48 * 3600, true],
+    ['about to be asked about', { status: 'busy', statusUpdatedAt: START - 9000 }, 5, true],
+    ['answered', { status: 'idle', statusUpdatedAt: START + 2000 }, 5, false],
+    ['of a session that is not seen, after an hour', undefined, 3600, true],
+    ['of a session that is not seen, after a day', undefined, 25 * 3600, false],
+  ])('%s: whether it stays on disk', async (_, status, seconds, isKept) => {
+    const { home, read } = open({ local: false })
+    handOver(START)
+    if (status) writeStatus(home, SOMEONE, status)
+    await read(START + seconds * 1000)
+    expect(readPendingRequest(beckonPaths().data, SESSION) !== undefined).toBe(isKept)
   })
 
   test('joins no other kind of wait, and is not read where only files are asked', async () => {
