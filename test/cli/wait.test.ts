@@ -18,6 +18,13 @@ test.each([
   expect(jsonLines(stdout)).toMatchObject([{ id: 'shop', state }])
 })
 
+test('a force-push that has waited 31 min, with no process in sight, is still dangerous', async () => {
+  const box = machine()
+  box.session('shop', { now: () => Date.now() - 31 * 60_000 }).write(asksToRun('c1', 'git push --force'))
+  expect(await beckon(['wait', '--timeout', '0'], box)).toMatchObject({ code: 13 })
+  expect((await beckon(['status', '--line'], box)).stdout).toBe('▲ Dangerous shop\n')
+})
+
 test('a hand-back from before does not count, and the time limit gives 124', async () => {
   const box = machine()
   box.session('shop', { now: aMinuteAgo }).write(done())

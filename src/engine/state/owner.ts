@@ -1,7 +1,8 @@
 import type { Presence } from '../events/presence.ts'
+import { ASKING } from '../rules/requests.ts'
 import type { OwnerRecord } from '../rules/verdict.ts'
 import { MINUTE } from '../time.ts'
-import { isMidTurn, lastEventAt, type Session } from './thread.ts'
+import { isMidTurn, lastEventAt, type Session, type Thread } from './thread.ts'
 
 /** First seen mid-turn after this much quiet, with nobody known to own it, a session was cut off long ago. */
 const LEFT_BEHIND = 30 * MINUTE
@@ -11,6 +12,14 @@ export const UNKNOWN_OWNER: OwnerRecord = { owner: 'unknown', wasSeenAlive: fals
 export interface OwnerHistory extends OwnerRecord {
   /** The session's last event when its owner was found gone. */
   goneAfter?: number
+}
+
+/** An agent that waits for an answer writes nothing, so its quiet says nothing about its process. */
+function isAsking({ main, subagents }: Session, presence: Presence | undefined): boolean {
+  const reported = presence?.activity?.kind
+  const hasLoggedRequest = ({ approvals, openCalls }: Thread) =>
+    approvals.size > 0 || [...openCalls.values()].some(({ call }) => call.role in ASKING)
+  return reported === 'approval' || reported === 'question' || [main, ...subagents].some(hasLoggedRequest)
 }
 
 /** Adds one look at a session's owner to what was known. `previous` is absent at the first look. */
@@ -37,7 +46,8 @@ export function observeOwner(
     return owner === 'gone' ? { ...UNKNOWN_OWNER, goneAt: previous.goneAt } : UNKNOWN_OWNER
   }
   const wasSeenAlive = previous?.wasSeenAlive ?? false
-  const isLeftBehind = !previous && isMidTurn(session.main) && now - last >= LEFT_BEHIND
+  const isLeftBehind =
+    !previous && isMidTurn(session.main) && now - last >= LEFT_BEHIND && !isAsking(session, presence)
   if (owner === 'unknown' && !isLeftBehind) return { owner, wasSeenAlive }
   return {
     owner: 'gone',
