@@ -1,9 +1,13 @@
 import * as z from 'zod'
+import type { AgentRoot } from '../agents/agent.ts'
 import { maskSecrets } from '../engine/view/secrets.ts'
 import type { Reason, SessionView } from '../engine/view/snapshot.ts'
 import { type Heading, readHeading } from '../history/heading.ts'
 import { readStatus } from '../monitor/status.ts'
+import { agentRoots } from '../sessions/roots.ts'
 import { type FoundSession, keyOf } from '../sessions/session-finder.ts'
+import { beckonPaths } from '../store/paths.ts'
+import { askMonitor, watchesRoots } from '../store/published-state.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { isoTime } from './reply.ts'
 import { scopeOf, type Tool } from './tool.ts'
@@ -16,6 +20,14 @@ function verdictOf(view: SessionView | undefined) {
   const { owner, state, reason } = view
   const live = owner === 'unknown' ? state !== 'idle' && !TURN_IS_OVER.has(reason) : owner === 'alive'
   return { live, verdict: state, reason }
+}
+
+/** By key. A running monitor is asked first, since it knows of sleeps and exits that no log tells. */
+async function readViews(settings: Settings, roots: AgentRoot[]): Promise<Map<string, SessionView>> {
+  const published = await askMonitor(beckonPaths().data, watchesRoots(agentRoots(settings)))
+  // Without a data folder, the pass keeps what it learns in memory.
+  const { sessions } = published?.snapshot ?? (await readStatus({ settings, roots }))
+  return new Map(sessions.map((view) => [view.key, view]))
 }
 
 const input = z.object({
@@ -56,12 +68,7 @@ export function listSessions(settings: Settings): Tool<typeof input> {
         [id, title, cwd].some((text) => text.toLowerCase().includes(wanted)),
       )
       const shown = matching.slice(0, limit)
-      // Without a data folder, the monitor keeps what it learns in memory.
-      const status = await readStatus({
-        settings,
-        roots: [...new Set(shown.map(({ session }) => session.root))],
-      })
-      const views = new Map(status.sessions.map((view) => [view.key, view]))
+      const views = await readViews(settings, [...new Set(shown.map(({ session }) => session.root))])
       const sessions = shown.map(({ session, id, title, cwd, startedAt }) => ({
         id,
         agent: session.agent.id,

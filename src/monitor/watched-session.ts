@@ -88,10 +88,7 @@ export class WatchedSession {
       this.#askingAfter = kinds.includes('approval') || kinds.includes('question') ? last : undefined
     }
     const presence = this.deps.presenceOf(family.session.main)
-    const diedAt = this.deps.marks.timeOf('died', this.#deathMark(last))
-    if (diedAt !== undefined && presence?.owner !== 'alive' && !this.#owner?.wasSeenAlive) {
-      this.#owner = { owner: 'gone', wasSeenAlive: true, goneAt: diedAt, goneAfter: last }
-    }
+    if (presence?.owner !== 'alive' && !this.#owner?.wasSeenAlive) this.#recallEnd(last)
     if (presence?.owner === 'alive' && this.#owner?.wasSeenAlive)
       this.#takenUpAfter = this.#owner.goneAt ?? this.#takenUpAfter
     this.#owner = observeOwner(this.#owner, presence, family.session, now)
@@ -123,8 +120,7 @@ export class WatchedSession {
     const { behindBy, lastArrivalDated } = this.#clock
     const watchedSince = Math.min((this.deps.watchedSince() ?? Infinity) - behindBy, lastArrivalDated)
     const isHistory = verdict.enteredAt < watchedSince || this.#lastEventAt < this.#repeatsUpTo
-    if (verdict.reason === 'died')
-      this.deps.marks.add('died', [this.#deathMark(this.#lastEventAt)], verdict.since)
+    this.#noteEnd(verdict)
     const step = this.episodes.update(verdict, now - behindBy, isHistory)
     this.dueAt = Math.min(validUntil, this.episodes.releaseAt) + behindBy
     return step
@@ -169,7 +165,27 @@ export class WatchedSession {
     return this.deps.marks.timeOf(kind, this.episodes.episode?.id) !== undefined
   }
 
-  #deathMark(last: number): string {
+  /** Many an agent leaves no trace of its end, so a later pass or run knows only what this one has noted. */
+  #noteEnd({ reason }: Verdict): void {
+    const { owner, wasSeenAlive, goneAt = 0 } = this.#owner ?? UNKNOWN_OWNER
+    if (owner !== 'gone' || !wasSeenAlive) return
+    this.deps.marks.add(reason === 'died' ? 'died' : 'exited', [this.#endMark(this.#lastEventAt)], goneAt)
+  }
+
+  #recallEnd(last: number): void {
+    const diedAt = this.deps.marks.timeOf('died', this.#endMark(last))
+    const goneAt = diedAt ?? this.deps.marks.timeOf('exited', this.#endMark(last))
+    if (goneAt === undefined) return
+    this.#owner = {
+      owner: 'gone',
+      wasSeenAlive: true,
+      goneAt,
+      goneAfter: last,
+      deliberateExit: diedAt === undefined,
+    }
+  }
+
+  #endMark(last: number): string {
     return `${this.key}@${last}`
   }
 }

@@ -9,7 +9,7 @@ const KEPT_PER_KIND = 500
 
 /** From an episode's id to when it was marked. */
 const times = z.record(z.string(), z.number()).default({})
-const marksSchema = z.object({ seen: times, dismissed: times, died: times })
+const marksSchema = z.object({ seen: times, dismissed: times, died: times, exited: times })
 
 type Stored = z.output<typeof marksSchema>
 export type MarkKind = keyof Stored
@@ -19,7 +19,7 @@ function newest(marks: Record<string, number>, now: number): Record<string, numb
   return Object.fromEntries(recent.sort(([, a], [, b]) => b - a).slice(0, KEPT_PER_KIND))
 }
 
-/** What the user has seen or dismissed, and which deaths were witnessed, shared by all Beckon processes. */
+/** What the user has seen or dismissed, and which deaths and exits were witnessed, shared by all Beckon processes. */
 export class Marks {
   problem?: Problem
   #stored = marksSchema.parse({})
@@ -56,5 +56,12 @@ export class Marks {
     this.#stored[kind] = newest({ ...marks, ...this.#stored[kind] }, now)
     if (this.#file) this.problem = writeJsonFile(this.#file, this.#stored)
     return true
+  }
+
+  /** Tries a save that has failed once more. */
+  saveAgain(now: number): void {
+    if (!this.#file || !this.problem) return
+    this.reload(now)
+    this.problem = writeJsonFile(this.#file, this.#stored)
   }
 }

@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { MINUTE, SECOND } from '../../src/engine/time.ts'
 import { stateFile, stateFolder } from '../../src/store/published-state.ts'
 import { alertServiceOn, eventually, machine, running } from '../alerts/support.ts'
+import * as mcp from '../mcp/support.ts'
 import { beckon, jsonLines } from '../support/cli.ts'
-import { asksToRun, decided, done, turnFailed } from '../support/dsh-rows.ts'
+import { asksToRun, decided, done, prompt, turnFailed } from '../support/dsh-rows.ts'
 import { fakeClock } from '../support/fake-clock.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -39,6 +40,22 @@ test('after a sleep status says what the monitor says, and --at still judges the
   expect(await line(box)).toBe('● Running shop\n')
   expect(await beckon(['wait', '--timeout', '0'], box)).toMatchObject({ code: 124 })
   expect(await status(box, '--at', String(Date.now()))).toMatchObject({ state: 'stuck' })
+})
+
+test('so does list_sessions', async () => {
+  const { home, shop, dsh, codex } = mcp.machine()
+  const paths = { config: join(home, 'beckon'), data: join(home, 'beckon') }
+  const clock = fakeClock(Date.now() - 15 * MINUTE)
+  dsh('asleep', [prompt()], { now: clock.now })
+  vi.stubEnv('HOME', home).stubEnv('USERPROFILE', home)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { ask } = await mcp.connectAsMe({ home, shop, codex })
+  const verdicts = async () => (await ask('list_sessions')).sessions.map(({ verdict }) => verdict)
+  expect(await verdicts()).toEqual(['stuck'])
+  const { run } = await alertServiceOn({ paths }, { clock })
+  clock.jump(15 * MINUTE)
+  await run(SECOND)
+  expect(await verdicts()).toEqual(['running'])
 })
 
 test('a monitor of other folders is not asked', async () => {
