@@ -13,6 +13,7 @@ import type { SnoozeLength } from '../store/snooze.ts'
 import { messageOf } from '../util/errors.ts'
 import { Announcer } from './announcer.ts'
 import { Channels } from './channels/channels.ts'
+import { DeliveryRecords } from './delivery-records.ts'
 import { followMuteLinks } from './policy/mute.ts'
 import { Preferences } from './preferences.ts'
 import { StatePublisher } from './state-publisher.ts'
@@ -29,6 +30,7 @@ class RunningAlertService implements AlertService {
   readonly #problems = new Map<string, readonly Problem[]>()
   readonly #preferences: Preferences
   readonly #remotes: Remotes
+  readonly #records: DeliveryRecords
   readonly #channels: Channels
   readonly #announcer: Announcer
   readonly #publisher?: StatePublisher
@@ -41,17 +43,34 @@ class RunningAlertService implements AlertService {
       onSettings: (previous) => this.#applySettings(previous),
       onSnooze: () => this.#applySnooze(),
     })
+    this.monitor = startMonitor({
+      settings: this.settings(),
+      roots,
+      dataFolder: paths.data,
+      alsoWatch: [paths.config, paths.data],
+      clock,
+      startProcess: options.startProcess,
+    })
     this.#remotes = new Remotes({
       clock,
       connect: connectBySsh,
       onChange: (change) => this.#emit('change', change),
       onUpdate: () => this.#announceSoon(),
     })
+    const report = (source: string, problem: Problem | undefined) =>
+      this.setProblems(source, problem ? [problem] : [])
+    this.#records = new DeliveryRecords({
+      dataFolder: paths.data,
+      marks: this.monitor.marks,
+      clock,
+      report: (problem) => report('records', problem),
+    })
     this.#channels = new Channels({
       ...options,
       clock,
+      records: this.#records,
       settings: () => this.settings(),
-      report: (source, problem) => this.setProblems(source, problem ? [problem] : []),
+      report,
       wake: () => this.#announcer.review(),
     })
     this.#announcer = new Announcer({
@@ -62,14 +81,6 @@ class RunningAlertService implements AlertService {
       onAlert: this.#channels.onAlert,
       alertPreferences: () => this.#preferences,
       markSeen: (episodes) => this.markSeen(episodes),
-    })
-    this.monitor = startMonitor({
-      settings: this.settings(),
-      roots,
-      dataFolder: paths.data,
-      alsoWatch: [paths.config, paths.data],
-      clock,
-      startProcess: options.startProcess,
     })
     if (!options.passive && !options.localOnly) this.#publisher = new StatePublisher(this, paths)
     this.monitor.on('look', () => this.#preferences.checkFiles())
@@ -90,7 +101,8 @@ class RunningAlertService implements AlertService {
   }
 
   snapshot(local = this.monitor.snapshot()): Snapshot {
-    const sessions = mostPressingFirst([...local.sessions, ...this.#remotes.sessions()])
+    const all = [...local.sessions, ...this.#remotes.sessions()]
+    const sessions = mostPressingFirst(all.map((session) => this.#records.withMarks(session, local.folders)))
     const problems = [
       this.#preferences.problems,
       local.problems,
@@ -107,12 +119,10 @@ class RunningAlertService implements AlertService {
 
   markSeen(episodes: readonly string[]): void {
     this.monitor.markSeen(episodes)
-    this.#remotes.mark(episodes, 'seen')
   }
 
   dismiss(episode: string): void {
     this.monitor.dismiss(episode)
-    this.#remotes.mark([episode], 'dismissed')
   }
 
   snooze(length: SnoozeLength | 'off'): void {
@@ -152,6 +162,7 @@ class RunningAlertService implements AlertService {
     this.#remotes.follow([])
     this.#announcer.close()
     await Promise.all([this.monitor.close(), this.#channels.close()])
+    this.#records.close()
   }
 
   #open(): void {
@@ -161,9 +172,13 @@ class RunningAlertService implements AlertService {
     this.#applyOutwardSettings()
   }
 
+  #hosts(): string[] {
+    return this.options.localOnly ? [] : this.settings().remotes
+  }
+
   #applyOutwardSettings(previous?: Settings): void {
     if (this.#phase !== 'open') return
-    this.#remotes.follow(this.options.localOnly ? [] : this.settings().remotes)
+    this.#remotes.follow(this.#hosts())
     this.#channels.applySettings(previous)
   }
 
@@ -184,8 +199,10 @@ class RunningAlertService implements AlertService {
     this.#announce()
   }
 
-  #announce(local?: Snapshot): void {
+  #announce(given?: Snapshot): void {
     if (this.#phase !== 'open') return
+    const local = given ?? this.monitor.snapshot()
+    if (!this.options.passive) this.#records.noteWatching(local, this.#hosts())
     const snapshot = this.snapshot(local)
     const followingLinks = followMuteLinks(snapshot.sessions, this.settings().mutedProjects)
     if (followingLinks) followingLinks.then(() => this.#announceSoon())

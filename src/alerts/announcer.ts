@@ -3,6 +3,7 @@ import {
   type Alarm,
   earliest,
   isOpenAlarm,
+  isWithin,
   NO_NOTICES,
   planNotices,
   wakeHoldEnd,
@@ -60,7 +61,7 @@ export class Announcer {
     const { clock, onAlert } = this.options
     const now = clock.now()
     const alertPreferences = this.options.alertPreferences()
-    const wanted = this.#alarms.filter((alarm) => alarm.fresh && !heldByPreferences(alarm, alertPreferences))
+    const wanted = this.#alarms.filter((alarm) => !heldByPreferences(alarm, alertPreferences))
     const noticeAt = this.#notify(wanted, now)
     const told = wanted.filter((alarm) => this.#notices.told.has(alarm.episode))
     const nextAt = earliest([
@@ -103,7 +104,10 @@ export class Announcer {
   #offerToPhone(told: Alarm[], now: number): number[] {
     const { phone } = this.options
     const dueAt = (alarm: Alarm) =>
-      Math.max(alarm.since + PHONE_AFTER_MS, wakeHoldEnd(alarm, now, this.#wokeAt) ?? 0)
+      Math.max(
+        isWithin(PHONE_AFTER_MS, alarm.since, now) ? alarm.since + PHONE_AFTER_MS : now,
+        wakeHoldEnd(alarm, now, this.#wokeAt) ?? now,
+      )
     const missed = told.filter((alarm) => {
       const sample = this.#attention.current(alarm, now)
       return phone.owes(alarm) && sample !== undefined && !isAtMachine(sample.user)

@@ -11,6 +11,8 @@ import type { AlertPreferences } from './policy/suppression.ts'
 
 /** Timers stand still while the machine sleeps, so one long timer would end a snooze late. */
 const SNOOZE_CHECK_MS = 60_000
+/** A timer that fires earlier than this by the clock shows that the clock was set back. */
+const TIMER_SLACK_MS = 1000
 
 export interface PreferenceListeners {
   /** The settings, or only their problems, are different now. */
@@ -55,7 +57,10 @@ export class Preferences implements AlertPreferences {
 
   /** It holds in this process even if it cannot be saved. */
   snooze(length: SnoozeLength | 'off'): void {
-    const until = length === 'off' ? undefined : snoozeEnd(length, this.clock.now())
+    this.#saveSnooze(length === 'off' ? undefined : snoozeEnd(length, this.clock.now()))
+  }
+
+  #saveSnooze(until: number | undefined): void {
     this.#saveProblem = writeSnooze(this.paths.data, until)
     this.#storedSnooze = readSnooze(this.paths.data)
     this.#setSnooze(until)
@@ -98,11 +103,15 @@ export class Preferences implements AlertPreferences {
   }
 
   #setSnooze(until: number | undefined): void {
-    const left = until === undefined ? 0 : until - this.clock.now()
+    const now = this.clock.now()
+    const left = until === undefined ? 0 : until - now
     this.snoozedUntil = left > 0 ? until : undefined
     this.#cancelTimer?.()
     if (left <= 0) return
-    this.#cancelTimer = this.clock.after(Math.min(left, SNOOZE_CHECK_MS), () => {
+    const step = Math.min(left, SNOOZE_CHECK_MS)
+    this.#cancelTimer = this.clock.after(step, () => {
+      const setBackBy = now + step - this.clock.now()
+      if (setBackBy > TIMER_SLACK_MS) return this.#saveSnooze(now + left - setBackBy)
       this.#setSnooze(until)
       if (this.snoozedUntil === undefined) this.listeners.onSnooze()
     })

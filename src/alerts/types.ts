@@ -36,6 +36,8 @@ export interface AlertServiceOptions extends Pick<MonitorOptions, 'startProcess'
   localOnly?: boolean
   /** Only watches: it sends nothing out, and publishes no state. */
   passive?: boolean
+  /** The tray's idea of "away" outranks that of any `watch`. */
+  isTray?: boolean
   clock?: Clock
 }
 

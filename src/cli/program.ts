@@ -4,7 +4,7 @@ import { cliWords } from '../text/cli.ts'
 import type { CliWords } from '../text/en/cli.ts'
 import { visible } from '../text/visible.ts'
 import { Refusal } from './refusal.ts'
-import { openTerminal, warn } from './terminal.ts'
+import { openTerminal, problemLine, warn } from './terminal.ts'
 
 /** A command's code is loaded only when it is the one that runs. */
 const lazy =
@@ -64,12 +64,21 @@ function createProgram(help: CliWords['help']): Command {
 export async function runProgram(args: readonly string[]): Promise<void> {
   // A reader such as `head` may close the pipe at any time.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
-  const program = createProgram(cliWords(openTerminal().language).help)
+  const { language } = openTerminal()
+  const program = createProgram(cliWords(language).help)
+  // Node exits with 13 when an `await` can never finish, and from `wait` that code means "dangerous".
+  const onStalled = () => {
+    warn(problemLine({ code: 'internal', detail: 'the command stopped before it had an answer' }, language))
+    process.exit(1)
+  }
+  process.on('beforeExit', onStalled)
   try {
     await program.parseAsync(args.length > 0 ? args : ['start'], { from: 'user' })
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     warn(error.message)
     process.exitCode = 1
+  } finally {
+    process.off('beforeExit', onStalled)
   }
 }

@@ -46,7 +46,7 @@ async function keepDrawn(dot: Dot, alertService: AlertService): Promise<void> {
     setImmediate(() => dot.draw(input(snapshot), true))
   })
   await alertService.ready
-  // What was over before the start counts as seen here. Stored, it does so for `beckon status` too.
+  // History counts as seen here. Once stored, it does so for a `beckon status` with no tray too.
   const over = alertService
     .snapshot()
     .sessions.filter(({ seen, reason }) => seen && isSettledBySeeing(reason))
@@ -57,12 +57,15 @@ async function keepDrawn(dot: Dot, alertService: AlertService): Promise<void> {
 /** Joins the alert service to the dot, the notifications and the popover. With `demoHome` it plays the demo there. */
 export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefined): Promise<void> {
   const isDemo = demoHome !== undefined
-  const notifications = new Notifications((problems) => alertService.setProblems('notifications', problems))
+  const notifications = new Notifications(paths.data, (problems) =>
+    alertService.setProblems('notifications', problems),
+  )
   const phoneToken = (origin: string) => openSecret(paths.data, 'phone', origin)
   const alertService = startAlertService({
     paths,
     notifier: { show, withdraw: (id) => notifications.withdraw(id) },
     user: userPresence,
+    isTray: true,
     systemLocale: systemLocale(),
     phoneToken: (origin) => phoneToken(origin).read(),
     startProcess: startUtilityProcess,

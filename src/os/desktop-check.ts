@@ -31,18 +31,22 @@ export function hasDisplay(system: System = THIS_SYSTEM): boolean {
 }
 
 /** Distributions ship one of these two clients, or both. */
-async function askBus({ run }: System, method: string): Promise<string | undefined> {
+async function askBus({ run }: System, method: string, ...typedArgs: string[]): Promise<string | undefined> {
   const bus = 'org.freedesktop.DBus'
+  const member = `${bus}.${method}`
+  const args = typedArgs.map((arg) => arg.replace(/^\w+:/, ''))
   return (
-    (await run('dbus-send', ['--session', '--print-reply', `--dest=${bus}`, '/', `${bus}.${method}`])) ??
-    run('gdbus', ['call', '--session', '--dest', bus, '--object-path', '/', '--method', `${bus}.${method}`])
+    (await run('dbus-send', ['--session', '--print-reply', `--dest=${bus}`, '/', member, ...typedArgs])) ??
+    run('gdbus', ['call', '--session', '--dest', bus, '--object-path', '/', '--method', member, ...args])
   )
 }
 
+/** With no address and no runtime folder, a client would start a new, empty bus and ask that. */
+const hasBus = (system: System) =>
+  usesSessionBus(system) && Boolean(system.env.DBUS_SESSION_BUS_ADDRESS || system.env.XDG_RUNTIME_DIR)
+
 async function isOnBus(system: System, name: string, lists = ['ListNames']): Promise<Availability> {
-  // With no address and no runtime folder, a client would start a new, empty bus and ask that.
-  const { DBUS_SESSION_BUS_ADDRESS, XDG_RUNTIME_DIR } = system.env
-  if (!usesSessionBus(system) || !(DBUS_SESSION_BUS_ADDRESS || XDG_RUNTIME_DIR)) return 'unknown'
+  if (!hasBus(system)) return 'unknown'
   for (const method of lists) {
     const names = await askBus(system, method)
     if (names === undefined) return 'unknown'
@@ -58,7 +62,19 @@ export const hasPanel = (system: System = THIS_SYSTEM): Promise<Availability> =>
 export const hasNotificationDaemon = (system: System = THIS_SYSTEM): Promise<Availability> =>
   isOnBus(system, NOTIFICATION_DAEMON, ['ListNames', 'ListActivatableNames'])
 
-export const isNotificationDaemonUp = (): Promise<Availability> => isOnBus(THIS_SYSTEM, NOTIFICATION_DAEMON)
+const quotedIn = (reply: string | undefined) => reply?.split(/["']/)[1]
+
+/** Differs at each login. Undefined where the session bus cannot be asked. */
+export const sessionBusId = async (): Promise<string | undefined> =>
+  hasBus(THIS_SYSTEM) ? quotedIn(await askBus(THIS_SYSTEM, 'GetId')) : undefined
+
+/** The daemon's connection to the bus, such as `:1.42`, which changes when it restarts. Starts one if the bus can. */
+export async function notificationDaemonName(): Promise<string | undefined> {
+  const ask = (method: string, ...args: string[]) =>
+    askBus(THIS_SYSTEM, method, `string:${NOTIFICATION_DAEMON}`, ...args)
+  const running = await ask('GetNameOwner')
+  return quotedIn(running ?? ((await ask('StartServiceByName', 'uint32:0')) && (await ask('GetNameOwner'))))
+}
 
 /** Starts and downloads nothing. */
 export async function checkDesktop(system: System = THIS_SYSTEM): Promise<DesktopCheck> {

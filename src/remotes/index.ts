@@ -25,8 +25,4 @@ export class Remotes {
   problems(): Problem[] {
     return [...this.#byHost.values()].flatMap((remote) => remote.problems())
   }
-
-  mark(episodes: readonly string[], mark: 'seen' | 'dismissed'): void {
-    for (const remote of this.#byHost.values()) remote.mark(episodes, mark)
-  }
 }

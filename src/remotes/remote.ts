@@ -61,14 +61,6 @@ export class Remote {
     return [...invalid, ...this.#ownProblems]
   }
 
-  mark(episodes: readonly string[], mark: 'seen' | 'dismissed'): void {
-    const marked = [...this.#entries.values()].filter(({ session }) =>
-      episodes.includes(session.episode ?? ''),
-    )
-    for (const entry of marked) entry.session = { ...entry.session, [mark]: true }
-    if (marked.length > 0) this.options.onUpdate()
-  }
-
   close(): void {
     this.#cancelTimer?.()
     this.#disconnect?.()

@@ -49,8 +49,9 @@ export function remoteView(line: SessionLine, arrival: Arrival): SessionView {
     cause: line.cause,
     episode,
     fresh,
-    seen: known?.seen ?? (episode !== undefined && !fresh),
-    dismissed: known?.dismissed ?? false,
+    // The alert service fills these in from this machine's marks.
+    seen: false,
+    dismissed: false,
     owner: 'unknown',
     files: [],
     startedAt,

@@ -1,12 +1,20 @@
-import { existsSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { MINUTE, SECOND } from '../../src/engine/time.ts'
 import { settingsFile } from '../../src/store/settings.ts'
-import { jsonLines } from '../support/cli.ts'
 import { asksToRun, decided, turnFailed } from '../support/dsh-rows.ts'
 import { fakeClock } from '../support/fake-clock.ts'
 import { scratchFolder } from '../support/scratch.ts'
+import { alertRecorder, phoneServer } from './receivers.ts'
 import { alertServiceOn, eventually, machine, running } from './support.ts'
 
 const FORCE_PUSH = asksToRun('c1', 'git push --force origin main')
@@ -64,6 +72,36 @@ test('a snooze is shared with other processes, and ends on time after a sleep', 
   expect([alertService.snoozedUntil(), screen()]).toEqual([undefined, ['shop erroring']])
 })
 
+test('a snooze lasts no longer for a clock that is set back', async () => {
+  const { clock, alertService } = await working()
+  alertService.snooze('30m')
+  clock.jump(-60 * MINUTE)
+  clock.advance(29 * MINUTE)
+  expect(alertService.snoozedUntil()).toBe(clock.now() + MINUTE)
+  clock.advance(MINUTE)
+  expect(alertService.snoozedUntil()).toBeUndefined()
+})
+
+test('a watch that started first leaves the phone to the tray, and takes over when the tray quits', async () => {
+  const { phone, titles } = await phoneServer()
+  const { box, clock, log, run, until } = await working({ phone })
+  const tray = await alertServiceOn(box, { clock, isTray: true, user: () => ({ idleMs: 0, locked: false }) })
+  await eventually(() => expect(existsSync(join(box.paths.data, 'tray.lock'))).toBe(true))
+  log.write(FORCE_PUSH)
+  await run(2 * MINUTE)
+  expect([tray.screen(), titles()]).toEqual([['shop dangerous'], []])
+  await tray.alertService.close()
+  await until(() => expect(titles()).toEqual(['shop needs you']))
+})
+
+test('the tray sends, though a watch that started first sees the user in tmux', async () => {
+  const { phone, titles } = await phoneServer()
+  const { box, clock, log } = await working({ phone }, { user: () => ({ idleMs: 0, locked: false }) })
+  const tray = await alertServiceOn(box, { clock, isTray: true })
+  log.write(FORCE_PUSH)
+  await tray.until(() => expect(titles()).toEqual(['shop needs you']))
+})
+
 test('edits of the file apply at once, and a broken one keeps the last settings', async () => {
   const { box, alertService, problems } = await working()
   const languages = []
@@ -98,18 +136,8 @@ test('the lock is taken only while there is somewhere to send to', async () => {
 })
 
 describe('onAlert', () => {
-  function recorder() {
-    const file = join(scratchFolder(), 'a b;$(x).jsonl')
-    writeFileSync(file, '')
-    const script = 'fs.appendFileSync(process.argv[1], fs.readFileSync(0))'
-    return {
-      onAlert: [process.execPath, '-e', script, file],
-      alerts: () => jsonLines(readFileSync(file, 'utf8')),
-    }
-  }
-
   test('gets the alert as JSON, and its arguments as they are', async () => {
-    const { onAlert, alerts } = recorder()
+    const { onAlert, alerts } = alertRecorder()
     const { log, until } = await working({ onAlert })
     log.write(FORCE_PUSH)
     await until(() => expect(alerts()).toHaveLength(1))
@@ -137,6 +165,30 @@ describe('onAlert', () => {
     )
   })
 
+  test.skipIf(process.platform === 'win32')(
+    'that cannot be started is tried again, and one that ran and failed is not',
+    async () => {
+      const program = join(scratchFolder(), 'lamp')
+      const { log, run, until, problems } = await working({ onAlert: program })
+      log.write(FORCE_PUSH)
+      await until(() => expect(problems()).toMatchObject([{ detail: expect.stringContaining('ENOENT') }]))
+      writeFileSync(program, '#!/bin/sh\necho ran >> "$0.log"; exit 3', { mode: 0o755 })
+      await until(() => expect(problems()).toMatchObject([{ detail: 'exit code 3' }]))
+      await run(2 * MINUTE)
+      expect(readFileSync(`${program}.log`, 'utf8')).toBe('ran\n')
+    },
+  )
+
+  test('is not held up by a dead process’s lock from before the clock was set back', async () => {
+    const { onAlert, alerts } = alertRecorder()
+    const box = machine({ onAlert })
+    const [lock, inAnHour] = [join(box.paths.data, 'sender.lock'), new Date(Date.now() + 60 * MINUTE)]
+    mkdirSync(lock)
+    utimesSync(lock, inAnHour, inAnHour)
+    box.session('shop').write(FORCE_PUSH)
+    await (await alertServiceOn(box)).until(() => expect(alerts()).toHaveLength(1))
+  })
+
   test('that hangs is stopped', async () => {
     const { log, until, problems } = await working({
       onAlert: [process.execPath, '-e', 'setTimeout(() => {}, 9e4)'],
@@ -146,7 +198,7 @@ describe('onAlert', () => {
   })
 
   test('runs in one process only, and another takes over after kill -9 without a repeat', async () => {
-    const { onAlert, alerts } = recorder()
+    const { onAlert, alerts } = alertRecorder()
     const box = machine({ onAlert })
     const [first, second] = [box.session('first'), box.session('second')]
     const holder = running(['watch', '--json'], box.env)

@@ -1,11 +1,9 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { Announcer } from '../../src/alerts/announcer.ts'
 import { DeliveryQueue } from '../../src/alerts/delivery-queue.ts'
 import { MINUTE, SECOND } from '../../src/engine/time.ts'
-import { Sender } from '../../src/store/sender.ts'
 import { settingsSchema } from '../../src/store/settings-schema.ts'
 import { fakeClock } from '../support/fake-clock.ts'
-import { scratchFolder } from '../support/scratch.ts'
 import { alarm } from './alarm.ts'
 import { pass } from './support.ts'
 
@@ -23,18 +21,16 @@ async function scene({ settings = {}, channel = undefined } = {}) {
     user: vi.fn(() => ({ idleMs: clock.now() - (world.leftAt ?? clock.now()), locked: world.locked })),
     hasFocus: vi.fn(async (session) => world.focus(session)),
   }
-  const sender = new Sender(scratchFolder(), () => {})
-  await sender.acquire()
-  onTestFinished(() => sender.release())
+  const records = { receipts: () => new Set(), addReceipts: () => {} }
   const deliveryQueue = (name) => {
-    const deliver = async (alarms) => {
+    const deliver = async (alarms, onSent) => {
       note(`${name} ${names(alarms)}${world.isDown ? ' failed' : ''}`)
-      return world.isDown ? { code: 'phone-failed' } : undefined
+      return world.isDown ? { problem: { code: 'phone-failed' }, isRefusal: world.isRefusal } : onSent()
     }
     const pack = (alarms) => alarms.map((one) => [one])
     return new DeliveryQueue(
-      { name, retries: name === 'phone', isConfigured: () => channel === name, pack, deliver },
-      { sender, clock, report: () => {}, wake: () => announcer.review() },
+      { name, isConfigured: () => channel === name, pack, deliver },
+      { isSender: async () => true, records, clock, report: () => {}, wake: () => announcer.review() },
     )
   }
   const announcer = new Announcer({
@@ -227,13 +223,12 @@ describe('the phone', () => {
     expect(log).toEqual(['0 show a', '220 phone a'])
   })
 
-  test('does not hear of one that is answered within 30 s, or that was there at the start', async () => {
+  test('does not hear of one that is answered within 30 s', async () => {
     const { log, world, until, alarms } = await scene({ channel: 'phone' })
-    const old = alarm('old', 'approval', { fresh: false })
     world.locked = true
-    await alarms([old, alarm('a', 'approval')])
+    await alarms([alarm('a', 'approval')])
     await until(29)
-    await alarms([old])
+    await alarms([])
     await until(100)
     expect(log).toEqual(['0 show a', '29 withdraw a'])
   })
@@ -251,6 +246,28 @@ describe('the phone', () => {
       log.filter((line) => line.includes(`phone ${id}`)).map((line) => line.replace(` phone ${id}`, ''))
     expect(attempts('a')).toEqual(['30 failed', '31 failed', '33 failed', '37 failed', '45'])
     expect(attempts('b')).toEqual(['30 failed', '31 failed', '33 failed'])
+  })
+
+  test('that refuses is asked ever more rarely, down to every 15 min', async () => {
+    const { log, world, until, alarms } = await scene({ channel: 'phone' })
+    Object.assign(world, { locked: true, isDown: true, isRefusal: true })
+    await alarms([alarm('a', 'approval')])
+    await until(3000)
+    expect(log.slice(-4).map(Number.parseFloat)).toEqual([541, 1053, 1953, 2853])
+  })
+
+  test.each([
+    ['before the first attempt', 10, false],
+    ['between two attempts', 40, true],
+  ])('is told no later for a clock that is set back an hour %s', async (_, seconds, isDown) => {
+    const { clock, log, world, until, alarms } = await scene({ channel: 'phone' })
+    Object.assign(world, { locked: true, isDown })
+    await alarms([alarm('a', 'approval')])
+    await until(seconds)
+    clock.jump(-60 * MINUTE)
+    world.isDown = false
+    await pass(clock, 10 * SECOND)
+    expect(log.at(-1)).toMatch(/phone a$/)
   })
 
   test('waits out the minute after a wake', async () => {

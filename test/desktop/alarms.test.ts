@@ -73,18 +73,20 @@ it('is amber with one notification for a recorded run of failures, and one for a
   await notified([{ withdrawn: false }, { withdrawn: true }])
 })
 
-it('withdraws its notifications on quitting, and repeats none after a restart', async () => {
+it('withdraws its notifications on quitting, and shows them again after a restart with what came meanwhile', async () => {
   const { user, beckon, notified } = await watching()
   playRecording(user.dshHome, 'dsh/approval-force-push-pending').toEnd()
   await notified([{ withdrawn: false }])
   expect(await beckon.stop()).toBe(0)
   await notified([{ withdrawn: true }])
 
-  const { tray } = await startBeckon(user)
-  expect(await tray.colour()).toBe('red')
-  // A later alarm shows that the earlier one has had its chance.
   dshLog(user.dshHome, { cwd: '/srv/web-app' }).write(prompt(), turnFailed())
-  await notified([{ withdrawn: true }, { title: 'web-app stopped: quota used up' }])
+  await startBeckon(user)
+  await notified([
+    { withdrawn: true },
+    { critical: true, withdrawn: false },
+    { title: 'web-app stopped: quota used up' },
+  ])
 })
 
 it('keeps hostile text as text in the notification, the tooltip and the menu', async () => {

@@ -52,10 +52,10 @@ test('an episode is told once, whatever its reason becomes, and withdrawn when i
   expect(run.log()).toEqual(['0 a'])
 })
 
-test('what was so at the start is not told', () => {
+test('what was already so at the start is told too', () => {
   const run = timeline()
   run.at(0, { alarms: [alarm('a', 'destructive', { fresh: false })] })
-  expect(run.log()).toEqual([])
+  expect(run.log()).toEqual(['0 a'])
 })
 
 test('an alarm is open until it is dismissed, or is about something that is over and seen', () => {

@@ -104,11 +104,10 @@ test('it reconnects with back-off, which a steady link resets', () => {
   expect(links).toHaveLength(10)
 })
 
-test('after a reconnect no alert is repeated, marks hold, and one that began meanwhile is told', () => {
+test('after a reconnect no alert is repeated, and one that began meanwhile is told', () => {
   const { clock, remotes, send, drop, notified } = following()
   send(line('a', 'approval', { notify: true }), line('gone', 'working'), { ...BARE, id: 'bare' })
   const [before, , bareBefore] = remotes.sessions()
-  remotes.mark([before.episode], 'dismissed')
   drop()
   clock.advance(20 * SECOND)
   const at = THERE + 20 * SECOND
@@ -118,7 +117,7 @@ test('after a reconnect no alert is repeated, marks hold, and one that began mea
   expect(remotes.problems()).toEqual([])
   expect(remotes.sessions()).toMatchObject([
     { id: 'gone', state: 'idle' },
-    { episode: before.episode, dismissed: true },
+    { episode: before.episode },
     { episode: bareBefore.episode },
     { id: 'late', fresh: true },
   ])

@@ -3,11 +3,13 @@ import { chmodSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { beforeAll, expect, test } from 'vitest'
 import { startDsh } from '../agents/dsh/presence-support.ts'
+import { alertRecorder, phoneServer } from '../alerts/receivers.ts'
 import { eventually, machine, running } from '../alerts/support.ts'
 import { requireProgram } from '../os/support.ts'
 import { CLI } from '../support/cli.ts'
 import { dshLog, recordedHome } from '../support/dsh-log.ts'
 import { asksToRun, bash, prompt } from '../support/dsh-rows.ts'
+import { scratchFolder } from '../support/scratch.ts'
 
 const FORCE_PUSH = asksToRun('c1', 'git push --force')
 
@@ -66,6 +68,35 @@ test('with its own disk full, it says so and still raises the alarm', async () =
   await dsh.kill()
   await eventually(() => expect(verdicts()).toEqual(['shop running', 'shop erroring!']))
   await eventually(() => expect(printed.stderr).toMatch(/cannot save.*no space left/))
+})
+
+test('started on a full disk, it still tells the phone and onAlert', async () => {
+  const { phone, titles } = await phoneServer()
+  const { onAlert, alerts } = alertRecorder()
+  const box = machine({ phone, onAlert })
+  box.session('shop', { now: () => Date.now() - 60_000 }).write(FORCE_PUSH)
+  const full = scratchFolder()
+  // With no inode left, not even the folder of a lock can be made.
+  const fullDisk = confinedBy(
+    'mount -t tmpfs -o size=4k,nr_inodes=2 tmpfs "$0" && cp "$HOME/settings.json" "$0"',
+    full,
+  )
+  const { printed } = running(['watch', '--json'], { ...box.env, BECKON_HOME: full }, fullDisk)
+  await eventually(() => expect([titles(), alerts().length]).toEqual([['shop needs you'], 1]))
+  await eventually(() => expect(printed.stderr).toMatch(/cannot save.*no space left/))
+})
+
+test('where WebAssembly cannot start, wait does not exit as if a session were dangerous', async () => {
+  const box = machine()
+  box.session('shop', { compressed: true })
+  const { exited, printed } = running(['wait', '--timeout', '1'], box.env, [
+    'sh',
+    '-c',
+    'ulimit -v 8000000 && exec "$@"',
+    'sh',
+  ])
+  expect([1, 124]).toContain(await exited)
+  expect(printed.stderr).toMatch(/^beckon: /)
 })
 
 test('replay shows its progress on a terminal, and none in a pipe', () => {

@@ -91,7 +91,7 @@ test('a wrong token is a problem that does not show it, and the right one delive
   const { logs, until, problems } = await userAway({ phone: ntfy.phone }, ['shop'], () => token)
   logs[0].write(FORCE_PUSH)
   await until(() =>
-    expect(problems()).toMatchObject([{ code: 'phone-failed', detail: 'HTTP 401 Unauthorized' }]),
+    expect(problems()).toMatchObject([{ code: 'phone-failed', detail: 'HTTP 401 unauthorized' }]),
   )
   expect(JSON.stringify(problems())).not.toContain('tk_')
   token = TOKEN
@@ -105,7 +105,7 @@ test('a test message arrives, unless the server’s address ends in a topic', as
   const { alertService } = await userAway({ phone: ntfy.phone }, [])
   expect(await alertService.testPhone()).toBeUndefined()
   alertService.updateSettings({ phone: { server: `${ntfy.phone.server}/beckon` } })
-  expect(await alertService.testPhone()).toMatchObject({ detail: 'HTTP 404 Not Found' })
+  expect(await alertService.testPhone()).toMatchObject({ detail: 'HTTP 404 page not found' })
   expect(await ntfy.messages()).toMatchObject([{ title: 'Beckon' }])
 })
 

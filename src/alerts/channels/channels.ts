@@ -5,13 +5,17 @@ import { Sender } from '../../store/sender.ts'
 import type { Settings } from '../../store/settings-schema.ts'
 import { chooseLanguage } from '../../text/language.ts'
 import { type Channel, DeliveryQueue } from '../delivery-queue.ts'
+import type { DeliveryRecords } from '../delivery-records.ts'
 import type { AlertServiceOptions } from '../types.ts'
 import { OnAlert } from './on-alert.ts'
 import { Phone } from './phone.ts'
 
+const LOCK_RETRY_MS = 10_000
+
 export interface ChannelsOptions
-  extends Pick<AlertServiceOptions, 'paths' | 'systemLocale' | 'phoneToken' | 'passive'> {
+  extends Pick<AlertServiceOptions, 'paths' | 'systemLocale' | 'phoneToken' | 'passive' | 'isTray'> {
   clock: Clock
+  records: DeliveryRecords
   settings(): Settings
   /** Replaces the problem that `source` reported before. */
   report(source: string, problem: Problem | undefined): void
@@ -24,14 +28,21 @@ export class Channels {
   readonly onAlert: DeliveryQueue
   readonly #sender: Sender
   readonly #phoneChannel: Phone
+  #cancelLockRetry?: () => void
 
   constructor(private readonly options: ChannelsOptions) {
-    const { paths, clock, settings, report, wake, passive } = options
+    const { paths, clock, settings, report, wake, passive, records } = options
     const language = () => chooseLanguage(settings().language, options.systemLocale)
-    const sender = new Sender(paths.data, (problem) => report('sender', problem))
+    const isSender = () => this.isSender()
     const deliveryQueue = (channel: Channel) =>
-      new DeliveryQueue(channel, { sender, clock, wake, report: (problem) => report(channel.name, problem) })
-    this.#sender = sender
+      new DeliveryQueue(channel, {
+        isSender,
+        records,
+        clock,
+        wake,
+        report: (problem) => report(channel.name, problem),
+      })
+    this.#sender = new Sender(paths.data, (problem) => this.#reportLock(problem), options.isTray)
     this.#phoneChannel = new Phone(
       () => (passive ? undefined : settings().phone),
       language,
@@ -43,11 +54,11 @@ export class Channels {
     )
   }
 
-  /** The lock is taken ahead of any alarm, so that it stays with the process that started first. */
+  /** The lock is taken ahead of any alarm, so that a `watch` knows of the tray before it would send. */
   applySettings(previous?: Settings): void {
     const settings = this.options.settings()
     for (const key of ['phone', 'onAlert'] as const) {
-      if (previous && !isDeepStrictEqual(previous[key], settings[key])) this.options.report(key, undefined)
+      if (previous && !isDeepStrictEqual(previous[key], settings[key])) this[key].forgetFailures()
     }
     const sends = settings.phone || settings.onAlert || settings.sidecar.mode === 'smart'
     void (sends ? this.isSender() : this.#sender.release())
@@ -59,11 +70,18 @@ export class Channels {
 
   async testPhone(): Promise<Problem | undefined> {
     const problem = await this.#phoneChannel.test()
-    if (!problem) this.options.report('phone', undefined)
+    if (!problem) this.phone.forgetFailures()
     return problem
   }
 
-  close(): Promise<void> {
-    return this.#sender.release()
+  async close(): Promise<void> {
+    await Promise.all([this.phone.finishSending(), this.onAlert.finishSending()])
+    await this.#sender.release()
+  }
+
+  #reportLock(problem: Problem | undefined): void {
+    this.options.report('sender', problem)
+    this.#cancelLockRetry?.()
+    if (problem) this.#cancelLockRetry = this.options.clock.after(LOCK_RETRY_MS, () => this.applySettings())
   }
 }

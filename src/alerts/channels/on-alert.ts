@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import type { Alarm } from '../../engine/notify/notices.ts'
-import type { Problem } from '../../engine/view/snapshot.ts'
 import type { Clock } from '../../monitor/types.ts'
 import { stderrTail } from '../../os/stderr-tail.ts'
 import { expandTilde } from '../../store/paths.ts'
@@ -9,7 +8,7 @@ import type { Settings } from '../../store/settings-schema.ts'
 import type { Language } from '../../text/language.ts'
 import { describeSession } from '../../text/verdicts/index.ts'
 import { messageOf } from '../../util/errors.ts'
-import type { Channel } from '../delivery-queue.ts'
+import type { Channel, DeliveryFailure } from '../delivery-queue.ts'
 
 const TIME_LIMIT_MS = 30_000
 
@@ -34,10 +33,9 @@ function alertLine(alarm: Alarm, language: Language, at: number): string {
   return `${JSON.stringify({ ...facts, project, headline, body })}\n`
 }
 
-/** The user's own program, run once per alarm. It may have acted before it failed, so it is not retried. */
+/** The user's own program, run once per alarm. One that has started may have acted, so only a failure to start is retried. */
 export class OnAlert implements Channel {
   readonly name = 'onAlert'
-  readonly retries = false
 
   constructor(
     private readonly setting: () => Settings['onAlert'],
@@ -53,21 +51,27 @@ export class OnAlert implements Channel {
     return alarms.map((alarm) => [alarm])
   }
 
-  async deliver(alarms: Alarm[]): Promise<Problem | undefined> {
+  async deliver(alarms: Alarm[], onSent: () => void): Promise<DeliveryFailure | undefined> {
     const [program, ...args] = [this.setting() ?? []].flat()
     if (program === undefined) return undefined
     const input = alarms.map((alarm) => alertLine(alarm, this.language(), this.clock.now())).join('')
-    const detail = await this.#run(expandTilde(program), args, input).catch(messageOf)
-    return detail === undefined ? undefined : { code: 'on-alert-failed', path: program, detail }
+    const detail = await this.#run(expandTilde(program), args, input, onSent).catch(messageOf)
+    return detail === undefined ? undefined : { problem: { code: 'on-alert-failed', path: program, detail } }
   }
 
   /** Resolves to how it failed, if it did. */
-  async #run(program: string, args: string[], input: string): Promise<string | undefined> {
+  async #run(
+    program: string,
+    args: string[],
+    input: string,
+    onStarted: () => void,
+  ): Promise<string | undefined> {
     const child = spawn(program, args, { stdio: ['pipe', 'ignore', 'pipe'], windowsHide: true })
     await once(child, 'spawn')
     const complaint = stderrTail(child.stderr)
     // A program need not read its input.
     child.stdin.on('error', () => {}).end(input)
+    onStarted()
     const cancel = this.clock.after(TIME_LIMIT_MS, () => {
       child.kill('SIGKILL')
       // Something that it started may hold the pipe open for good.

@@ -4,7 +4,7 @@ import type { Settings } from '../../store/settings-schema.ts'
 import { ALERT_WORDS, detailedText, discreetText, type Message, summaryText } from '../../text/alerts.ts'
 import type { Language } from '../../text/language.ts'
 import { messageOf } from '../../util/errors.ts'
-import type { Channel } from '../delivery-queue.ts'
+import type { Channel, DeliveryFailure } from '../delivery-queue.ts'
 import type { AlertServiceOptions } from '../types.ts'
 import { publish } from './ntfy.ts'
 
@@ -13,7 +13,6 @@ const PRIORITY: Record<AlarmState, number> = { dangerous: 5, erroring: 4, stuck:
 
 export class Phone implements Channel {
   readonly name = 'phone'
-  readonly retries = true
 
   constructor(
     private readonly setting: () => Settings['phone'],
@@ -32,21 +31,24 @@ export class Phone implements Channel {
     return together.length > 0 ? [...alone, together] : alone
   }
 
-  deliver(alarms: Alarm[]): Promise<Problem | undefined> {
+  async deliver(alarms: Alarm[], onSent: () => void): Promise<DeliveryFailure | undefined> {
     const [only] = alarms.length === 1 ? alarms : []
     const describe = this.setting()?.details ? detailedText : discreetText
     const message = only ? describe(only, this.language()) : summaryText(alarms, this.language())
     const priority = Math.max(...alarms.map(({ state }) => PRIORITY[state]))
-    return this.#send(message, priority)
+    const failure = await this.#send(message, priority)
+    if (!failure) onSent()
+    return failure
   }
 
-  test(): Promise<Problem | undefined> {
-    return this.#send({ title: 'Beckon', body: ALERT_WORDS[this.language()].phoneTest }, PRIORITY.waiting)
+  async test(): Promise<Problem | undefined> {
+    const message = { title: 'Beckon', body: ALERT_WORDS[this.language()].phoneTest }
+    return (await this.#send(message, PRIORITY.waiting))?.problem
   }
 
-  async #send(message: Message, priority: number): Promise<Problem | undefined> {
+  async #send(message: Message, priority: number): Promise<DeliveryFailure | undefined> {
     const phone = this.setting()
-    if (!phone) return { code: 'phone-failed', key: 'phone' }
+    if (!phone) return { problem: { code: 'phone-failed', key: 'phone' } }
     try {
       const token = (await this.storedToken?.(new URL(phone.server).origin)) || process.env.BECKON_NTFY_TOKEN
       return await publish(
@@ -55,7 +57,7 @@ export class Phone implements Channel {
         priority,
       )
     } catch (error) {
-      return { code: 'phone-failed', detail: messageOf(error) }
+      return { problem: { code: 'phone-failed', detail: messageOf(error) } }
     }
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { startAlertService } from '../../alerts/alert-service.ts'
 import type { AlertService, UserPresence } from '../../alerts/types.ts'
@@ -14,6 +15,7 @@ import { problemWarner } from '../problem-warnings.ts'
 import { openTerminal, print, toJson, warn } from '../terminal.ts'
 
 const LOST_SESSIONS_KEPT = 200
+const CLOSE_LIMIT_MS = 3000
 const BELL = '\u0007'
 
 /** With no desktop to ask, the only sign of the user is a key pressed in tmux. */
@@ -62,6 +64,16 @@ function answerFollower(alertService: AlertService): void {
   })
 }
 
+/** A send that is under way gets its receipt first, or the next start would repeat it. */
+function closeOnSignals(alertService: AlertService): void {
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, async function close() {
+      await Promise.race([alertService.close(), delay(CLOSE_LIMIT_MS)])
+      process.off(signal, close).kill(process.pid, signal)
+    })
+  }
+}
+
 export async function run({ json = false }: { json?: boolean } = {}): Promise<void> {
   const { paths, language } = openTerminal()
   const mayBeFollowed = json && isSshCommand()
@@ -84,6 +96,7 @@ export async function run({ json = false }: { json?: boolean } = {}): Promise<vo
     // Each line of JSON is a change of state, and scripts count on that.
     onNote: json ? undefined : (session, note) => print(noteLine(session, note, language)),
   })
+  closeOnSignals(alertService)
   if (mayBeFollowed) answerFollower(alertService)
   await alertService.ready
   if (!json && alertService.snapshot().sessions.length === 0) warn(ALERT_WORDS[language].watching)

@@ -51,7 +51,8 @@ export interface NoticePlan {
   nextAt?: number
 }
 
-const isWithin = (ms: number, from: number, now: number) => now >= from && now < from + ms
+/** False once the clock has been set back past `from`, so that no wait grows longer by it. */
+export const isWithin = (ms: number, from: number, now: number): boolean => now >= from && now < from + ms
 
 /** Faults just after a wake are mostly the network coming back. */
 export function wakeHoldEnd(alarm: Alarm, now: number, wokeAt: number | undefined): number | undefined {
@@ -113,7 +114,7 @@ export function planNotices(state: NoticeState, input: NoticeInput): NoticePlan 
   const open = new Set(alarms.map(({ episode }) => episode))
   const stillTrue = state.showing.filter(({ episodes }) => episodes.some((episode) => open.has(episode)))
 
-  const due = alarms.filter((alarm) => alarm.fresh && !state.told.has(alarm.episode) && input.mayTell(alarm))
+  const due = alarms.filter((alarm) => !state.told.has(alarm.episode) && input.mayTell(alarm))
   const holdEnds = due.flatMap((alarm) => wakeHoldEnd(alarm, now, wokeAt) ?? [])
   const ready = due.filter((alarm) => alarm.state !== 'dangerous' && !wakeHoldEnd(alarm, now, wokeAt))
   const grouping = group(ready, stillTrue, input)

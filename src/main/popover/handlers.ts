@@ -69,7 +69,11 @@ export function createHandlers({
     openSettingsFile: () => openInEditor(settingsFile(paths.config)),
     testNotification() {
       const icon = process.platform === 'darwin' ? undefined : asset('notification/waiting.png')
-      notifications.show('test', { ...trayWords(languageOf(alertService.settings())).test, icon }, () => {})
+      notifications.show(
+        `test ${Date.now()}`,
+        { ...trayWords(languageOf(alertService.settings())).test, icon },
+        () => {},
+      )
     },
     startDemo: () => (isDemo ? undefined : startDemo()),
     quit: () => app.quit(),

@@ -1,0 +1,48 @@
+import { join } from 'node:path'
+import * as z from 'zod'
+import type { Problem } from '../engine/view/snapshot.ts'
+import { readJsonFile, writeJsonFile } from './json-file.ts'
+
+const firstWatchedSchema = z.object({ since: z.record(z.string(), z.number()) })
+
+/** When Beckon first watched each agent folder and each remote. What ended there before that is history. */
+export class FirstWatched {
+  readonly #file: string
+  readonly #since = new Map<string, number>()
+  #isSaved = true
+
+  constructor(dataFolder: string) {
+    this.#file = join(dataFolder, 'first-watched.json')
+  }
+
+  timeOf(place: string): number | undefined {
+    return this.#since.get(place)
+  }
+
+  /** Notes `now` for each place that no Beckon process has watched before. Tells whether `save` is due. */
+  add(places: readonly string[], now: number): boolean {
+    const unknown = places.filter((place) => !this.#since.has(place))
+    if (unknown.length === 0) return false
+    const stored = this.#read()
+    for (const place of unknown) {
+      // A stored time in the future is from before the clock was set back.
+      const since = Math.min(stored.get(place) ?? now, now)
+      this.#since.set(place, since)
+      if (since !== stored.get(place)) this.#isSaved = false
+    }
+    return !this.#isSaved
+  }
+
+  save(): Problem | undefined {
+    if (this.#isSaved) return undefined
+    const problem = writeJsonFile(this.#file, {
+      since: Object.fromEntries([...this.#read(), ...this.#since]),
+    })
+    this.#isSaved = !problem
+    return problem
+  }
+
+  #read(): Map<string, number> {
+    return new Map(Object.entries(readJsonFile(this.#file, firstWatchedSchema)?.since ?? {}))
+  }
+}
