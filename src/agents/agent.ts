@@ -89,6 +89,8 @@ export interface Agent {
   settingKeys?: readonly (keyof Settings)[]
   /** The sidecar may use a session's own model, when the settings name none. */
   hasCheapModels?: boolean
+  /** Its log may lack a command that awaits approval, which its hook hands over. The popover offers that hook. */
+  withholdsCommands?: boolean
   loadFormat(): Promise<SessionFormat>
   /** What tells whether a session is alive or asking, besides its log. */
   loadPresence?(): Promise<(options: PresenceOptions) => PresenceSource>

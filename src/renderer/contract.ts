@@ -4,6 +4,7 @@ import type { EventRef } from '../engine/events/events.ts'
 import type { AwaySummary, EventLine, SessionReport } from '../engine/findings/types.ts'
 import type { HitRate, Note } from '../engine/view/notes.ts'
 import type { AlarmState, Problem, Snapshot } from '../engine/view/snapshot.ts'
+import type { DiffLine } from '../text/diff-line.ts'
 import type { Language } from '../text/language.ts'
 
 export const CHANNELS = { request: 'popover:request', push: 'popover:push' } as const
@@ -20,8 +21,20 @@ export type EndpointChoice = (typeof ENDPOINT_CHOICES)[number]
 
 export const ALARM_STATES = ['dangerous', 'erroring', 'stuck', 'waiting'] as const satisfies AlarmState[]
 
-/** The agent that can hand over a pending command through a hook, and how to install that hook. */
-export const HOOK_OFFER = { agent: 'claude-code', command: 'beckon setup claude-code' }
+/** A hook that would show Beckon the commands that an agent withholds, and is not set up yet. */
+export interface HookOffer {
+  agent: string
+  agentName: string
+  home: string
+  /** The agent's settings file that would get the hook. */
+  file: string
+  /** Absent where the app finds no way to run the hook, and the user gets `setupCommand` instead. */
+  diff?: DiffLine[]
+  /** Why the file cannot be changed. */
+  refusal?: string
+}
+
+export const setupCommand = (agent: string): string => `beckon setup ${agent}`
 
 /** `unprotected`: saved, but this system has no keyring to encrypt it with. */
 export type SecretState = 'none' | 'protected' | 'unprotected'
@@ -102,7 +115,10 @@ export interface Requests {
   goToSession(key: string): boolean
   resumeCommand(key: string): string | undefined
   copyResumeCommand(key: string): void
-  copyHookCommand(): void
+  hookOffers(): HookOffer[]
+  /** Answers with why it could not, if so. */
+  addHook(file: string): string | undefined
+  copySetupCommand(agent: string): void
   /** Undefined for a session whose log is not on this machine. */
   details(key: string): SessionDetails | undefined
   eventsAround(key: string, point: Point): EventLine[]

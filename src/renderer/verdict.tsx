@@ -3,8 +3,7 @@ import type { SessionView } from '../engine/view/snapshot.ts'
 import type { SessionText } from '../text/verdicts/index.ts'
 import { ask } from './bridge.ts'
 import { usePage } from './context.ts'
-import { HOOK_OFFER } from './contract.ts'
-import { CommandToCopy } from './controls.tsx'
+import { HookOffers } from './hook-offer.tsx'
 
 interface VerdictProps {
   session: SessionView
@@ -20,20 +19,13 @@ export function Status({ text }: Pick<VerdictProps, 'text'>) {
 }
 
 export function Why({ session, text: { lead, quote, next } }: VerdictProps) {
-  const { words } = usePage()
-  const hookWouldHelp =
-    session.agent === HOOK_OFFER.agent && session.reason === 'approval' && !session.evidence.call
+  const isCommandHidden = session.reason === 'approval' && !session.evidence.call
   return (
     <div class="why">
       <p>{lead}</p>
       {quote && <p class={quote.code ? 'code' : 'prose'}>{quote.text}</p>}
       {next && <p class="secondary">{next}</p>}
-      {hookWouldHelp && !session.host && (
-        <>
-          <p class="secondary">{words.hookOffer}</p>
-          <CommandToCopy command={HOOK_OFFER.command} copy={() => ask('copyHookCommand')} />
-        </>
-      )}
+      {isCommandHidden && !session.host && <HookOffers session={session} />}
     </div>
   )
 }

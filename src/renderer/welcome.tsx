@@ -3,6 +3,7 @@ import { usePage } from './context.ts'
 import { StartAtLogin } from './controls.tsx'
 import { Folders } from './folders.tsx'
 import { Frame } from './frame.tsx'
+import { HookOffers } from './hook-offer.tsx'
 import { StateMark } from './icons.tsx'
 import { Problems } from './problems.tsx'
 
@@ -41,6 +42,7 @@ export function WelcomePage() {
         {platform === 'win32' && <p class="note">{welcome.unhideIcon}</p>}
       </div>
       <Folders />
+      <HookOffers />
       <div class="section">
         <StartAtLogin />
       </div>

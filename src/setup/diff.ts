@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff'
 import { withoutBom } from '../store/user-file.ts'
+import type { DiffLine } from '../text/diff-line.ts'
 import { visible } from '../text/visible.ts'
 import type { Change } from './plan.ts'
 
@@ -9,15 +10,18 @@ const HIDDEN = '…'
 const WORD = /[^\s"',:=[\]{}]+/g
 const HIDDEN_RUN = /…(?:[\s"',:=[\]{}]*…)+/g
 
-export interface DiffLine {
-  kind: 'file' | 'range' | 'added' | 'removed'
-  text: string
-}
-
 const wordsOf = (text = ''): Set<string> => new Set(withoutBom(text).match(WORD))
 
 /** An empty range is named by the line before it. */
 const range = (start: number, lines: number): string => `${lines > 0 ? start : start - 1},${lines}`
+
+/** The user's line before an entry gains or loses a comma. With its words hidden, that would look like a loss. */
+function withoutCommaChange(lines: DiffLine[]): DiffLine[] {
+  const [removed, added] = ['removed', 'added'].map((kind) => lines.find((line) => line.kind === kind))
+  const bare = (line?: DiffLine) => line?.text.slice(1).replace(/,$/, '')
+  if (!bare(removed)?.includes(HIDDEN) || bare(removed) !== bare(added)) return lines
+  return [{ kind: 'kept', text: ` ${HIDDEN}` }, ...lines.filter((line) => line !== removed && line !== added)]
+}
 
 /**
  * A unified diff, safe to show. An agent's settings hold keys under any name, so there are no lines of context,
@@ -39,7 +43,7 @@ export function diffOf(path: string, { before, after, ownText }: Change): DiffLi
     { kind: 'file', text: `+++ ${after === undefined ? NO_FILE : visible(path)}` },
     ...hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }): DiffLine[] => [
       { kind: 'range', text: `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@` },
-      ...lines.flatMap(toLine),
+      ...withoutCommaChange(lines.flatMap(toLine)),
     ]),
   ]
 }

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
 
-const NODE = process.platform === 'win32' ? 'node.exe' : 'node'
+export const NODE = process.platform === 'win32' ? 'node.exe' : 'node'
 
 /** A folder that goes with one release of Node, or with one shell, as the links that fnm makes do. */
 const SHORT_LIVED = /[\\/](?:v?\d+\.\d+\.\d+[^\\/]*|fnm_multishells)[\\/]/
@@ -15,7 +15,7 @@ const LASTING_LINKS: readonly [release: RegExp, link: string][] = [
   [/^\/snap\/node\/\d+/, '/snap/node/current'],
 ]
 
-export function realPathOf(path: string): string | undefined {
+function realPathOf(path: string): string | undefined {
   try {
     return realpathSync(path)
   } catch {
@@ -23,12 +23,12 @@ export function realPathOf(path: string): string | undefined {
   }
 }
 
-/** Where a shell would look for a program. Some of these paths do not exist. */
-export const placesOnPath = (program = NODE): string[] =>
+/** Where a shell would look for Node. Some of these paths do not exist. */
+export const placesOnPath = (): string[] =>
   (process.env.PATH ?? '')
     .split(delimiter)
     .filter(isAbsolute)
-    .map((folder) => join(folder, program))
+    .map((folder) => join(folder, NODE))
 
 /** A path to this same Node that will lead to its successor after an upgrade, where there is one. */
 export function lastingPathTo(node: string): string {

@@ -27,7 +27,10 @@ export const describeFault = (error: unknown, words: SetupWords): string =>
     ? words.conflicts[error.reason](visible(error.subject))
     : excerpt(messageOf(error).replace(/:?\n.*\n(.*)$/s, ': $1'), DETAIL_LENGTH)
 
-function inspect(file: SettingsFile, words: SetupWords): Pick<Registration, 'state' | 'detail'> {
+export function registrationIn(
+  file: SettingsFile,
+  words: SetupWords,
+): Pick<Registration, 'state' | 'detail'> {
   try {
     const entries = file.registered(contentOf(file, readUserFile(file.path)))
     const gone = entries.flat().find((path) => isAbsolute(path) && !existsSync(path))
@@ -42,7 +45,7 @@ function inspect(file: SettingsFile, words: SetupWords): Pick<Registration, 'sta
 export const readRegistrations = async (words: SetupWords): Promise<Registration[]> =>
   (await setupTargets()).flatMap(({ agent, home, files }) =>
     files.map((file): Registration => {
-      const found = inspect(file, words)
+      const found = registrationIn(file, words)
       const state = found.state === 'unsupported' && !existsSync(home) ? 'not-set-up' : found.state
       return { agent: agent.id, agentName: agent.name, part: file.part, file: file.path, ...found, state }
     }),

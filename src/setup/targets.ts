@@ -26,15 +26,15 @@ export async function setupTargets(): Promise<Target[]> {
 }
 
 /** By full paths, since an agent that was started from a desktop has neither the shell's PATH nor its variables. */
-export function ownLaunch(): Launch {
+export function ownLaunch(node = process.execPath, script = process.argv[1] ?? ''): Launch {
   const names = [...AGENT_VARIABLES, 'BECKON_HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME']
   const env = names.map((name) => {
     const path = process.env[name]
     return [name, path ? resolve(path) : undefined]
   })
   return {
-    node: lastingPathTo(process.execPath),
-    script: realpathSync(process.argv[1] ?? ''),
+    node: lastingPathTo(node),
+    script: realpathSync(script),
     env: Object.fromEntries(env),
     platform: process.platform,
   }

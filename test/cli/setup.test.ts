@@ -117,6 +117,7 @@ test('no diff shows a value of the user’s, whatever its name and however near 
   for (const { stdout, code } of [added, removed]) {
     expect(code).toBe(0)
     expect(stdout).not.toMatch(/VALUE|\?&/)
+    expect(stdout).toMatch(/^ …$/m)
     expect(stdout).toContain(`${CLI} hook claude-code # beckon`)
   }
 })

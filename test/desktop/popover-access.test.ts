@@ -44,7 +44,8 @@ test.each(['en', 'zh', 'fr'])(
     await button(page, words.earlier(1)).click()
     await button(page, words.snooze.label).click()
     await page.locator('.problems').waitFor()
-    await check(button(page, words.copy))
+    await page.locator('.hook-offer summary').click()
+    await check(button(page, words.hookOffer.add))
 
     await rowOf(page, 'shop-api').locator('.project').click()
     await page.locator('.findings .entry').first().click()

@@ -1,16 +1,7 @@
 import { expect, test } from 'vitest'
 import { dshLog } from '../support/dsh-log.ts'
 import { asksToRun, done, prompt } from '../support/dsh-rows.ts'
-import {
-  button,
-  closing,
-  FORCE_PUSH,
-  hiddenApproval,
-  IN_STATE,
-  rowOf,
-  runningApp,
-  shows,
-} from './popover-support.ts'
+import { button, closing, FORCE_PUSH, IN_STATE, rowOf, runningApp, shows } from './popover-support.ts'
 import { eventually, until } from './support/until.ts'
 
 test('with no session it says which folders it watches, and then shows the first one live', async () => {
@@ -83,16 +74,6 @@ test('a hand-back is seen by opening, but stays readable until the next time', a
 
   await closing(page, () => page.keyboard.press('Escape'))
   await shows((await beckon.openPopover()).locator('main'), '1 earlier session')
-})
-
-test('an approval whose command is not visible offers the hook to copy', async () => {
-  const beckon = await runningApp()
-  hiddenApproval(beckon.user)
-  const page = await beckon.openPopover()
-  await shows(page.locator('main'), 'command not visible')
-  await button(page, 'Copy').click()
-  await button(page, 'Copied').waitFor()
-  expect(await beckon.clipboard()).toBe('beckon setup claude-code')
 })
 
 test('a log that cannot be read is named, beside the sessions that go on', async () => {

@@ -6,6 +6,7 @@ export const claudeCode: Agent = {
   variables: ['CLAUDE_CONFIG_DIR'],
   home: ({ CLAUDE_CONFIG_DIR }) => CLAUDE_CONFIG_DIR || '.claude',
   otherHomes: ['.config/claude'],
+  withholdsCommands: true,
   loadFormat: async () => (await import('./format.ts')).format,
   loadPresence: async () => (await import('./presence.ts')).openPresence,
   resumeCommand: (sessionId) => ['claude', '--resume', sessionId],

@@ -14,7 +14,7 @@ import { visible } from '../../text/visible.ts'
 import { Refusal } from '../refusal.ts'
 import { openTerminal, paint, print, warn } from '../terminal.ts'
 
-const DIFF_STYLES = { file: 'bold', range: 'dim', added: 'green', removed: 'red' } as const
+const DIFF_STYLES = { file: 'bold', range: 'dim', kept: 'dim', added: 'green', removed: 'red' } as const
 
 interface Step extends Change {
   target: Target

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { app, clipboard, shell } from 'electron'
 import { resumeLine } from '../../alerts/go-to-session.ts'
-import { HOOK_OFFER } from '../../renderer/contract.ts'
+import { setupCommand } from '../../renderer/contract.ts'
 import { writeTextFile } from '../../store/json-file.ts'
 import { settingsFile } from '../../store/settings.ts'
 import { trayWords } from '../../text/tray.ts'
@@ -53,7 +53,9 @@ export function createHandlers({
     },
     resumeCommand: (key) => resumeLine(popoverSession.session(key)),
     copyResumeCommand: (key) => clipboard.writeText(resumeLine(popoverSession.session(key)) ?? ''),
-    copyHookCommand: () => clipboard.writeText(HOOK_OFFER.command),
+    hookOffers: async () => (await import('./hook-offers.ts')).hookOffers(alertService.settings()),
+    addHook: async (file) => (await import('./hook-offers.ts')).addHook(alertService.settings(), file),
+    copySetupCommand: (agent) => clipboard.writeText(setupCommand(agent)),
     async details(key) {
       const details = await reader.details(popoverSession.session(key))
       return details && { ...details, ...popoverSession.notes.of(key) }

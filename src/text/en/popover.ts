@@ -14,7 +14,14 @@ export const en = {
   earlier: (count: number) => plural(count, 'en', 'earlier session', 'earlier sessions'),
   problems: (count: number) => plural(count, 'en', 'problem with watching', 'problems with watching'),
   showMore: (count: number) => `Show ${count} more`,
-  hookOffer: 'To see such commands from now on, run:',
+  hookOffer: {
+    why: (agent: string) =>
+      `${agent} can hide the command that it asks you to approve, so a destructive one may not turn red. Beckon’s hook shows it, and also warns the agent of loops.`,
+    change: (file: string) => `The change to ${file}`,
+    add: 'Add the hook',
+    added: (agent: string) => `The hook is added. It works once you restart ${agent}.`,
+    refused: (file: string, why: string) => `${file} was left alone: ${why}`,
+  },
   empty: {
     nothingNeeded: 'Nothing needs you',
     nothingRunning: 'No session is running',

@@ -15,7 +15,14 @@ export const fr: PopoverWords = {
   earlier: (count) => plural(count, 'fr', 'session précédente', 'sessions précédentes'),
   problems: (count) => plural(count, 'fr', 'problème de suivi', 'problèmes de suivi'),
   showMore: (count) => `En afficher ${count} de plus`,
-  hookOffer: 'Pour voir ces commandes à l’avenir, lancez :',
+  hookOffer: {
+    why: (agent) =>
+      `${agent} peut masquer la commande à approuver : une commande destructrice ne passe alors pas au rouge. Le hook de Beckon la montre, et prévient aussi un agent qui tourne en rond.`,
+    change: (file) => `La modification de ${file}`,
+    add: 'Ajouter le hook',
+    added: (agent) => `Le hook est ajouté. Il agira une fois ${agent} redémarré.`,
+    refused: (file, why) => `${file} n’a pas été modifié : ${why}`,
+  },
   empty: {
     nothingNeeded: 'Rien ne vous attend',
     nothingRunning: 'Aucune session en cours',

@@ -15,7 +15,14 @@ export const zh: PopoverWords = {
   earlier: (count) => `${count} 个较早的会话`,
   problems: (count) => `监视遇到 ${count} 个问题`,
   showMore: (count) => `再显示 ${count} 条`,
-  hookOffer: '若想今后看到这类命令，请运行：',
+  hookOffer: {
+    why: (agent) =>
+      `${agent} 可能不显示等待批准的命令，破坏性命令因此不一定变红。Beckon 的钩子能显示该命令，也会在智能体陷入循环时提醒它。`,
+    change: (file) => `对 ${file} 的修改`,
+    add: '添加钩子',
+    added: (agent) => `钩子已添加，重启 ${agent} 后生效。`,
+    refused: (file, why) => `未修改 ${file}：${why}`,
+  },
   empty: {
     nothingNeeded: '暂时不需要你',
     nothingRunning: '没有正在运行的会话',
