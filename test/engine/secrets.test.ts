@@ -207,3 +207,26 @@ test.each(['a', 'token', 'curl ', 'a://', '--a', 'token=~/', 'echo a | ', '<<<a 
     expect(maskSecrets(`${filler}\nghp_${BODY}`).slice(-8)).toBe('\nghp_•••')
   },
 )
+
+test.each([
+  'DB_PASSWORD_PROD=§ dropdb shop',
+  'API_TOKEN_2=§ terraform destroy',
+  '{"STRIPE_KEY": "§"}',
+  'redis-cli \\\n -a §',
+  'mysqladmin \\\n -p§',
+  'curl \\\n -u admin:§',
+  'https://me@corp.example:§@host/r.git',
+  'postgres://app:ab/§@db/x',
+  'curl -u §: https://example.com',
+  '-H "Authorization: Api-Key §"',
+  'curl -b "session=§"',
+  'gh secret set NAME --body §',
+  'echo § | sudo -S ls',
+  'echo § | docker login --password-stdin',
+  'Uid=sa;Pwd=§;',
+  "PASSWORD='$§' ./run",
+  'os.environ["API_KEY"] = "§"',
+])('masks any 16 letters and digits in %j', (template) => {
+  const isMasked = (secret) => !maskSecrets(template.replace('§', secret)).includes(secret.slice(4, 12))
+  fc.assert(fc.property(fc.stringMatching(/^[A-Za-z0-9]{16}$/), isMasked), { seed: 7, numRuns: 200 })
+})

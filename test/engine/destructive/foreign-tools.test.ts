@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { shapeOfScript } from '../../../src/agents/codex/rollout/call-shapes.ts'
+import { checkCall } from '../../../src/engine/destructive/index.ts'
 import { partOfTool } from './check.ts'
 
 test.each([
@@ -61,4 +63,12 @@ test.each([
 test('the part that is shown names the tool and its target, or is the statement', () => {
   expect(partOfTool('mcp__neon__delete_project', { projectId: 'p1' })).toBe('delete_project p1')
   expect(partOfTool('mcp__db__run', { sql: 'SELECT 1;\nDROP TABLE a;' })).toBe('DROP TABLE a')
+})
+
+test('the tool calls in a Codex script are checked, and a script over a limit is reported', () => {
+  const check = (source) =>
+    checkCall(shapeOfScript(source, { dialect: 'bash', asksUser: true, shellTools: [] }), {})
+  const ran = 'await tools.exec_command({ cmd: "ls" });'
+  expect(check(`${ran} await tools.mcp__db__run({ sql: "TRUNCATE a" })`)).toEqual({ part: 'TRUNCATE a' })
+  expect(check(ran.repeat(300))).toEqual({ unchecked: 'too-long' })
 })
