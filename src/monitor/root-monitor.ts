@@ -2,10 +2,13 @@ import { existsSync } from 'node:fs'
 import type { AgentRoot } from '../agents/agent.ts'
 import { DestructiveCheck } from '../agents/shared/parsers.ts'
 import type { AgentEvent } from '../engine/events/events.ts'
+import type { Thread } from '../engine/state/thread.ts'
 import { SECOND } from '../engine/time.ts'
 import type { Problem, SessionView, WatchedFolder } from '../engine/view/snapshot.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { messageOf } from '../util/errors.ts'
+import { within } from '../util/within.ts'
+import { CommandWatch } from './command-watch.ts'
 import type { Watched } from './file-watcher.ts'
 import type { FollowedLog } from './followed-log.ts'
 import { FollowedLogs } from './followed-logs.ts'
@@ -16,6 +19,7 @@ import { WorkQueue } from './work-queue.ts'
 
 /** While no session works, an owner that leaves raises no alarm, and all else that matters wakes a watcher. */
 const PRESENCE_AT_REST = 5 * SECOND
+const COMMANDS_PATIENCE = SECOND
 
 /** Reads and judges one root in this process. Its work has a queue of its own, so it waits for no other root. */
 export class RootMonitor implements Compartment {
@@ -38,6 +42,7 @@ export class RootMonitor implements Compartment {
     this.#context = context
     const { time, marks, pass } = context
     const startedAt = time.now() + time.setBackBy
+    const presenceOf = ({ facts }: Thread) => this.#open?.presence.report.sessions.get(facts.id ?? '')
     this.#table = new SessionTable({
       agent: root.agent,
       time,
@@ -45,7 +50,8 @@ export class RootMonitor implements Compartment {
       marks,
       knowsOwners: pass?.at === undefined,
       watchedSince: () => (pass ? undefined : startedAt - time.setBackBy),
-      presenceOf: ({ facts }) => this.#open?.presence.report.sessions.get(facts.id ?? ''),
+      presenceOf,
+      commands: new CommandWatch(presenceOf),
     })
   }
 
@@ -58,11 +64,20 @@ export class RootMonitor implements Compartment {
   }
 
   async poll(request: PollRequest): Promise<void> {
-    if (request.isRoutine) return this.#poll(request)
+    if (request.isRoutine) {
+      await this.#poll(request)
+      return void this.#useCommands()
+    }
     // The caller wants what is so now. It waits outside the queue, so that no alarm waits with it.
     await this.#useLatePresence()
     await this.#poll(request)
     await this.#useLatePresence()
+    await within(COMMANDS_PATIENCE, this.#useCommands())
+  }
+
+  /** The logs are read again afterwards, since a command that has just ended has a result in them. */
+  async #useCommands(): Promise<void> {
+    if (await this.#table.checkCommands(this.#context.time.now())) await this.#readSoon()
   }
 
   async #useLatePresence(): Promise<void> {

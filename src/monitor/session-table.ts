@@ -50,6 +50,14 @@ export class SessionTable {
     return this.#orphans.filter(({ threads: { own } }) => isMidTurn(own) && own.openCalls.size > 0)
   }
 
+  /** Resolves to whether there is new evidence from processes. */
+  checkCommands(now: number): Promise<boolean> {
+    return this.deps.commands.check(
+      this.#families.map(({ session }) => session),
+      now,
+    )
+  }
+
   /** Judges every session if presence has just been read, and otherwise those that are due. */
   async judgeAll(isPresenceFresh: boolean, now: number): Promise<Change[]> {
     const changes: Change[] = []

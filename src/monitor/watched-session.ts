@@ -10,6 +10,7 @@ import { lastEventAt, type Thread } from '../engine/state/thread.ts'
 import type { SessionView } from '../engine/view/snapshot.ts'
 import { bandOf, viewSession } from '../engine/view/view.ts'
 import type { Marks } from '../store/marks.ts'
+import type { CommandWatch } from './command-watch.ts'
 import type { Family } from './families.ts'
 import { type Arrival, LogClock } from './log-clock.ts'
 import type { SleepDetector } from './sleep-detector.ts'
@@ -24,6 +25,7 @@ export interface JudgeDeps {
   /** Since when the root has been watched. Undefined for a single pass, to which nothing is news. */
   watchedSince(): number | undefined
   presenceOf(thread: Thread): Presence | undefined
+  commands: CommandWatch
 }
 
 /**
@@ -104,6 +106,9 @@ export class WatchedSession {
       ownerSince: Math.max(this.deps.presenceOf(family.session.main)?.startedAt ?? 0, this.#takenUpAfter),
       hasUnseenAlarm: this.hasUnseenAlarm,
       activityOf: (thread) => this.deps.presenceOf(thread)?.activity,
+      // The times of processes cannot be compared with those of a log whose clock is off.
+      processesOf: (thread) =>
+        this.#clock.behindBy === 0 ? this.deps.commands.evidenceFor(thread, family.session.main) : undefined,
       isIllegible: (thread) => family.logOf.get(thread)?.reader.isIllegible ?? false,
       checkCall: this.deps.check.resultFor,
     })

@@ -40,6 +40,7 @@ const evidence = z.object({
   goesOnAt: maybe(time),
   resetsAt: maybe(time),
   job: maybe(text),
+  editor: maybe(plain),
   subagent: maybe(text),
 }) satisfies z.ZodType<Evidence>
 

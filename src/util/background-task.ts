@@ -1,3 +1,5 @@
+import { within } from './within.ts'
+
 /** The first run is waited for longer, because a one-shot command has no second read. */
 const FIRST_WAIT_MS = 1000
 const WAIT_MS = 20
@@ -23,16 +25,12 @@ export class BackgroundTask {
     if (this.#isRunning) return
 
     this.#isRunning = true
-    let timer: NodeJS.Timeout | undefined
     const ended = work().finally(() => {
       this.#isRunning = false
-      clearTimeout(timer)
     })
-    const tooLate = new Promise<'late'>((resolve) => {
-      timer = setTimeout(resolve, this.#waitMs, 'late')
-    })
+    const waitMs = this.#waitMs
     this.#waitMs = WAIT_MS
-    if ((await Promise.race([ended, tooLate])) !== 'late') return
+    if (await within(waitMs, ended)) return ended
     const keepFailure = (error: unknown) => {
       this.#lateFailure = { error }
     }

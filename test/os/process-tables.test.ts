@@ -40,7 +40,7 @@ describe('macOS', () => {
   it('lists all but zombies, with starts in UTC', async () => {
     const run = scriptedRun(() => sample('macos-ps.txt'))
     const running = await macosProcesses(run).list()
-    expect(run.calls[0].options.env).toEqual({ LC_ALL: 'C', TZ: 'UTC' })
+    expect(run.calls[0].options.env).toMatchObject({ LC_ALL: '', LC_TIME: 'C', TZ: 'UTC' })
     expect(running.map(({ pid }) => pid)).not.toContain(703)
     expect(ancestry(702, running).map(({ pid }) => pid)).toEqual([702, 641, 640, 612, 1])
     expect(running.find(({ pid }) => pid === 702)).toEqual({
@@ -50,6 +50,7 @@ describe('macOS', () => {
       startedAt: Date.UTC(2026, 11, 31, 5),
       command: ['claude', '--resume'],
       tty: '/dev/ttys001',
+      cpuMs: 62_500,
       leadsSession: false,
     })
   })
@@ -60,6 +61,18 @@ describe('macOS', () => {
     expect(commandOf(800)).toEqual(['/Applications/Visual Studio Code.app/Contents/MacOS/Electron'])
     expect(commandOf(901)).toHaveLength(2)
     expect(commandOf(902)).toEqual(['node', '/opt/homebrew/bin/dsh', 'web'])
+  })
+
+  it.each([
+    ['/Applications/Visual Studio Code - Insiders.app/Contents/MacOS/Electron', 1],
+    ['/Applications/Mon Éditeur.app/Contents/MacOS/终端 工具 --flag', 2],
+    ['/bin/cat - notes', 3],
+    ['/bin/sh -c make\\012ls', 4],
+  ])('splits %s into %i arguments', async (command, count) => {
+    const [info] = await printing(`9 1 Ss ?? Mon Dec  7 08:00:01 2026 0:00.01 ${command}\n`).withDescendants([
+      9,
+    ])
+    expect([info.command.length, info.leadsSession]).toEqual([count, true])
   })
 
   it('cannot tell when ps fails or prints something else', async () => {

@@ -73,6 +73,8 @@ export interface ToolCall {
   probablyPendingAfterMs?: number
   /** It does not queue behind the calls before it, so it can await an approval while they run. */
   isParallel?: true
+  /** It can be under way while none of its `commands` runs, so a missing process does not show an approval. */
+  mayRunWithoutProcess?: boolean
 }
 
 export type FailureKind =

@@ -22,7 +22,31 @@ export interface Presence {
   deliberateExit?: boolean
   /** A process on this machine whose ancestry leads to the session's terminal or window. */
   pid?: number
+  /** The process that starts its commands, where that is not `pid` or a process below it. */
+  workerPid?: number
   /** When the owner started. Sub-agents that fell silent before then were another process's. */
   startedAt?: number
   activity?: Activity
+}
+
+/** A child process of an agent, together with all that it has started. */
+export interface SeenCommand {
+  startedAt: number
+  /** It still runs if this is the time of the latest check. */
+  lastSeenAt: number
+  leadsSession: boolean
+  /** Its own command line, then those of its descendants. They are compared, and never shown. */
+  commandLines: string[]
+  /** When it was last seen to compute, read or write more than a trickle. */
+  busyAt?: number
+  /** A terminal editor that git has opened with no terminal to read from. */
+  editor?: { name: string; pid: number; startedAt: number }
+}
+
+/** The commands that an agent's process runs, or ran while its calls were open. */
+export interface ProcessEvidence {
+  checkedAt: number
+  commands: SeenCommand[]
+  /** The process works for other sessions or sub-agents too, so a command may be theirs. */
+  isShared: boolean
 }

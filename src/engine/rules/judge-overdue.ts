@@ -5,6 +5,7 @@ import type { OpenCall, Thread } from '../state/thread.ts'
 import { HOUR, MINUTE } from '../time.ts'
 import type { JudgeContext } from './judge-work.ts'
 import { activityFor } from './requests.ts'
+import { judgeEditor, postponeWhileBusy } from './running-commands.ts'
 import { isServed, lastHeardFrom } from './served.ts'
 import { callEvidence, type Verdict, verdict } from './verdict.ts'
 
@@ -67,6 +68,9 @@ function servedAt({ call, started }: OpenCall, thread: Thread, context: JudgeCon
 export function judgeOverdue(thread: Thread, context: JudgeContext): Verdict | undefined {
   if (thread.openCalls.size === 0) return undefined
   const { session, input, deadlines } = context
+  const processes = input.processesOf?.(thread)
+  const inEditor = judgeEditor(thread, processes, deadlines)
+  if (inEditor) return inEditor
   // Until the last result and the last approval, a call may have been queued or pending.
   const queuedUntil =
     thread.facts.approvals === 'logged'
@@ -77,7 +81,7 @@ export function judgeOverdue(thread: Thread, context: JudgeContext): Verdict | u
     const passedByAt = open.batch === thread.batch ? 0 : (thread.turn?.lastStep?.at ?? 0)
     const since = Math.max(open.runningSince, queuedUntil, passedByAt, servedAt(open, thread, context))
     const limitMs = limitOf(open, thread)
-    const enteredAt = deadlines.afterAwake(since, limitMs)
+    const enteredAt = postponeWhileBusy(open, deadlines.afterAwake(since, limitMs), processes)
     if (!deadlines.reached(enteredAt)) continue
     if (open.mayBeOver || input.isIllegible(thread)) return verdict('unknown', since)
     return verdict('tool-overdue', since, {

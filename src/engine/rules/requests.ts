@@ -1,8 +1,9 @@
 /** Finds what a session is asking of its user: an approval, an answer or a look at a plan. */
 import type { CallRole, EventRef, ToolCall } from '../events/events.ts'
 import type { Activity } from '../events/presence.ts'
-import { headOfQueue, isMidTurn, lastAt, type OpenCall, type Thread } from '../state/thread.ts'
+import { isMidTurn, lastAt, type OpenCall, type Thread } from '../state/thread.ts'
 import { type Deadlines, SECOND } from '../time.ts'
+import { hasStartedSince, inferApproval } from './inferred-approval.ts'
 import type { WorkingSubagent } from './subagents.ts'
 import type { JudgeInput } from './verdict.ts'
 
@@ -110,16 +111,14 @@ function reportedRequest(activity: Activity, asker: Asker, covered: readonly Wor
   }
 }
 
-function inferredRequest({ thread, label }: Asker, deadlines: Deadlines): Request | undefined {
-  const mayBePending = (open: OpenCall) =>
-    open.call.probablyPendingAfterMs !== undefined &&
-    !open.isRunning &&
-    (open.call.isParallel || open === headOfQueue(thread))
-  const open = [...thread.openCalls.values()].find(mayBePending)
-  if (open?.call.probablyPendingAfterMs === undefined || open.mayBeOver) return undefined
-  const askedAt = open.call.isParallel ? open.started.at : Math.max(open.started.at, thread.lastResultAt)
-  const knownAt = deadlines.afterAwake(askedAt, open.call.probablyPendingAfterMs)
-  if (!deadlines.reached(knownAt)) return undefined
+function inferredRequest(
+  { thread, label }: Asker,
+  input: JudgeInput,
+  deadlines: Deadlines,
+): Request | undefined {
+  const found = inferApproval(thread, input.processesOf?.(thread), deadlines)
+  if (!found) return undefined
+  const { open, askedAt, knownAt } = found
   const evidence = { candidates: [open.call], event: open.started, subagent: label }
   return { reason: 'approval', basis: 'inferred', askedAt, knownAt, mark: markOf(open), ...evidence }
 }
@@ -148,6 +147,12 @@ function isDisproved(activity: Activity, thread: Thread, isAlone: boolean, { rec
   return movedOnAt > activity.since + 5 * REPORT_SKEW
 }
 
+/** Some agents report that they ask, but never that they were answered. The command's start shows it. */
+function hasCommandStarted(activity: Activity, thread: Thread, input: JudgeInput): boolean {
+  const open = activity.coversSubagents ? undefined : firstOpenCall(thread)
+  return open !== undefined && hasStartedSince(open, activity.since, input.processesOf?.(thread))
+}
+
 export function findRequests(
   main: Thread,
   working: readonly WorkingSubagent[],
@@ -159,13 +164,15 @@ export function findRequests(
     const { thread } = actor
     const activity = input.activityOf(thread)
     const logged = loggedRequests(actor, activityFor(thread, main, input), deadlines)
-    const isAsking = activity?.kind === 'approval' || activity?.kind === 'question'
+    const isAsking =
+      activity?.kind === 'question' ||
+      (activity?.kind === 'approval' && !hasCommandStarted(activity, thread, input))
     if (isAsking && !isDisproved(activity, thread, working.length === 0, input)) {
       requests.push(reportedRequest(activity, actor, activity.coversSubagents ? working : []))
     } else if (logged.length > 0) {
       requests.push(...logged)
     } else if (mayHideApproval(thread, main, input) && !input.isIllegible(thread)) {
-      const inferred = inferredRequest(actor, deadlines)
+      const inferred = inferredRequest(actor, input, deadlines)
       if (inferred) requests.push(inferred)
     }
   }

@@ -1,6 +1,6 @@
 import type { CheckResult } from '../destructive/index.ts'
 import type { ToolCall } from '../events/events.ts'
-import type { Activity, Owner } from '../events/presence.ts'
+import type { Activity, Owner, ProcessEvidence } from '../events/presence.ts'
 import type { Thread } from '../state/thread.ts'
 import type { Sleep } from '../time.ts'
 import { type Cause, type Evidence, type Reason, STATE_OF_REASON, type State } from '../view/snapshot.ts'
@@ -54,6 +54,8 @@ export interface JudgeInput {
   /** An alarm that began while Beckon watched is still unseen. */
   hasUnseenAlarm: boolean
   activityOf(thread: Thread): Activity | undefined
+  /** Absent where processes cannot be seen, as in a replay. */
+  processesOf?(thread: Thread): ProcessEvidence | undefined
   /** Its log cannot be read or is not understood, so its quiet means nothing. */
   isIllegible(thread: Thread): boolean
   checkCall(call: ToolCall, workspace: string | undefined): CheckResult

@@ -62,6 +62,7 @@ export const presentEvidence = (evidence: Evidence): Evidence => ({
   error: optional(evidence.error, gistOfError),
   failure: optional(evidence.failure, (failure) => ({ ...failure, message: sentence(failure.message) })),
   reply: optional(evidence.reply, (reply) => sentence(firstSentence(reply))),
+  editor: evidence.editor,
   job: optional(evidence.job, command),
   subagent: optional(evidence.subagent, sentence),
   first: optional(evidence.first, refOf),

@@ -68,6 +68,8 @@ export interface Evidence {
   resetsAt?: number
   /** A background command that is still running. */
   job?: string
+  /** The editor that a command waits in, such as `vi`. */
+  editor?: string
   /** Present when the verdict is about a sub-agent: its label, which may be empty. */
   subagent?: string
   first?: EventRef

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { type ProcessInfo, type ProcessTable, pickVariables } from './table.ts'
 
@@ -24,20 +24,40 @@ export function linuxProcesses(proc = '/proc'): ProcessTable {
 
   const allPids = () => readdirSync(proc).map(Number).filter(Number.isInteger)
 
+  const readText = (path: string) => ifReadable(() => readFileSync(`${proc}/${path}`, 'utf8')) ?? ''
+
+  function list(pids?: readonly number[]): ProcessInfo[] | undefined {
+    const bootedAt = Date.now() - uptime() * 1000
+    return ifReadable(() => (pids ?? allPids()).flatMap((pid) => read(pid, bootedAt)))
+  }
+
+  /** Each thread lists the children that it started. Reading these costs a fraction of going through every process. */
+  function childrenOf(pid: number): number[] {
+    const threads = ifReadable(() => readdirSync(`${proc}/${pid}/task`)) ?? []
+    return threads
+      .flatMap((thread) => readText(`${pid}/task/${thread}/children`).match(/\d+/g) ?? [])
+      .map(Number)
+  }
+
+  function ioBytesOf(pid: number): number {
+    const counts = readText(`${pid}/io`).match(/(?<=^[rw]char: )\d+/gm) ?? []
+    return counts.map(Number).reduce((sum, count) => sum + count, 0)
+  }
+
   return {
     trustMs: 0,
-    async list(pids) {
-      const bootedAt = Date.now() - uptime() * 1000
-      try {
-        return (pids ?? allPids()).flatMap((pid) => read(pid, bootedAt))
-      } catch {
-        return undefined
-      }
+    list: async (pids) => list(pids),
+    async withDescendants(pids) {
+      // A kernel built without CONFIG_PROC_CHILDREN would seem to run no commands at all.
+      if (!existsSync(`${proc}/thread-self/children`)) return undefined
+      const tree = new Set(pids)
+      for (const pid of tree) for (const child of childrenOf(pid)) tree.add(child)
+      return list([...tree])?.map((info) => ({ ...info, ioBytes: ioBytesOf(info.pid) }))
     },
     isSameStart: (noted, start) => (/^\d{1,15}$/.test(noted) ? noted === start : undefined),
     cwd: async (pid) => ifReadable(() => readlinkSync(`${proc}/${pid}/cwd`)),
     async variables(pid, names) {
-      const text = ifReadable(() => readFileSync(`${proc}/${pid}/environ`, 'utf8'))
+      const text = readText(`${pid}/environ`)
       return text ? pickVariables(text.split('\0'), names) : undefined
     },
   }
@@ -62,6 +82,7 @@ function parseStat(text: string, bootedAt: number): Omit<ProcessInfo, 'pid' | 'c
     start: field(22),
     startedAt: Math.round(bootedAt + Number(field(22)) * MS_PER_TICK),
     tty: pseudoTerminal(Number(field(7))),
+    cpuMs: [14, 15, 16, 17].reduce((ticks, number) => ticks + Number(field(number)), 0) * MS_PER_TICK,
     leadsSession: Number(field(6)) === Number.parseInt(text, 10),
   }
 }

@@ -11,6 +11,10 @@ export interface ProcessInfo {
   tty?: string
   /** It has called setsid(2), as the commands that an agent runs do. Windows has no such thing. */
   leadsSession?: boolean
+  /** The CPU time that it has used. On Linux this includes the children that have ended. */
+  cpuMs?: number
+  /** The bytes that it has read and written. Only from `withDescendants`, on Linux. */
+  ioBytes?: number
 }
 
 /** One platform's view of its processes. Undefined always means that it cannot tell. */
@@ -19,6 +23,8 @@ export interface ProcessTable {
   trustMs: number
   /** Those of these processes, or of all, that still run. A zombie does not. */
   list(pids?: readonly number[]): Promise<ProcessInfo[] | undefined>
+  /** These processes and all below them, and maybe others. Windows cannot tell cheaply, and does not try. */
+  withDescendants(pids: readonly number[]): Promise<ProcessInfo[] | undefined>
   /** Whether a start that an agent noted is this one. Undefined if it is not in this platform's form. */
   isSameStart(noted: string, start: string): boolean | undefined
   cwd(pid: number): Promise<string | undefined>

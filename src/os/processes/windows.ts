@@ -18,6 +18,7 @@ export function windowsProcesses(run: Run): ProcessTable {
       const output = await runPowerShell(run, script)
       return output === undefined ? undefined : [...output.matchAll(ROW)].map(toProcess)
     },
+    withDescendants: async () => undefined,
     // CIM keeps microseconds only, so the last digit is lost.
     isSameStart: (noted, start) =>
       FILETIME.test(noted) ? noted.slice(0, -1) === start.slice(0, -1) : undefined,

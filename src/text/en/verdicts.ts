@@ -71,11 +71,18 @@ export const en: VerdictWords = {
       headline: `${who} keeps failing`,
       lead: `Its last ${count} calls failed`,
     }),
-    'tool-overdue': ({ who, call, limit }) => ({
-      headline: `${who} has a call that is taking too long`,
-      lead: `A call has been running for over ${limit}`,
-      sentence: call && `\`${call}\` has been running for over ${limit}`,
-    }),
+    'tool-overdue': ({ who, call, limit, editor }) =>
+      editor
+        ? {
+            headline: `${who} is stuck in an editor`,
+            lead: `A command is waiting in ${editor}, where nobody can type`,
+            sentence: call && `\`${call}\` is waiting in ${editor}, where nobody can type`,
+          }
+        : {
+            headline: `${who} has a call that is taking too long`,
+            lead: `A call has been running for over ${limit}`,
+            sentence: call && `\`${call}\` has been running for over ${limit}`,
+          },
     loop: ({ who, call, count, cycle, restartedBy }) => ({
       headline: `${who} is going in circles`,
       ...(restartedBy

@@ -70,11 +70,18 @@ export const fr: VerdictWords = {
       headline: `${who} enchaîne les échecs`,
       lead: `Ses ${count} derniers appels ont échoué`,
     }),
-    'tool-overdue': ({ who, call, limit }) => ({
-      headline: `${who} a un appel qui dure trop longtemps`,
-      lead: `Un appel tourne depuis plus de ${limit}`,
-      sentence: call && `\`${call}\` tourne depuis plus de ${limit}`,
-    }),
+    'tool-overdue': ({ who, call, limit, editor }) =>
+      editor
+        ? {
+            headline: `${who} est bloqué dans un éditeur`,
+            lead: `Une commande attend dans ${editor}, où personne ne peut taper`,
+            sentence: call && `\`${call}\` attend dans ${editor}, où personne ne peut taper`,
+          }
+        : {
+            headline: `${who} a un appel qui dure trop longtemps`,
+            lead: `Un appel tourne depuis plus de ${limit}`,
+            sentence: call && `\`${call}\` tourne depuis plus de ${limit}`,
+          },
     loop: ({ who, call, count, cycle, restartedBy }) => ({
       headline: `${who} tourne en rond`,
       ...(restartedBy

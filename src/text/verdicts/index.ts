@@ -111,6 +111,7 @@ function particulars(session: SessionView, language: Language, now: number): Par
     who: evidence.subagent === undefined ? project : WORDS[language].subagentOf(project),
     probably: evidence.basis === 'inferred',
     call: excerpt(callText(evidence), INLINE_LIMIT),
+    editor: excerpt(evidence.editor ?? '', NAME_LIMIT),
     job: excerpt(evidence.job ?? '', INLINE_LIMIT),
     count: evidence.count ?? 0,
     cycle: evidence.cycle ?? 1,

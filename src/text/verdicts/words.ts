@@ -9,6 +9,7 @@ export interface Particulars {
   /** The call's command, path or question. */
   call: string
   job: string
+  editor: string
   count: number
   cycle: number
   restartedBy?: 'continuation' | 'compaction'

@@ -58,11 +58,18 @@ export const zh: VerdictWords = {
       lead: `已重试 ${count} 次，模型仍未响应`,
     }),
     failing: ({ who, count }) => ({ headline: `${who} 连续失败`, lead: `最近 ${count} 次调用均失败` }),
-    'tool-overdue': ({ who, call, limit }) => ({
-      headline: `${who} 有一个调用耗时过长`,
-      lead: `有一个调用已运行超过${limit}`,
-      sentence: call && `\`${call}\` 已运行超过${limit}`,
-    }),
+    'tool-overdue': ({ who, call, limit, editor }) =>
+      editor
+        ? {
+            headline: `${who} 卡在了编辑器里`,
+            lead: `有一个命令在 ${editor} 中等待，但没人能在那里输入`,
+            sentence: call && `\`${call}\` 在 ${editor} 中等待，但没人能在那里输入`,
+          }
+        : {
+            headline: `${who} 有一个调用耗时过长`,
+            lead: `有一个调用已运行超过${limit}`,
+            sentence: call && `\`${call}\` 已运行超过${limit}`,
+          },
     loop: ({ who, call, count, cycle, restartedBy }) => ({
       headline: `${who} 在原地打转`,
       ...(restartedBy

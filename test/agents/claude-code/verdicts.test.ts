@@ -31,7 +31,7 @@ async function watchWithStatus(members) {
 
 describe('with no word from a status file', () => {
   test('a command is running until it is past its timeout, and then probably pending', async () => {
-    const watch = await watchWithStatus({ status: undefined })
+    const watch = await watchWithStatus({ status: undefined, pidDomain: 'linux:container:pid:[1]' })
     await watch.log([prompt, bash(1, 'a', 'make')])
     await watch.until(149)
     expect(watch.verdicts()).toEqual(['running/tool'])

@@ -20,7 +20,7 @@ describe("a thread's owner", () => {
     const { home, locks, look } = openHome()
     writeServerPid(home, 77)
     locks.hold(THREAD, 77)
-    expect(await look()).toEqual({ owner: 'alive' })
+    expect(await look()).toEqual({ owner: 'alive', workerPid: 77 })
   })
 
   it('left on purpose if the lock file went, and comes back with a resume', async () => {

@@ -90,7 +90,11 @@ describe.skipIf(process.platform === 'win32')("the background server's socket", 
     server.stop()
     await becomes(0, { owner: 'alive', pid: 7 })
     await startServer(home, [{ id: THREAD, status: active() }])
-    await becomes(0, { owner: 'alive', activity: { kind: 'busy', since: START, foundSo: true } })
+    await becomes(0, {
+      owner: 'alive',
+      workerPid: 7,
+      activity: { kind: 'busy', since: START, foundSo: true },
+    })
   })
 
   it('is tried ever more slowly while it hangs up', async () => {

@@ -79,10 +79,10 @@ export class Owners {
   private alive(record: ThreadRecord, thread: ServedThread | undefined, now: number): Presence {
     if (thread) {
       record.lastStatus = { activity: thread.activity, at: now }
-      return { owner: 'alive', activity: thread.activity }
+      return { owner: 'alive', activity: thread.activity, workerPid: record.holder }
     }
     // The server's ancestry leads to whichever terminal happened to start it.
-    return { owner: 'alive', pid: record.holder === this.server?.pid ? undefined : record.holder }
+    return { owner: 'alive', [record.holder === this.server?.pid ? 'workerPid' : 'pid']: record.holder }
   }
 
   private async unheld(

@@ -135,7 +135,7 @@ export function shapeOfScript(source: string, context: CallContext): CodexShape 
   const role = shapes.length === 0 && source.includes('setTimeout') ? 'poll' : roleOfScript(shapes, commands)
   const subjects = shapes.flatMap(({ subject }) => subject || [])
   const shape: CodexShape = { role, subject: subjects.join('\n') || (role === 'poll' ? '' : source) }
-  if (commands.length > 0) shape.commands = commands
+  if (commands.length > 0) Object.assign(shape, { commands, mayRunWithoutProcess: true })
   if (writes.length > 0) shape.writes = writes
   const foreignCalls = shapes.flatMap((shape) => shape.foreignCalls ?? [])
   if (foreignCalls.length > 0) shape.foreignCalls = foreignCalls
