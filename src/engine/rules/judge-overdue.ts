@@ -34,9 +34,10 @@ const LIMIT_OF_ROLE: Record<CallRole, number> = {
 
 const waitsOnOthers = ({ role }: ToolCall): boolean => role === 'poll' || role === 'delegate'
 
-function limitOf({ call, durationKey, hasNested }: OpenCall, { durations }: Thread): number {
+function limitOf(open: OpenCall, { durations }: Thread): number {
+  const { call, hasNested } = open
   // How long a wait took before says nothing about this one.
-  const usual = waitsOnOthers(call) ? undefined : usualLimit(durations, durationKey)
+  const usual = waitsOnOthers(call) ? undefined : usualLimit(durations, open)
   const { timeoutMs } = call
   if (timeoutMs === undefined)
     return Math.min(usual ?? LIMIT_OF_ROLE[hasNested ? 'shell' : call.role], LONGEST_LIMIT)

@@ -1,7 +1,7 @@
 /** The one place that pairs calls with their approvals and results. */
 import type { EventOf, EventRef } from '../events/events.ts'
 import { awakeBetween, type Sleep } from '../time.ts'
-import { addDuration, durationKey } from './durations.ts'
+import { addDuration } from './durations.ts'
 import { noteProgress } from './progress.ts'
 import { noteFinishedCall } from './rounds.ts'
 import { addToRuns, textKeyOf } from './runs.ts'
@@ -24,7 +24,6 @@ export function foldCall(thread: Thread, turn: Turn, { call }: EventOf<'call'>, 
     key,
     batch: script?.batch ?? thread.batch,
     isRepeat,
-    durationKey: durationKey(call),
     started,
     runningSince: started.at,
   }
@@ -87,7 +86,7 @@ export function foldResult(
   noteProgress(thread.progress, finished, isNew)
   // A command that failed at once says little about how long it takes when it works.
   if (result.outcome === 'ok') {
-    addDuration(thread.durations, open.durationKey, awakeBetween(sleeps, open.runningSince, result.at))
+    addDuration(thread.durations, open, awakeBetween(sleeps, open.runningSince, result.at))
   }
   return finished
 }

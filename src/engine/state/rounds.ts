@@ -5,7 +5,7 @@ import { textKeyOf } from './runs.ts'
 import { resultKey } from './sameness.ts'
 import { type FinishedCall, isWaiting, type Thread, type Turn } from './thread.ts'
 
-/** A longer round is taken for real work, which also spares hashing all its results. */
+/** A longer round is taken for real work. */
 const LONGEST_ROUND = 40
 const STEPS_KEPT = 200
 
@@ -17,21 +17,25 @@ export interface Rounds {
   /** When the round under way began. */
   last: EventRef
   turn: Turn | undefined
-  /** The replies, and the calls with their results, that the rounds have had. */
-  known: RecentMap<number, true>
+  /** The key of each reply and call so far, with that of the call's last result once it has been repeated. */
+  known: RecentMap<number, number | undefined>
   /** Of the round under way. */
   steps: number
   hasNews: boolean
 }
 
-function addStep(rounds: Rounds, key: () => number): void {
-  if (++rounds.steps > LONGEST_ROUND) {
+function addStep(rounds: Rounds, key: number, finished?: FinishedCall): void {
+  const { known } = rounds
+  const isTooLong = ++rounds.steps > LONGEST_ROUND
+  if (isTooLong || !known.has(key)) {
     rounds.hasNews = true
-    return
+    if (!isTooLong) known.set(key, undefined)
+  } else if (finished) {
+    // Hashing a result is costly, so it waits until the call is repeated.
+    const result = textKeyOf(finished)
+    rounds.hasNews ||= (known.get(key) ?? result) !== result
+    known.set(key, result)
   }
-  const step = key()
-  rounds.hasNews ||= !rounds.known.has(step)
-  rounds.known.set(step, true)
 }
 
 function endRound(rounds: Rounds, ref: EventRef): void {
@@ -72,13 +76,14 @@ function forgetOtherTurns(thread: Thread): void {
 
 export function noteReply(thread: Thread, text: string): void {
   forgetOtherTurns(thread)
-  if (thread.continuations) addStep(thread.continuations, () => resultKey(text))
+  if (thread.continuations) addStep(thread.continuations, resultKey(text))
 }
 
 export function noteFinishedCall(thread: Thread, finished: FinishedCall): void {
   forgetOtherTurns(thread)
+  if (!thread.continuations && !thread.compactions) return
   for (const rounds of [thread.continuations, thread.compactions]) {
     if (rounds && isWaiting(finished.call)) rounds.hasNews = true
-    else if (rounds) addStep(rounds, () => finished.key - textKeyOf(finished))
+    else if (rounds) addStep(rounds, finished.key, finished)
   }
 }

@@ -28,7 +28,6 @@ export interface OpenCall {
   approval?: 'pending' | 'allowed' | 'denied'
   /** The same call was made earlier in the turn. */
   isRepeat: boolean
-  durationKey: number
   started: EventRef
   /** When it began to run, which is after its approval. */
   runningSince: number
