@@ -55,6 +55,34 @@ export async function findPane(
   return pane && { socket, id: pane.pane_id, tty: pane.pane_tty, window: pane.window_id, sessions }
 }
 
+export type PaneAddress = Pick<TmuxPane, 'socket' | 'id' | 'tty'>
+
+/** The pane that a process's environment names, with the process's own terminal. */
+export async function paneOf(pid: number, table: ProcessTable): Promise<PaneAddress | undefined> {
+  const { TMUX, TMUX_PANE: id = '' } = (await table.variables(pid, ['TMUX', 'TMUX_PANE'])) ?? {}
+  const socket = parseVariable(TMUX)?.socket
+  if (!socket || !/^%\d+$/.test(id)) return undefined
+  const tty = (await table.list([pid]))?.[0]?.tty
+  return tty ? { socket, id, tty } : undefined
+}
+
+/** The visible text. Undefined if the pane has another terminal: an editor started from it inherits its variables. */
+export async function capturePane({ socket, id, tty }: PaneAddress): Promise<string | undefined> {
+  const output = await tmux(socket, [
+    'display-message',
+    '-p',
+    '-t',
+    id,
+    '#{pane_tty}',
+    ';',
+    'capture-pane',
+    '-p',
+    '-t',
+    id,
+  ])
+  return output?.startsWith(`${tty}\n`) ? output.slice(tty.length + 1) : undefined
+}
+
 /** The most recently active first. */
 export async function listClients(socket: string): Promise<TmuxClient[] | undefined> {
   const format = ['client_pid', 'client_activity', 'session_id', 'pane_id', 'client_name'] as const
@@ -112,5 +140,6 @@ async function list<Name extends string>(socket: string, command: string[], name
 
 function tmux(socket: string, args: string[]): Promise<string | undefined> {
   const PATH = [process.env.PATH || '/usr/bin', ...USUAL_FOLDERS].join(delimiter)
-  return runProgram('tmux', ['-S', socket, ...args], { env: { PATH } })
+  // Without -u, tmux replaces all but ASCII where no locale is set, as in an app started from the Dock.
+  return runProgram('tmux', ['-u', '-S', socket, ...args], { env: { PATH } })
 }

@@ -3,9 +3,9 @@ import type { ReadClues } from '../../mcp/caller-clues.ts'
 import { ancestry, systemProcesses } from '../../os/processes.ts'
 import type { AgentRoot } from '../agent.ts'
 import { asText } from '../shared/fields.ts'
-import { Owners } from './owners.ts'
-import { createPidDomainTest } from './pid-domain.ts'
-import { type Status, StatusFiles } from './status-files.ts'
+import { Owners } from './presence/owners.ts'
+import { createPidDomainTest } from './presence/pid-domain.ts'
+import { type Status, StatusFiles } from './presence/status-files.ts'
 
 /** A shell, `npx` or a `.cmd` shim stays between the agent and the server, with the server's command as its own. */
 const RUNS_THE_SERVER = /\bmcp["']?\s*$/

@@ -8,7 +8,7 @@ export const claudeCode: Agent = {
   otherHomes: ['.config/claude'],
   withholdsCommands: true,
   loadFormat: async () => (await import('./format.ts')).format,
-  loadPresence: async () => (await import('./presence.ts')).openPresence,
+  loadPresence: async () => (await import('./presence/index.ts')).openPresence,
   resumeCommand: (sessionId) => ['claude', '--resume', sessionId],
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,

@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { asRow, asText, parseJson } from '../shared/fields.ts'
+import { readSmallFile } from '../shared/small-file.ts'
 
-const MAX_CONFIG_BYTES = 1 << 20
 /** A team that the user did not name is called after the start of its lead's id. */
 const NAMED_AFTER_LEAD = /^session-([\da-f]{8})$/
 const MESSAGE = /<teammate-message teammate_id="([^"]{1,200})"[^>]{0,1000}>\s*(\{.*)/g
@@ -20,11 +20,7 @@ function attempt<Value>(read: () => Value): Value | undefined {
 export function findLead(file: string, team: string): string | undefined {
   const project = dirname(file)
   const config = join(project, '../../teams', team.replace(/[^a-z\d]/gi, '-').toLowerCase(), 'config.json')
-  const text = attempt(() => {
-    const stats = statSync(config)
-    return stats.isFile() && stats.size <= MAX_CONFIG_BYTES ? readFileSync(config, 'utf8') : ''
-  })
-  const listed = asText(asRow(parseJson(text ?? '')).leadSessionId)
+  const listed = asText(asRow(parseJson(readSmallFile(config))).leadSessionId)
   // The config is deleted with the team.
   const start = NAMED_AFTER_LEAD.exec(team)?.[1]
   if (listed || !start) return listed

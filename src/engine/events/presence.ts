@@ -13,6 +13,8 @@ export interface Activity {
   coversSubagents?: boolean
   /** The call that awaits approval, where the agent handed it over. */
   call?: ToolCall
+  /** The same as the agent displays it, which may differ in white space. Used where the log does not name the call. */
+  displayedCall?: ToolCall
 }
 
 /** What can be known about a session, or one sub-agent, besides its log. */

@@ -95,7 +95,7 @@ function reportedRequest(activity: Activity, asker: Asker, covered: readonly Wor
   const actors = possibleAskers(activity, asker, covered)
   const opens = actors.map(({ thread }) => firstOpenCall(thread))
   const [only] = opens.length === 1 ? opens : []
-  const shown = activity.call ?? only?.call
+  const shown = activity.call ?? only?.call ?? activity.displayedCall
   const askedAt = activity.foundSo ? (only?.started.at ?? lastAt(asker.thread)) : activity.since
   const formerMark = `asked@${askedAt}`
   return {

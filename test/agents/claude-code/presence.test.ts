@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test, vi } from 'vitest'
-import { openPresence } from '../../../src/agents/claude-code/presence.ts'
+import { openPresence } from '../../../src/agents/claude-code/presence/index.ts'
 import { systemProcesses } from '../../../src/os/processes.ts'
 import { pendingRequestsFolder } from '../../../src/store/hook-files.ts'
 import { readPendingRequest, writePendingRequest } from '../../../src/store/hook-payloads.ts'

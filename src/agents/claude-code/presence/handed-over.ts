@@ -1,8 +1,8 @@
-import type { ToolCall } from '../../engine/events/events.ts'
-import { readPendingRequest, removePendingRequests } from '../../store/hook-payloads.ts'
-import { RecentMap } from '../../util/recent-map.ts'
-import type { DecoderOptions } from '../agent.ts'
-import { toolCall } from './calls.ts'
+import type { ToolCall } from '../../../engine/events/events.ts'
+import { readPendingRequest, removePendingRequests } from '../../../store/hook-payloads.ts'
+import { RecentMap } from '../../../util/recent-map.ts'
+import type { DecoderOptions } from '../../agent.ts'
+import { toolCall } from '../calls.ts'
 import type { Claim } from './owners.ts'
 
 /** The hook starts as the prompt opens, so its request can be dated a moment before the wait. */

@@ -1,5 +1,5 @@
-import type { Owner } from '../../engine/events/presence.ts'
-import { createProcessWatch, type ProcessWatch } from '../../os/processes.ts'
+import type { Owner } from '../../../engine/events/presence.ts'
+import { createProcessWatch, type ProcessWatch } from '../../../os/processes.ts'
 import { createPidDomainTest } from './pid-domain.ts'
 import type { Status } from './status-files.ts'
 

@@ -1,10 +1,10 @@
 import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import type { Activity } from '../../engine/events/presence.ts'
-import type { ProcessId } from '../../os/processes.ts'
-import { isAbsence } from '../../util/errors.ts'
-import type { Row } from '../agent.ts'
-import { asNumber, asRow, asText, parseJson } from '../shared/fields.ts'
+import type { Activity } from '../../../engine/events/presence.ts'
+import type { ProcessId } from '../../../os/processes.ts'
+import { isAbsence } from '../../../util/errors.ts'
+import type { Row } from '../../agent.ts'
+import { asNumber, asRow, asText, parseJson } from '../../shared/fields.ts'
 
 /** What one Claude Code process says about itself. */
 export interface Status {
@@ -16,6 +16,8 @@ export interface Status {
   activity?: Activity
   /** It waits on the kind of prompt that the PermissionRequest hook reports. */
   asksPermission: boolean
+  /** For `claude --bg`: the name of its folder under `jobs`. */
+  jobId?: string
 }
 
 /** The `.key` files in the same folder are secrets. */
@@ -45,6 +47,7 @@ function toStatus(file: Row, pid: number, modifiedAt: number): Status | undefine
     pidDomain: asText(file.pidDomain),
     startedAt: asNumber(file.startedAt) ?? 0,
     activity: kind && { kind, since, coversSubagents: true },
+    jobId: asText(file.jobId)?.match(/^[\w-]+$/)?.[0],
     asksPermission: kind === 'approval' && PERMISSION.test(waitingFor),
   }
 }
