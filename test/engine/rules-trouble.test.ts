@@ -88,6 +88,12 @@ describe('11 failing', () => {
     expect(s.reasonAt(34)).toBe('failing')
   })
 
+  test('one call that fails alike 5 times is failing at once, and never first a loop', () => {
+    const s = session()
+    const reasons = repeat(6, (i) => s.fail(i, 'make').reasonAt(i))
+    expect(reasons).toEqual([...repeat(4, () => 'working'), 'failing', 'failing'])
+  })
+
   test('a batch is one attempt, also where its results land between its calls', () => {
     const together = session().at(
       1,

@@ -49,13 +49,15 @@ export function judgeRetrying({ retries }: Thread, deadlines: Deadlines): Verdic
   })
 }
 
+/** `isLoop`: the failing calls also repeat, so they are no probes and no success is waited for. */
 export function judgeFailing(
   { runs: { failures, recent }, openCalls }: Thread,
+  isLoop: boolean,
   deadlines: Deadlines,
 ): Verdict | undefined {
   const latest = recent.at(-1)
   if (failures?.tooManyAt === undefined || !latest) return undefined
-  const dueAt = deadlines.afterAwake(failures.tooManyAt, FAILING_PATIENCE)
+  const dueAt = deadlines.afterAwake(failures.tooManyAt, isLoop ? 0 : FAILING_PATIENCE)
   const maySucceedInTime = [...openCalls.values()].some(({ started }) => started.at < dueAt)
   if (maySucceedInTime || !deadlines.reached(dueAt)) return undefined
   const { calls: count, first } = failures

@@ -71,12 +71,13 @@ export function judgeSubagents(context: JudgeContext): Verdict | undefined {
 export function judgeWork(turn: Turn, context: JudgeContext): Verdict {
   const { session, input, deadlines } = context
   const { main } = session
+  const loop = judgeRepetition(main, context)
   const trouble = input.isIllegible(main)
     ? judgeOverdue(main, context)
     : (judgeRetrying(main, deadlines) ??
-      judgeFailing(main, deadlines) ??
+      judgeFailing(main, loop !== undefined, deadlines) ??
       judgeUnchecked(main, deadlines) ??
-      judgeRepetition(main, context) ??
+      loop ??
       judgeSpinning(main) ??
       judgeOverdue(main, context) ??
       judgeSubagents(context))
