@@ -22,9 +22,9 @@ describe('the dialog of a real Claude Code', () => {
   })
 
   test('is read across a break that changes nothing for the shell', () => {
-    const rows = ` │ ${'echo a '.repeat(20)}&&\n │ git push -f`
+    const rows = ` │ ${'echo a '.repeat(20)}&&\n │ terraform destroy`
     const wrapped = screen('short').replace('\n git push --force origin main', `\n${rows}`)
-    expect(commandInDialog(wrapped)).toBe(`${'echo a '.repeat(20)}&& git push -f`)
+    expect(commandInDialog(wrapped)).toBe(`${'echo a '.repeat(20)}&& terraform destroy`)
   })
 
   test.each([
