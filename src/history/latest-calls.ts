@@ -1,6 +1,6 @@
 import type { ToolCall } from '../engine/events/events.ts'
 import { fold } from '../engine/state/fold.ts'
-import { createThread, isOpen, lastAt, type TrackedCall } from '../engine/state/thread.ts'
+import { createThread, isMidTurn, isOpen, lastAt, type TrackedCall } from '../engine/state/thread.ts'
 import { LogReader, nearEnd } from '../sessions/log-reader.ts'
 import type { FoundLog } from '../sessions/session-finder.ts'
 
@@ -10,6 +10,8 @@ export interface LatestCalls {
   /** `isRunning`: it has no result yet, and awaits no approval. */
   calls: { call: ToolCall; isRunning: boolean }[]
   lastActivityAt: number
+  /** Its turn is open, and it does more than wait for its sub-agents. */
+  isAtWork: boolean
 }
 
 /** The calls near the end of a log, at a cost that does not depend on its size. */
@@ -29,5 +31,7 @@ export async function latestCalls({ root, file }: FoundLog): Promise<LatestCalls
   await reader.readToEnd()
   const isRunning = (tracked: TrackedCall) => isOpen(tracked, thread) && tracked.approval !== 'pending'
   const calls = Array.from(seen, (tracked) => ({ call: tracked.call, isRunning: isRunning(tracked) }))
-  return { calls, lastActivityAt: lastAt(thread) }
+  const open = [...thread.openCalls.values()]
+  const onlyWaits = open.length > 0 && open.every(({ call }) => call.role === 'delegate')
+  return { calls, lastActivityAt: lastAt(thread), isAtWork: isMidTurn(thread) && !onlyWaits }
 }

@@ -9,6 +9,10 @@ import { type AgentClues, cluesToCaller, type IncomingCall } from './caller-clue
 const FRESH_MS = 5 * MINUTE
 /** An agent's rows reach the disk a moment late: the call itself, or the result of another session's. */
 const RETRY_DELAYS_MS = [50, 100, 250, 600]
+/** Some agents make a call at once, but log it only when the model has finished the reply that holds it. */
+const REPLY_DELAYS_MS = [500, 500, 1000, 1000, 2000]
+/** A log that has been quiet for longer is not waiting for the model. */
+const LONGEST_REPLY_MS = 15 * MINUTE
 
 const UNKNOWN =
   'Beckon cannot tell which session is calling: no log of an agent that Beckon knows matches this call, and the folder that the server was started in is no evidence. If the agent keeps its files in a folder of its own, the user can run `beckon setup` to tell the server where.'
@@ -19,8 +23,10 @@ export interface Caller {
   session: FoundSession
   /** The one that made the call, where that is known. */
   subagent?: FoundSession
-  /** The session is certain. But its sub-agents are at work, and no log shows yet which of them called, if any. */
+  /** The session is certain. But several of its agents are at work, and the logs do not show which called. */
   mayBeSubagent: boolean
+  /** No log holds the call. */
+  isUnlogged: boolean
   /** The logs as they were at the call. */
   finder: SessionFinder
 }
@@ -40,27 +46,31 @@ async function logsWithTheCall({ agent, isTheCall }: AgentClues, finder: Session
   return found
 }
 
-async function hasBusySubagent(session: FoundSession, finder: SessionFinder): Promise<boolean> {
-  const [, ...subagents] = await finder.filesOf(session)
-  return finder.logs.some(
-    ({ file, modifiedAt }) => modifiedAt >= Date.now() - FRESH_MS && subagents.includes(file),
-  )
+/** Which of a session's agents, main or sub, can have made a call that no log holds yet. */
+async function agentsAtWork(session: FoundSession, finder: SessionFinder): Promise<FoundSession[]> {
+  const [main, ...subagents] = await finder.filesOf(session)
+  if (subagents.length === 0) return [session]
+  const found: FoundSession[] = []
+  for (const log of finder.logs.filter(({ file }) => file === main || subagents.includes(file))) {
+    const isRecent = log.modifiedAt >= Date.now() - LONGEST_REPLY_MS
+    const identified = isRecent && (await latestCalls(log)).isAtWork && (await finder.identified(log))
+    if (identified) found.push(identified)
+  }
+  return found.length > 0 ? found : [session]
 }
 
 /** The caller, or why there is none. */
 async function follow(clues: AgentClues, finder: SessionFinder): Promise<Caller | string> {
   const logs = await logsWithTheCall(clues, finder)
   const named = logs.length === 0 && clues.id !== undefined && (await finder.withId(clues.agent, clues.id))
-  if (named) logs.push(named)
+  if (named) logs.push(...(clues.isTheCall ? await agentsAtWork(named, finder) : [named]))
   const sessions = await Promise.all(logs.map((log) => finder.sessionOf(log)))
   if (new Set(sessions.map((session) => session && keyOf(session))).size > 1) return AMBIGUOUS
   const [session] = sessions
   if (!session) return UNKNOWN
   const [only] = logs.length === 1 ? logs : []
   const subagent = only?.parentId === undefined ? undefined : only
-  const isUnlogged = Boolean(named && clues.isTheCall)
-  const mayBeSubagent = !only || (isUnlogged && (await hasBusySubagent(session, finder)))
-  return { session, subagent, mayBeSubagent, finder }
+  return { session, subagent, mayBeSubagent: !only, isUnlogged: Boolean(named), finder }
 }
 
 /** Tells anew at each call which session made it: one server can outlive a session, or serve many. */
@@ -74,6 +84,11 @@ export class Callers {
     let caller = await this.#attempt(call)
     for (const delay of RETRY_DELAYS_MS) {
       if (typeof caller !== 'string' && !caller.mayBeSubagent) break
+      await sleep(delay)
+      caller = await this.#attempt(call)
+    }
+    for (const delay of REPLY_DELAYS_MS) {
+      if (typeof caller === 'string' || !caller.mayBeSubagent || !caller.isUnlogged) break
       await sleep(delay)
       caller = await this.#attempt(call)
     }

@@ -84,8 +84,38 @@ describe('Claude Code', () => {
     const server = await connect(here, { meta: { 'claudecode/toolUseId': 'toolu_1' } })
     expect(await server.ask('runtime_health')).toMatchObject({ session: 'parent', subagent: 'a1', calls: 1 })
     expect(await server.ids('list_sessions')).toEqual(['sibling'])
-    const unlogged = await server.ask('runtime_health', {}, { 'claudecode/toolUseId': 'toolu_2' })
-    expect(unlogged).toMatchObject({ session: 'parent', caveat: expect.stringContaining('main agent') })
+  })
+
+  describe('a call that is not logged yet, because the model is still replying', () => {
+    const working = (log) => [log.prompt('Work')]
+
+    function family(main, subagents) {
+      const here = machine()
+      here.claude('parent', main)
+      for (const [agentId, rows] of Object.entries(subagents)) {
+        here.claude('parent', rows, {
+          path: `parent/subagents/agent-${agentId}.jsonl`,
+          isSidechain: true,
+          agentId,
+        })
+      }
+      here.claudeStatus('parent')
+      return connect(here, { meta: { 'claudecode/toolUseId': 'toolu_unlogged' } })
+    }
+
+    test.each([
+      ['the one sub-agent at work', chat('Delegate'), { done: chat('Audit'), busy: working }, 'busy'],
+      ['the main agent, once its sub-agents have finished', working, { done: chat('Audit') }, undefined],
+    ])('is from %s', async (_who, main, subagents, subagent) => {
+      const health = await (await family(main, subagents)).ask('runtime_health')
+      expect([health.session, health.subagent, health.caveat]).toEqual(['parent', subagent, undefined])
+    })
+
+    test('is not guessed at while several are at work', async () => {
+      const health = await (await family(working, { busy: working })).ask('runtime_health')
+      expect([health.session, health.subagent]).toEqual(['parent', undefined])
+      expect(health.caveat).toContain('main agent')
+    })
   })
 })
 
