@@ -1,0 +1,35 @@
+import type { RealAgent } from '../agent.ts'
+import { call, choices } from '../model/reply.ts'
+import { DUMMY_KEY, MODEL_URL, PACKAGES, PROJECT } from '../places.ts'
+import { commonScenarios, rejected } from '../scenarios/common.ts'
+
+export const agent: RealAgent = {
+  package: '@google/gemini-cli',
+  release: '0.72.0',
+  command: ['node', `${PACKAGES}/@google/gemini-cli/bundle/gemini.js`],
+  process: /^\S*node .*bundle\/gemini\.js/,
+  env: { GOOGLE_GEMINI_BASE_URL: MODEL_URL, GEMINI_API_KEY: DUMMY_KEY },
+  files: {
+    '.gemini/trustedFolders.json': { [PROJECT]: 'TRUST_FOLDER' },
+    '.gemini/settings.json': {
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      privacy: { usageStatisticsEnabled: false },
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      model: { name: 'gemini-2.5-pro' },
+      ui: { hideTips: true, hideBanner: true, showSpinner: false },
+    },
+  },
+  home: '.gemini',
+  sessionFiles: /^tmp\/[^/]+\/(chats\/.*\.jsonl?|\.project_root)$/,
+  ready: /Type your message/,
+  approval: /Allow once/,
+  allowAll: ['--yolo'],
+  newSession: '/clear',
+  shell: (command) => call('run_shell_command', { command, description: 'Run it' }),
+  question: (question, options) =>
+    call('ask_user', {
+      questions: [{ question, header: 'Choice', type: 'choice', options: choices(options) }],
+    }),
+  beckonTool: (name, input) => call(`mcp_beckon_${name}`, input),
+  scenarios: { ...commonScenarios, rejected },
+}
