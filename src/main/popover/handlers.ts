@@ -53,8 +53,10 @@ export function createHandlers({
     },
     resumeCommand: (key) => resumeLine(popoverSession.session(key)),
     copyResumeCommand: (key) => clipboard.writeText(resumeLine(popoverSession.session(key)) ?? ''),
-    hookOffers: async () => (await import('./hook-offers.ts')).hookOffers(alertService.settings()),
-    addHook: async (file) => (await import('./hook-offers.ts')).addHook(alertService.settings(), file),
+    hookOffers: async () =>
+      (await import('./hook-offers.ts')).hookOffers(alertService.settings(), paths.data),
+    addHook: async (file) =>
+      (await import('./hook-offers.ts')).addHook(alertService.settings(), paths.data, file),
     copySetupCommand: (agent) => clipboard.writeText(setupCommand(agent)),
     async details(key) {
       const details = await reader.details(popoverSession.session(key))

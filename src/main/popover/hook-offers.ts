@@ -13,10 +13,10 @@ import { languageOf } from '../language.ts'
 
 type MissingHook = Pick<HookOffer, 'agent' | 'agentName' | 'home'> & { file: SettingsFile }
 
-async function missingHooks(settings: Settings): Promise<MissingHook[]> {
+async function missingHooks(settings: Settings, dataFolder: string): Promise<MissingHook[]> {
   if (!settings.hooks.pendingCommand) return []
   const words = setupWords(languageOf(settings))
-  const roots = agentRoots(settings).filter(
+  const roots = agentRoots(settings, dataFolder).filter(
     ({ agent, local, path }) => agent.withholdsCommands && local && existsSync(path),
   )
   const missing = roots.map(async ({ agent, path: home }) => {
@@ -27,8 +27,8 @@ async function missingHooks(settings: Settings): Promise<MissingHook[]> {
   return (await Promise.all(missing)).flat()
 }
 
-export async function hookOffers(settings: Settings): Promise<HookOffer[]> {
-  const missing = await missingHooks(settings)
+export async function hookOffers(settings: Settings, dataFolder: string): Promise<HookOffer[]> {
+  const missing = await missingHooks(settings, dataFolder)
   const launch = missing.length > 0 ? await findHookLaunch() : undefined
   return missing.map(({ file, ...agent }): HookOffer => {
     const offer = { ...agent, file: file.path }
@@ -42,9 +42,13 @@ export async function hookOffers(settings: Settings): Promise<HookOffer[]> {
 }
 
 /** Plans the change anew, so that an edit made since the offer is kept. Returns why it added nothing, if so. */
-export async function addHook(settings: Settings, file: string): Promise<string | undefined> {
+export async function addHook(
+  settings: Settings,
+  dataFolder: string,
+  file: string,
+): Promise<string | undefined> {
   const words = setupWords(languageOf(settings))
-  const hook = (await missingHooks(settings)).find((missing) => missing.file.path === file)
+  const hook = (await missingHooks(settings, dataFolder)).find((missing) => missing.file.path === file)
   if (!hook) return undefined
   const launch = await findHookLaunch()
   if (!launch) throw new Error('Node has gone since the hook was offered')
