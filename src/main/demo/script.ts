@@ -36,9 +36,9 @@ export async function writeDemoSession(dshHome: string, { now, wait }: Pace): Pr
   for (let round = 0; round < 5; round++) await run('npm run build', 'Nothing to build')
   await wait(SHOWN_MS)
 
-  for (const command of ['npm test', 'npm run seed', 'npm run test:api', 'node server.js']) {
-    await run(command, MISSING_TABLE)
-  }
+  // Without some progress in between, the next trouble would be the same one, and not notify.
+  for (const file of ['cart', 'coupons', 'checkout']) await run(`cat src/${file}.js`, `// ${file}`)
+  for (let round = 0; round < 5; round++) await run('npm test', MISSING_TABLE)
   await wait(SHOWN_MS)
 
   await run('npm run migrate', 'Created table coupons')
