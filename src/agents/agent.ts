@@ -95,7 +95,7 @@ export interface Agent {
   /** What tells whether a session is alive or asking, besides its log. */
   loadPresence?(): Promise<(options: PresenceOptions) => PresenceSource>
   /** The program and arguments that continue a session, when run in its folder. */
-  resumeCommand(sessionId: string): string[]
+  resumeCommand?(sessionId: string): string[]
   /** Where the user interface of the process with this command line is, unless that is its terminal. */
   linkTo?(command: readonly string[]): string | undefined
   /** How `beckon hook` reads this agent's payloads. */

@@ -32,7 +32,7 @@ export async function goToSession(session: SessionView, { openLink }: GoToOption
  * session's folder is a Windows one. There is none if the log's id or folder could pass for something else.
  */
 export function resumeLine({ agent, id, cwd }: SessionView): string | undefined {
-  const command = PLAIN_ID.test(id) ? agentById(agent)?.resumeCommand(id).join(' ') : undefined
+  const command = PLAIN_ID.test(id) ? agentById(agent)?.resumeCommand?.(id).join(' ') : undefined
   if (!command || UNSAFE_TO_PASTE.test(cwd)) return undefined
   if (cwd === '') return command
   if (cwd.startsWith('/')) return `cd ${quoteForUnix(cwd)} && ${command}`

@@ -48,6 +48,7 @@ function createProgram(help: CliWords['help']): Command {
     .option('--remove', help.remove)
     .option('-y, --yes', help.yes)
     .action(lazy(() => import('./commands/setup.ts')))
+  command('emit', help.emit).action(lazy(() => import('./commands/emit.ts')))
   command('mcp', help.mcp).action(lazy(() => import('./commands/mcp.ts')))
   // Only for the help: the entry point runs it before any of this is loaded.
   command('hook [agent]', help.hook)

@@ -1,19 +1,13 @@
-import { mkdirSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import lockfile from 'proper-lockfile'
 import type { Problem } from '../engine/view/snapshot.ts'
-import { codeOf, messageOf } from '../util/errors.ts'
-import { sleepSync } from '../util/sleep-sync.ts'
+import { messageOf } from '../util/errors.ts'
+import { whileLocked } from './file-lock.ts'
 import { badSettingProblem, readSettingsText, settingsFile } from './settings.ts'
 import { type BadSetting, checkSettings } from './settings-check.ts'
 import type { Settings } from './settings-schema.ts'
 import { applyPatch, type ListEdit, parseObject } from './settings-text.ts'
 import { BOM, refuseReadOnly, withoutBom } from './user-file.ts'
 import { writeWhole } from './write-whole.ts'
-
-/** A save takes milliseconds, so a lock this old was left by a process that was killed. */
-const STALE_LOCK_MS = 2000
-const LOCK_PATIENCE_MS = 5000
 
 type Patch<Value> = Value extends readonly (infer Entry)[]
   ? Value | ListEdit<Entry>
@@ -23,19 +17,6 @@ type Patch<Value> = Value extends readonly (infer Entry)[]
 
 /** Objects are merged, a list is replaced or edited by a `ListEdit`, and `null` removes a key. */
 export type SettingsPatch = Patch<Settings>
-
-/** Returns the function that unlocks. */
-function lock(path: string): () => void {
-  const deadline = performance.now() + LOCK_PATIENCE_MS
-  for (;;) {
-    try {
-      return lockfile.lockSync(path, { realpath: false, stale: STALE_LOCK_MS })
-    } catch (error) {
-      if (codeOf(error) !== 'ELOCKED' || performance.now() > deadline) throw error
-      sleepSync(1)
-    }
-  }
-}
 
 /** A mistyped entry of a list is still the same mistake after its neighbour has gone. */
 const identityOf = ({ key, written }: BadSetting) => [key.replace(/\[.*/, ''), written]
@@ -62,16 +43,12 @@ export function updateSettings(configFolder: string, patch: SettingsPatch): Prob
   const path = settingsFile(configFolder)
   try {
     refuseReadOnly(path)
-    mkdirSync(configFolder, { recursive: true, mode: 0o700 })
-    const unlock = lock(path)
-    try {
+    return whileLocked(path, () => {
       const patched = patchedText(path, patch)
       if (typeof patched !== 'string') return patched
       writeWhole(path, patched)
       return undefined
-    } finally {
-      unlock()
-    }
+    })
   } catch (error) {
     return { code: 'cannot-save', path, detail: messageOf(error) }
   }

@@ -23,6 +23,7 @@ export const en = {
     doctor: 'print what is watched, what cannot be read, and what works here',
     demo: 'show every state in the tray, on a scripted session',
     mcp: 'serve the read-only MCP tools on standard input and output',
+    emit: 'watch any other agent: read its events as JSON lines on standard input',
     hook: 'answer one hook call from an agent',
     setup: 'add the MCP server and hooks to an agent’s settings, after asking',
     remove: 'take them out again',
@@ -34,6 +35,7 @@ export const en = {
   badTime: (option: string, text: string) =>
     `${option} takes an ISO time or epoch milliseconds, not “${text}”`,
   noLog: (path: string) => `${path} holds no session log of an agent that Beckon knows`,
+  lineLeftOut: (line: number, cause: string) => `line ${line} was left out: ${cause}`,
   cannotRead: (path: string, why: string) => `cannot read ${path}: ${why}`,
   noParent: (path: string, others: number) =>
     `left out sub-agent logs with no parent among the paths: ${path}${others ? ` and ${others} more` : ''}`,

@@ -25,6 +25,7 @@ export const fr: CliWords = {
     doctor: 'afficher ce qui est surveillé, ce qui est illisible et ce qui fonctionne ici',
     demo: 'montrer chaque état sur une session scénarisée',
     mcp: 'servir les outils MCP en lecture seule sur l’entrée et la sortie standard',
+    emit: 'suivre tout autre agent : lire ses événements en lignes JSON sur l’entrée standard',
     hook: 'répondre à un appel de hook d’un agent',
     setup: 'ajouter le serveur MCP et les hooks aux réglages d’un agent, après confirmation',
     remove: 'les retirer',
@@ -35,6 +36,7 @@ export const fr: CliWords = {
   },
   badTime: (option, text) => `${option} attend une heure ISO ou des millisecondes epoch, pas « ${text} »`,
   noLog: (path) => `${path} ne contient aucun journal d’un agent que Beckon connaît`,
+  lineLeftOut: (line, cause) => `ligne ${line} ignorée : ${cause}`,
   cannotRead: (path, why) => `impossible de lire ${path} : ${why}`,
   noParent: (path, others) =>
     `journaux de sous-agents ignorés, faute de parent parmi les chemins : ${path}${others ? ` et ${others} de plus` : ''}`,

@@ -20,6 +20,7 @@ export const zh: CliWords = {
     doctor: '显示监视的内容、无法读取的内容和本机可用的功能',
     demo: '用预设会话在托盘中演示每种状态',
     mcp: '通过标准输入输出提供只读 MCP 工具',
+    emit: '监视任意其他智能体：从标准输入读取其 JSON 行事件',
     hook: '响应智能体的一次钩子调用',
     setup: '经确认后，把 MCP 服务器和钩子加入智能体的设置',
     remove: '将其移除',
@@ -30,6 +31,7 @@ export const zh: CliWords = {
   },
   badTime: (option, text) => `${option} 需要 ISO 时间或毫秒时间戳，而不是“${text}”`,
   noLog: (path) => `${path} 中没有 Beckon 能识别的会话日志`,
+  lineLeftOut: (line, cause) => `已跳过第 ${line} 行：${cause}`,
   cannotRead: (path, why) => `无法读取 ${path}：${why}`,
   noParent: (path, others) =>
     `已略过在所给路径中找不到父会话的子智能体日志：${path}${others ? `，另有 ${others} 个` : ''}`,
