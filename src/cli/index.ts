@@ -15,6 +15,8 @@ if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   await Promise.allSettled([import('./commands/hook.ts').then(({ run }) => run(args[1])), rememberHomes()])
   process.exit(0)
 } else {
+  // A reader such as `head` may close the pipe at any time.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
   const isAnswered =
     args.join(' ') === 'status --line' && (await (await import('./status-line.ts')).printPublishedLine())
   if (!isAnswered) {

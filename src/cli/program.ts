@@ -63,8 +63,6 @@ function createProgram(help: CliWords['help']): Command {
 }
 
 export async function runProgram(args: readonly string[]): Promise<void> {
-  // A reader such as `head` may close the pipe at any time.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
   const { language } = openTerminal()
   const program = createProgram(cliWords(language).help)
   // Node exits with 13 when an `await` can never finish, and from `wait` that code means "dangerous".

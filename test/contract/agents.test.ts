@@ -46,12 +46,14 @@ async function expectAgreement(agent, home) {
     expect(report).toMatchObject({ agent: agent.id, id: session.id, title: session.title, problems })
 
     const ask = await siblingIn(session.cwd, at)
+    // MCP knows of owners, as `status` does without `--at`.
+    const live = JSON.parse((await run('status', '--json')).stdout).sessions.find(isIt)
     const listed = (await ask('list_sessions')).sessions.find(isIt)
     expect(listed).toMatchObject({
       agent: agent.id,
       title: session.title,
-      verdict: session.state,
-      reason: session.reason,
+      verdict: live.state,
+      reason: live.reason,
     })
     const isDamaged = problems.some(({ path }) => path === session.file)
     expect((await ask('read_session', { id: session.id })).damaged ?? false).toBe(isDamaged)
