@@ -10,6 +10,9 @@ files:
   - assets
   - LICENSE
   - '!node_modules'
+# Windows reads a notification's icon by its path.
+asarUnpack:
+  - assets/notification
 afterPack: scripts/pack-command.mjs
 npmRebuild: false
 publish: null

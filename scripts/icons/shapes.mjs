@@ -17,6 +17,16 @@ export const union =
 /** @type {(shape: Shape, hole: Shape) => Shape} */
 export const without = (shape, hole) => (x, y) => Math.max(shape(x, y), -hole(x, y))
 
+/**
+ * A line with round ends.
+ * @type {(x1: number, y1: number, x2: number, y2: number, width: number) => Shape}
+ */
+export const stroke = (x1, y1, x2, y2, width) => (x, y) => {
+  const [dx, dy] = [x2 - x1, y2 - y1]
+  const along = Math.min(Math.max(((x - x1) * dx + (y - y1) * dy) / (dx * dx + dy * dy), 0), 1)
+  return Math.hypot(x - x1 - along * dx, y - y1 - along * dy) - width / 2
+}
+
 /** @type {(left: number, top: number, right: number, bottom: number, rounding: number) => Shape} */
 export const box = (left, top, right, bottom, rounding) => (x, y) => {
   const dx = Math.max(left - x, x - right) + rounding

@@ -7,6 +7,7 @@ import {
   notificationDaemonName,
   sessionBusId,
 } from '../os/desktop-check.ts'
+import { playThemeSound } from '../os/linux-sound.ts'
 import { readShown, writeShown } from '../store/shown-notifications.ts'
 
 const RECHECK_MS = 10_000
@@ -31,6 +32,7 @@ export class Notifications {
   readonly #held = new Map<string, Held>()
   /** What the last run left behind: on the screen if it crashed, or closed by the user. */
   readonly #leftOver: Map<string, string>
+  readonly #playing = new Set<string>()
   #saved: Map<string, string>
   #busId?: string
   #isFailing = false
@@ -85,6 +87,8 @@ export class Notifications {
     })
     notification.on('failed', (_event, error) => {
       held.hasFailed = true
+      // In case Windows refused the layout, the next attempt leaves it to Electron.
+      delete held.content.toastXml
       this.#fail(error)
     })
     notification.on('close', () => {
@@ -94,7 +98,17 @@ export class Notifications {
       this.#save()
     })
     notification.show()
-    if (IS_LINUX && held.hasFailed) this.#fail()
+    if (!IS_LINUX) return
+    if (held.hasFailed) this.#fail()
+    else void this.#play(held.content)
+  }
+
+  /** Notifications that come together share one sound. */
+  async #play({ sound, urgency }: NotificationConstructorOptions): Promise<void> {
+    if (!sound || this.#playing.has(sound)) return
+    this.#playing.add(sound)
+    await playThemeSound(sound, urgency === 'critical')
+    this.#playing.delete(sound)
   }
 
   #fail(detail?: string): void {

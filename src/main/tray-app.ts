@@ -87,7 +87,8 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
   const dot: Dot = createDot({ heading, onClick: () => popover.toggle(), onAction: followMenu })
 
   function show(notice: Notice): void {
-    const content = notificationContent(notice, languageOf(alertService.settings()), process.platform)
+    const settings = alertService.settings()
+    const content = notificationContent(notice, languageOf(settings), process.platform, settings.sounds)
     notifications.show(notice.id, content, () => followNotice(notice))
   }
 

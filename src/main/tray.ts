@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { Menu, type MenuItemConstructorOptions, type Rectangle, Tray } from 'electron'
+import { dotSession, shownState } from '../engine/notify/dot.ts'
 import { hasPanel } from '../os/desktop-check.ts'
 import { APP_NAME } from '../os/identity.ts'
 import { asset, trayIconName } from './assets.ts'
@@ -31,7 +32,7 @@ function onChange<Value>(apply: (value: Value) => void): (value: Value) => void 
 }
 
 function createIcon({ heading, onClick, onAction }: TrayOptions): Dot & { destroy(): void } {
-  const tray = new Tray(asset(trayIconName('idle', false, process.platform)))
+  const tray = new Tray(asset(trayIconName('idle', process.platform)))
   tray.on('click', onClick)
 
   function toItem(entry: MenuEntry): MenuItemConstructorOptions {
@@ -58,8 +59,10 @@ function createIcon({ heading, onClick, onAction }: TrayOptions): Dot & { destro
 
   return {
     draw(input, ready) {
-      const { state, problems } = input.snapshot
-      setIcon(trayIconName(state, problems.length > 0, process.platform))
+      const { sessions, problems } = input.snapshot
+      const first = dotSession(sessions)
+      const badges = { hasProblems: problems.length > 0, isSnoozed: input.snoozedUntil !== undefined }
+      setIcon(trayIconName(first ? shownState(first) : 'idle', process.platform, badges))
       setTooltip(ready ? [heading, trayTooltip(input)].filter(Boolean).join('\n') : APP_NAME)
       setMenu(heading ? [{ label: heading }, ...trayMenu(input)] : trayMenu(input))
     },

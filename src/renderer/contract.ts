@@ -3,7 +3,7 @@
 import type { EventRef } from '../engine/events/events.ts'
 import type { AwaySummary, EventLine, SessionReport } from '../engine/findings/types.ts'
 import type { HitRate, Note } from '../engine/view/notes.ts'
-import type { AlarmState, Problem, Snapshot } from '../engine/view/snapshot.ts'
+import type { Problem, Snapshot } from '../engine/view/snapshot.ts'
 import type { DiffLine } from '../text/diff-line.ts'
 import type { Language } from '../text/language.ts'
 
@@ -19,7 +19,11 @@ export type LanguageChoice = (typeof LANGUAGE_CHOICES)[number]
 export const ENDPOINT_CHOICES = ['deepseek', 'ollama', 'llama.cpp', 'own'] as const
 export type EndpointChoice = (typeof ENDPOINT_CHOICES)[number]
 
-export const ALARM_STATES = ['dangerous', 'erroring', 'stuck', 'waiting'] as const satisfies AlarmState[]
+export const NOTIFY_SWITCHES = ['dangerous', 'erroring', 'stuck', 'waiting', 'done'] as const
+export type NotifySwitch = (typeof NOTIFY_SWITCHES)[number]
+
+export const SOUNDS = ['dangerous', 'blocked', 'done'] as const
+export type Sound = (typeof SOUNDS)[number]
 
 /** A hook that would show Beckon the commands that an agent withholds, and is not set up yet. */
 export interface HookOffer {
@@ -57,7 +61,8 @@ export interface PopoverState {
   currentNotes: Record<string, Note>
   settings: {
     language: LanguageChoice
-    notify: Record<AlarmState, boolean>
+    notify: Record<NotifySwitch, boolean>
+    sounds: Record<Sound, boolean>
     mutedProjects: string[]
     keepAwake: boolean
     roots: Root[]
@@ -126,7 +131,8 @@ export interface Requests {
   setMuted(key: string, muted: boolean): void
   unmuteProject(project: string): void
   setLanguage(language: LanguageChoice): void
-  setNotify(state: AlarmState, on: boolean): void
+  setNotify(state: NotifySwitch, on: boolean): void
+  setSound(sound: Sound, on: boolean): void
   setKeepAwake(on: boolean): void
   addRoot(root: Root): Field | undefined
   removeRoot(agent: string, path: string): void

@@ -76,6 +76,15 @@ export const settingsSchema = z.strictObject({
       erroring: z.boolean().default(true),
       stuck: z.boolean().default(true),
       waiting: z.boolean().default(true),
+      /** Follows `waiting` until it is set. */
+      done: z.boolean().optional(),
+    })
+    .prefault({}),
+  sounds: z
+    .strictObject({
+      dangerous: z.boolean().default(true),
+      blocked: z.boolean().default(true),
+      done: z.boolean().default(true),
     })
     .prefault({}),
   keepAwake: z.boolean().default(false),

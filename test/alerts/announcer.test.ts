@@ -187,6 +187,17 @@ describe('hand-backs', () => {
 })
 
 describe('preferences', () => {
+  test.each([
+    [{}, ['0 show a', '0 show b']],
+    [{ done: false }, ['0 show b']],
+    [{ waiting: false }, []],
+    [{ waiting: false, done: true }, ['0 show a']],
+  ])('done has its own switch, which follows waiting until it is set: %j', async (notify, expected) => {
+    const { log, alarms } = await scene({ settings: { notify } })
+    await alarms([handBack(300), alarm('b', 'approval')])
+    expect(log).toEqual(expected)
+  })
+
   test('only dangerous passes a snooze, and what lasts is told when it ends', async () => {
     const { log, alertPreferences, announcer, until, alarms } = await scene()
     const lasting = [alarm('a', 'destructive'), alarm('b', 'approval')]

@@ -3,12 +3,14 @@ import { describe, expect, it } from 'vitest'
 import { notificationIconName, trayIconName } from '../../src/main/assets.ts'
 import { notificationContent } from '../../src/main/notification-content.ts'
 import { trayMenu, trayTooltip } from '../../src/main/tray-view.ts'
+import { alarm } from '../alerts/alarm.ts'
 import { dshLog } from '../support/dsh-log.ts'
 import { asksToRun, bash, prompt, turnFailed } from '../support/dsh-rows.ts'
 import { rootOf, watchRoots } from '../support/monitor.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
-const ALARMS = ['dangerous', 'erroring', 'stuck', 'waiting']
+const ALARMS = ['dangerous', 'erroring', 'stuck', 'waiting', 'done']
+const SOUNDS = { dangerous: true, blocked: true, done: true }
 
 /** Sessions by project name, as the real monitor judges them. */
 async function watching(sessions) {
@@ -29,13 +31,15 @@ const labels = (menu) => menu.flatMap((entry) => entry.label ?? [])
 
 describe('icons', () => {
   it.each(['linux', 'darwin', 'win32'])(
-    'has one for every state on %s, with and without problems',
+    'has one for every state on %s, with and without problems and a snooze',
     (platform) => {
       const names = [...ALARMS, 'running', 'idle'].flatMap((state) =>
-        [true, false].map((marked) => trayIconName(state, marked, platform)),
+        [{}, { hasProblems: true }, { isSnoozed: true }, { hasProblems: true, isSnoozed: true }].map(
+          (badges) => trayIconName(state, platform, badges),
+        ),
       )
       const files = names.flatMap((name) => [name, name.replace('.png', '@2x.png')])
-      expect(new Set(names).size).toBe(10)
+      expect(new Set(names).size).toBe(24)
       expect(
         [...files, ...ALARMS.map(notificationIconName)].filter((file) => !existsSync(`assets/${file}`)),
       ).toEqual([])
@@ -100,13 +104,42 @@ describe('notifications', () => {
   ])('escape markup only where it is read as such: %s', async (platform, expected) => {
     const { monitor } = await watching({ shop: asksToRun('c', 'rm -rf a && cat <b') })
     const [session] = monitor.snapshot().sessions
-    expect(notificationContent({ kind: 'alarm', session }, 'en', platform)).toMatchObject(expected)
+    expect(notificationContent({ kind: 'alarm', session }, 'en', platform, SOUNDS)).toMatchObject(expected)
+  })
+
+  it.each(['linux', 'darwin', 'win32'])(
+    'sound different when dangerous, blocked and done, and each can be silent: %s',
+    (platform) => {
+      const soundsWith = (off) =>
+        ['destructive', 'approval', 'handed-back'].map((reason) => {
+          const notice = { kind: 'alarm', session: alarm('shop', reason) }
+          const { silent, sound, toastXml } = notificationContent(notice, 'en', platform, {
+            ...SOUNDS,
+            ...off,
+          })
+          return silent ? [sound, toastXml].join('') : (sound ?? /<audio src="(.+?)"/.exec(toastXml)[1])
+        })
+      const [dangerous, blocked, done] = soundsWith({})
+      expect(new Set([dangerous, blocked, done, '']).size).toBe(4)
+      expect(soundsWith({ dangerous: false })).toEqual(['', blocked, done])
+      expect(soundsWith({ blocked: false })).toEqual([dangerous, '', done])
+      expect(soundsWith({ done: false })).toEqual([dangerous, blocked, ''])
+    },
+  )
+
+  it('keep a log’s text out of the markup of a Windows toast', () => {
+    const session = alarm('r&d', 'handed-back', {
+      evidence: { reply: '</text><audio silent="true"/>\uffff' },
+    })
+    const { toastXml } = notificationContent({ kind: 'alarm', session }, 'en', 'win32', SOUNDS)
+    expect(toastXml).toContain('<text>r&amp;d ')
+    expect(toastXml.match(/<audio|\uffff/g)).toEqual(['<audio'])
   })
 
   it('escape a summary too', async () => {
     const { monitor } = await watching({ 'r&d': turnFailed(), shop: turnFailed() })
     const { sessions } = monitor.snapshot()
-    expect(notificationContent({ kind: 'summary', sessions }, 'en', 'linux')).toMatchObject({
+    expect(notificationContent({ kind: 'summary', sessions }, 'en', 'linux', SOUNDS)).toMatchObject({
       title: '2 sessions need you',
       body: 'shop · Erroring\nr&amp;d · Erroring',
     })

@@ -1,4 +1,4 @@
-import { isSettledBySeeing } from '../../engine/notify/dot.ts'
+import { isSettledBySeeing, shownState } from '../../engine/notify/dot.ts'
 import type { Alarm } from '../../engine/notify/notices.ts'
 import type { Settings } from '../../store/settings-schema.ts'
 import type { UserPresence } from '../types.ts'
@@ -38,10 +38,12 @@ export const isAtKeyboard = activeWithin(AT_KEYBOARD_MS)
 export const isAtMachine = activeWithin(AWAY_MS)
 const isWatching = activeWithin(WATCHING_MS)
 
+export const notifySwitches = ({ notify }: Settings) => ({ ...notify, done: notify.done ?? notify.waiting })
+
 type Stages<Context> = Record<string, (alarm: Alarm, context: Context) => boolean>
 
 const PREFERENCE_STAGES = {
-  'switched-off': (alarm, { settings }) => !settings.notify[alarm.state],
+  'switched-off': (alarm, { settings }) => !notifySwitches(settings)[shownState(alarm)],
   muted: (alarm, { settings }) => isMuted(alarm, settings.mutedProjects),
   snoozed: (alarm, { snoozedUntil }) => snoozedUntil !== undefined && alarm.state !== 'dangerous',
 } satisfies Stages<AlertPreferences>

@@ -25,11 +25,23 @@ function urgency(session: SessionView): number {
   return session.reason === 'handed-back' ? URGENCY.handedBack : URGENCY[session.state]
 }
 
+/** The state as people are told it. A finished turn is `waiting` in the JSON, but nothing is blocked by it. */
+export type ShownState = State | 'done'
+
+export const shownState = <Own extends State>({
+  state,
+  reason,
+}: {
+  state: Own
+  reason: Reason
+}): Own | 'done' => (reason === 'handed-back' ? 'done' : state)
+
 export function mostPressingFirst(sessions: readonly SessionView[]): SessionView[] {
   return sessions.toSorted((a, b) => urgency(a) - urgency(b) || b.since - a.since)
 }
 
-export function dotState(sessions: readonly SessionView[]): State {
-  const [first] = mostPressingFirst(sessions)
-  return first && urgency(first) < URGENCY.settled ? first.state : 'idle'
-}
+/** The session whose state the dot shows, if any. */
+export const dotSession = (sessions: readonly SessionView[]): SessionView | undefined =>
+  mostPressingFirst(sessions).find((session) => urgency(session) < URGENCY.settled)
+
+export const dotState = (sessions: readonly SessionView[]): State => dotSession(sessions)?.state ?? 'idle'

@@ -39,6 +39,7 @@ export function createEdits(host: PopoverHost, popoverSession: PopoverSession) {
     setLanguage: (language) => save('language', language),
     setKeepAwake: (on) => save('keepAwake', on),
     setNotify: (state, on) => save('notify', { [state]: on }),
+    setSound: (sound, on) => save('sounds', { [sound]: on }),
     setMuted: (key, muted) =>
       save('mutedProjects', muteEdit(popoverSession.session(key), muted, settings().mutedProjects)),
     unmuteProject: (project) => save('mutedProjects', new ListEdit({ remove: isEntry(project) })),

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
 import { isMuted } from '../../alerts/policy/mute.ts'
+import { notifySwitches } from '../../alerts/policy/suppression.ts'
 import { mostPressingFirst } from '../../engine/notify/dot.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
 import type { PopoverState } from '../../renderer/contract.ts'
@@ -27,7 +28,8 @@ export class PopoverSession {
     const sessions = snapshot.sessions.map((session) =>
       session.episode && this.#news.has(session.episode) ? { ...session, seen: false } : session,
     )
-    const { language, notify, mutedProjects, keepAwake, roots, remotes, phone } = alertService.settings()
+    const notify = notifySwitches(alertService.settings())
+    const { language, sounds, mutedProjects, keepAwake, roots, remotes, phone } = alertService.settings()
     const sidecar = sidecarState(this.#host)
     return {
       snapshot: { ...snapshot, sessions: mostPressingFirst(sessions) },
@@ -38,7 +40,7 @@ export class PopoverSession {
       mutedKeys: sessions.filter((session) => isMuted(session, mutedProjects)).map(({ key }) => key),
       sidecar,
       currentNotes: sidecar.on ? this.notes.current(sessions) : {},
-      settings: { language, notify, mutedProjects, keepAwake, roots, remotes, phone },
+      settings: { language, notify, sounds, mutedProjects, keepAwake, roots, remotes, phone },
     }
   }
 

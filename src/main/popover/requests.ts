@@ -1,12 +1,13 @@
 import * as z from 'zod'
 import {
-  ALARM_STATES,
   type Answer,
   ENDPOINT_CHOICES,
   LANGUAGE_CHOICES,
+  NOTIFY_SWITCHES,
   type RequestName,
   type Requests,
   SNOOZE_CHOICES,
+  SOUNDS,
 } from '../../renderer/contract.ts'
 
 export type Handlers = {
@@ -40,7 +41,8 @@ const ARGUMENTS: { [Name in RequestName]: { parse(args: unknown): Parameters<Req
   setMuted: z.tuple([text, z.boolean()]),
   unmuteProject: z.tuple([text]),
   setLanguage: z.tuple([z.enum(LANGUAGE_CHOICES)]),
-  setNotify: z.tuple([z.enum(ALARM_STATES), z.boolean()]),
+  setNotify: z.tuple([z.enum(NOTIFY_SWITCHES), z.boolean()]),
+  setSound: z.tuple([z.enum(SOUNDS), z.boolean()]),
   setKeepAwake: z.tuple([z.boolean()]),
   addRoot: z.tuple([z.object({ agent: text, path: text, local: z.boolean() })]),
   removeRoot: z.tuple([text, text]),

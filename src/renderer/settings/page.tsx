@@ -3,7 +3,7 @@ import { LANGUAGE_NAMES } from '../../text/popover.ts'
 import { stateLabel } from '../../text/verdicts/index.ts'
 import { ask } from '../bridge.ts'
 import { shortPath, usePage } from '../context.ts'
-import { ALARM_STATES, LANGUAGE_CHOICES } from '../contract.ts'
+import { LANGUAGE_CHOICES, NOTIFY_SWITCHES, SOUNDS } from '../contract.ts'
 import { StartAtLogin, Switch } from '../controls.tsx'
 import { BackButton, Frame, Section } from '../frame.tsx'
 import { Icon, StateMark } from '../icons.tsx'
@@ -41,6 +41,7 @@ export function SettingsPage() {
         </Switch>
       </div>
       <Notifications />
+      <Sounds />
       <MutedProjects />
       <MorePages />
       <Problems />
@@ -74,7 +75,7 @@ function Notifications() {
   const { words, settings, language } = usePage()
   return (
     <Section heading={words.settings.notifyWhen}>
-      {ALARM_STATES.map((state) => (
+      {NOTIFY_SWITCHES.map((state) => (
         <Switch key={state} on={settings.notify[state]} onChange={(on) => ask('setNotify', state, on)}>
           <StateMark state={state} />
           {stateLabel(state, language)}
@@ -85,6 +86,19 @@ function Notifications() {
           {words.settings.testNotification}
         </button>
       </div>
+    </Section>
+  )
+}
+
+function Sounds() {
+  const { words, settings } = usePage()
+  return (
+    <Section heading={words.settings.soundsHeading}>
+      {SOUNDS.map((sound) => (
+        <Switch key={sound} on={settings.sounds[sound]} onChange={(on) => ask('setSound', sound, on)}>
+          {words.settings.sounds[sound]}
+        </Switch>
+      ))}
     </Section>
   )
 }

@@ -59,6 +59,12 @@ export const en = {
     startAtLogin: 'Start at login',
     notifyWhen: 'Notifications',
     testNotification: 'Test notification',
+    soundsHeading: 'Sounds',
+    sounds: {
+      dangerous: 'For a destructive command',
+      blocked: 'When a session is blocked',
+      done: 'When a turn is done',
+    },
     mutedProjects: 'Muted projects',
     unmute: 'Unmute',
     except: (project: string) => `Except ${project}`,

@@ -23,6 +23,7 @@ export const en: VerdictWords = {
     erroring: 'Erroring',
     stuck: 'Stuck',
     waiting: 'Waiting',
+    done: 'Done',
     running: 'Running',
     idle: 'Idle',
   },

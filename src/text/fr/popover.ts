@@ -60,6 +60,12 @@ export const fr: PopoverWords = {
     startAtLogin: 'Lancer au démarrage',
     notifyWhen: 'Notifications',
     testNotification: 'Notification d’essai',
+    soundsHeading: 'Sons',
+    sounds: {
+      dangerous: 'Pour une commande destructrice',
+      blocked: 'Quand une session a besoin de vous',
+      done: 'Quand un tour est terminé',
+    },
     mutedProjects: 'Projets en sourdine',
     unmute: 'Réactiver',
     except: (project) => `Sauf ${project}`,

@@ -22,6 +22,7 @@ export const fr: VerdictWords = {
     erroring: 'En erreur',
     stuck: 'Bloqué',
     waiting: 'En attente',
+    done: 'Terminé',
     running: 'En cours',
     idle: 'Inactif',
   },

@@ -1,4 +1,5 @@
-import type { Evidence, Reason, SessionView, State } from '../../engine/view/snapshot.ts'
+import type { ShownState } from '../../engine/notify/dot.ts'
+import type { Evidence, Reason, SessionView } from '../../engine/view/snapshot.ts'
 import { en } from '../en/verdicts.ts'
 import { formatClock, formatDuration } from '../format.ts'
 import { fr } from '../fr/verdicts.ts'
@@ -56,7 +57,7 @@ const QUOTE_IS_BODY: ReadonlySet<Reason> = new Set([
   'turn-failed',
 ])
 
-export const stateLabel = (state: State, language: Language): string => WORDS[language].states[state]
+export const stateLabel = (state: ShownState, language: Language): string => WORDS[language].states[state]
 
 /** The last part of its folder, which may be another system's path. */
 export function projectName({

@@ -1,5 +1,6 @@
 import type { FailureKind } from '../../engine/events/events.ts'
-import type { Cause, Reason, State, Unchecked } from '../../engine/view/snapshot.ts'
+import type { ShownState } from '../../engine/notify/dot.ts'
+import type { Cause, Reason, Unchecked } from '../../engine/view/snapshot.ts'
 
 /** A verdict's evidence, formatted and safe to show. What the evidence lacks is empty. */
 export interface Particulars {
@@ -35,7 +36,7 @@ export type Remedy = FailureKind | Exclude<Cause, 'capacity'> | 'retrying'
 export interface VerdictWords {
   dismissed: string
   replied: string
-  states: Record<State, string>
+  states: Record<ShownState, string>
   reasons: Record<Reason, (particulars: Particulars) => Phrasing>
   /** Goes after the lead of an approval whose command could not be checked. */
   unchecked: Record<Unchecked, string>

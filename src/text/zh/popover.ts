@@ -60,6 +60,8 @@ export const zh: PopoverWords = {
     startAtLogin: '登录时启动',
     notifyWhen: '通知',
     testNotification: '测试通知',
+    soundsHeading: '提示音',
+    sounds: { dangerous: '遇到破坏性命令时', blocked: '会话受阻时', done: '一轮结束时' },
     mutedProjects: '已静音的项目',
     unmute: '取消静音',
     except: (project) => `${project} 除外`,

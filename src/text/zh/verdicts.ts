@@ -22,6 +22,7 @@ export const zh: VerdictWords = {
     erroring: '出错',
     stuck: '卡住',
     waiting: '等待中',
+    done: '已完成',
     running: '运行中',
     idle: '空闲',
   },

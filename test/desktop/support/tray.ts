@@ -68,6 +68,8 @@ export function trayOf(pid, env) {
     colour: async () => (await colours())[0]?.name,
     /** Whether a coloured dot has the grey mark of a problem. */
     isMarked: async () => (await colours())[1]?.name === 'grey',
+    /** The pixels, to tell two icons of one colour apart. */
+    image: async () => (await property('IconPixmap')).replace(/^method return.*/, ''),
     tooltip: async () => stringsIn(await property('ToolTip')).join(''),
     menu: async () => (await entries()).map(({ label }) => label),
     async choose(pattern) {
