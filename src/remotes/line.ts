@@ -39,6 +39,7 @@ const evidence = z.object({
   turnMs: maybe(amount),
   goesOnAt: maybe(time),
   resetsAt: maybe(time),
+  hasReset: maybe(z.boolean()),
   job: maybe(text),
   editor: maybe(plain),
   subagent: maybe(text),

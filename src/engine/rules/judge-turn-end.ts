@@ -1,5 +1,5 @@
 import type { Thread, Turn } from '../state/thread.ts'
-import { MINUTE } from '../time.ts'
+import { type Deadlines, MINUTE } from '../time.ts'
 import { GRACE } from './judge-requests.ts'
 import { causeOf } from './judge-trouble.ts'
 import { judgeUnfinished } from './judge-unfinished.ts'
@@ -32,6 +32,15 @@ function judgeOutcome(turn: Turn, end: TurnEnd, main: Thread): Verdict | undefin
   return verdict('turn-failed', event.at, { evidence, cause: causeOf(failure), mark: `turn@${event.at}` })
 }
 
+/** No agent goes on by itself when its usage limit resets, so that moment is an alarm of its own. */
+function judgeLimitReset(stopped: Verdict, deadlines: Deadlines): Verdict | undefined {
+  const resetsAt = stopped.evidence.failure?.resetsAt ?? 0
+  if (resetsAt <= stopped.since || !deadlines.reached(resetsAt)) return undefined
+  const mark = `reset@${resetsAt}`
+  const evidence = { ...stopped.evidence, hasReset: true }
+  return { ...stopped, since: resetsAt, enteredAt: resetsAt, evidence, mark, trouble: mark }
+}
+
 /** `since`: when the last thing that held the hand-back let go. `job`: a command that still runs. */
 function handBack(turn: Turn, end: TurnEnd, context: JudgeContext, since: number, job?: string): Verdict {
   const { main } = context.session
@@ -53,7 +62,7 @@ export function judgeTurnEnd(turn: Turn, end: TurnEnd, context: JudgeContext): V
   const { session, subagents, input, deadlines } = context
   const { main } = session
   const outcome = judgeOutcome(turn, end, main)
-  if (outcome) return outcome
+  if (outcome) return judgeLimitReset(outcome, deadlines) ?? outcome
 
   const ended = { startedAt: turn.start.at, endedAt: end.event.at, askedAt: askedAt(turn, main) }
   const subagent = subagents.working[0]?.label ?? subagents.unseenLabel

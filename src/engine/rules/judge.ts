@@ -68,7 +68,7 @@ function applyRules(turn: Turn, context: JudgeContext): Verdict {
   const { owner } = input.record
   const end = endOf(turn, context)
   const [timer] = end ? timersAfter({ startedAt: turn.start.at, endedAt: end.event.at }, context) : []
-  const expiresAt = Math.max(lastEventAt(session), timer?.dueAt ?? 0) + EXPIRY
+  const expiresAt = Math.max(lastEventAt(session), timer?.dueAt ?? 0, end?.failure?.resetsAt ?? 0) + EXPIRY
   const expired = !input.hasUnseenAlarm && deadlines.reached(expiresAt) && verdict('expired', expiresAt)
   if (owner === 'gone') {
     const gone = judgeGone(turn, end, context)

@@ -56,6 +56,7 @@ export const presentEvidence = (evidence: Evidence): Evidence => ({
   noReply: evidence.noReply,
   goesOnAt: evidence.goesOnAt,
   resetsAt: evidence.failure?.resetsAt,
+  hasReset: evidence.hasReset,
   call: optional(evidence.call, ({ tool, subject }) => ({ tool: sentence(tool), subject: command(subject) })),
   destructive: optional(evidence.destructive, command),
   unchecked: evidence.unchecked,

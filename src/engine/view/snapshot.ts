@@ -66,6 +66,8 @@ export interface Evidence {
   goesOnAt?: number
   /** When the usage limit that stopped the agent resets. */
   resetsAt?: number
+  /** That time has come, and the session is still stopped. */
+  hasReset?: boolean
   /** A background command that is still running. */
   job?: string
   /** The editor that a command waits in, such as `vi`. */

@@ -60,9 +60,9 @@ export const en: VerdictWords = {
       headline: `${who} stopped unexpectedly`,
       lead: 'Its process ended in the middle of a turn',
     }),
-    'turn-failed': ({ who, failure }) => ({
-      headline: `${who} stopped: ${FAILURES[failure]}`,
-      lead: `Stopped (${FAILURES[failure]})`,
+    'turn-failed': ({ who, failure, resets }) => ({
+      headline: `${who} stopped: ${FAILURES[failure]}${resets && ` until ${resets}`}`,
+      lead: `Stopped (${FAILURES[failure]}${resets && ` until ${resets}`})`,
     }),
     retrying: ({ who, count, failure }) => ({
       headline: `${who} keeps retrying: ${FAILURES[failure]}`,
@@ -132,6 +132,10 @@ export const en: VerdictWords = {
       lead: 'The log does not show whether the turn has ended',
     }),
   },
+  limitReset: ({ who, resets }) => ({
+    headline: `${who} can go on: its limit has reset`,
+    lead: `The limit reset at ${resets}. Say continue`,
+  }),
   unchecked: {
     'too-long': ' (command too long to check)',
     'no-parser': ' (PowerShell could not be checked)',

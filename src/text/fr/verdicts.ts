@@ -59,9 +59,9 @@ export const fr: VerdictWords = {
       headline: `${who} s’est arrêté brutalement`,
       lead: 'Son processus a pris fin au milieu d’un tour',
     }),
-    'turn-failed': ({ who, failure }) => ({
-      headline: `${who} s’est arrêté : ${FAILURES[failure]}`,
-      lead: `Arrêté (${FAILURES[failure]})`,
+    'turn-failed': ({ who, failure, resets }) => ({
+      headline: `${who} s’est arrêté : ${FAILURES[failure]}${resets && ` jusqu’à ${resets}`}`,
+      lead: `Arrêté (${FAILURES[failure]}${resets && ` jusqu’à ${resets}`})`,
     }),
     retrying: ({ who, count, failure }) => ({
       headline: `${who} réessaie sans succès : ${FAILURES[failure]}`,
@@ -129,6 +129,10 @@ export const fr: VerdictWords = {
       lead: 'Le journal n’indique pas si le tour est terminé',
     }),
   },
+  limitReset: ({ who, resets }) => ({
+    headline: `${who} peut reprendre : sa limite est renouvelée`,
+    lead: `Limite renouvelée à ${resets}. Dites-lui de continuer`,
+  }),
   unchecked: {
     'too-long': ' (commande trop longue pour être vérifiée)',
     'no-parser': ' (PowerShell n’a pas pu être vérifié)',

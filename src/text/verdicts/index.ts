@@ -74,7 +74,9 @@ export function describeSession(session: SessionView, language: Language, now: n
   const { reason, evidence } = session
   const project = projectName(session)
   const title = excerpt(session.title, NAME_LIMIT)
-  const phrasing = words.reasons[reason](particulars(session, language, now))
+  const phrasing = (evidence.hasReset ? words.limitReset : words.reasons[reason])(
+    particulars(session, language, now),
+  )
   const quote = quoteOf(reason, evidence)
   const placed = (sentence: string) =>
     evidence.subagent === undefined
@@ -120,6 +122,7 @@ function particulars(session: SessionView, language: Language, now: number): Par
     failure: evidence.failure?.kind ?? 'other',
     turn: evidence.turnMs === undefined ? '' : formatDuration(evidence.turnMs, language),
     goesOn: evidence.goesOnAt === undefined ? '' : formatClock(evidence.goesOnAt, language, { now }),
+    resets: evidence.resetsAt === undefined ? '' : formatClock(evidence.resetsAt, language, { now }),
     noReply: evidence.noReply === true,
     limit: formatDuration(evidence.limitMs ?? 0, language),
   }
@@ -140,7 +143,7 @@ function quoteOf(reason: Reason, evidence: Evidence): Quote | undefined {
       return quote(evidence.reply, false)
     case 'turn-failed':
     case 'retrying':
-      return quote(evidence.failure?.message, false)
+      return evidence.hasReset ? undefined : quote(evidence.failure?.message, false)
     case 'failing':
       return quote(evidence.error || callText(evidence), true)
     case 'background':
@@ -162,7 +165,7 @@ function destructivePart(evidence: Evidence): string {
 
 function remedyOf({ reason, cause, evidence }: SessionView): Remedy | undefined {
   const kind = evidence.failure?.kind ?? 'other'
-  if (reason === 'turn-failed') return kind
+  if (reason === 'turn-failed') return evidence.hasReset ? undefined : kind
   // No number of retries cures these two.
   if (reason === 'retrying') return kind === 'quota' || kind === 'access' ? kind : 'retrying'
   return cause === 'capacity' ? 'overloaded' : cause

@@ -19,6 +19,8 @@ export interface Particulars {
   limit: string
   /** The time of day at which the agent goes on by itself. */
   goesOn: string
+  /** The time of day at which the limit that stopped it resets. */
+  resets: string
   noReply: boolean
 }
 
@@ -38,6 +40,8 @@ export interface VerdictWords {
   replied: string
   states: Record<ShownState, string>
   reasons: Record<Reason, (particulars: Particulars) => Phrasing>
+  /** In place of `turn-failed`, once the limit that stopped the turn has reset. */
+  limitReset(particulars: Particulars): Phrasing
   /** Goes after the lead of an approval whose command could not be checked. */
   unchecked: Record<Unchecked, string>
   subagentOf(project: string): string

@@ -50,9 +50,9 @@ export const zh: VerdictWords = {
           ? { headline: `${who} 已回复；\`${job}\` 仍在运行`, lead: `已回复；\`${job}\` 仍在运行` }
           : { headline: `${who} 已完成${turn && `，用时${turn}`}`, lead: `已完成${turn && `，用时${turn}`}` },
     died: ({ who }) => ({ headline: `${who} 意外终止`, lead: '进程在本轮进行中退出了' }),
-    'turn-failed': ({ who, failure }) => ({
-      headline: `${who} 已停止：${FAILURES[failure]}`,
-      lead: `已停止（${FAILURES[failure]}）`,
+    'turn-failed': ({ who, failure, resets }) => ({
+      headline: `${who} 已停止：${FAILURES[failure]}${resets && `，${resets} 重置`}`,
+      lead: `已停止（${FAILURES[failure]}${resets && `，${resets} 重置`}）`,
     }),
     retrying: ({ who, count, failure }) => ({
       headline: `${who} 正在反复重试：${FAILURES[failure]}`,
@@ -105,6 +105,10 @@ export const zh: VerdictWords = {
     unattended: ({ who }) => ({ headline: `${who} 无需你处理`, lead: '上一轮是自动运行或导入的' }),
     unknown: ({ who }) => ({ headline: `${who} 可能已结束`, lead: '无法从日志判断本轮是否已结束' }),
   },
+  limitReset: ({ who, resets }) => ({
+    headline: `${who} 可以继续了：限额已重置`,
+    lead: `限额已于 ${resets} 重置，让它继续即可`,
+  }),
   unchecked: { 'too-long': '（命令过长，无法检查）', 'no-parser': '（无法检查 PowerShell 命令）' },
   subagentOf: (project) => `${project} 的子代理`,
   inSubagent: (label, sentence) => `子代理${label && `“${label}”`} · ${sentence}`,
