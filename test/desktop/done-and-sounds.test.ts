@@ -45,7 +45,7 @@ it('tells done from blocked by shape and sound, keeps quiet in Do Not Disturb, a
   await eventually(() => expect(played()).toEqual(['complete.oga', 'message-new-instant.oga']))
 
   await desktop.run('dunstctl', 'set-paused', 'true')
-  dshLog(user.dshHome, { id: 'c' }).write(prompt(), asksToRun('c', 'npm install'))
+  dshLog(user.dshHome, { id: 'c' }).write(prompt(), asksToRun('c', 'npm update'))
   await eventually(async () => expect(await desktop.run('dunstctl', 'count', 'waiting')).toBe('3'))
   await tray.choose('For 30 minutes')
   await showsNewBlueIcon()
@@ -66,5 +66,4 @@ it('has a switch for done, which follows waiting until it is set, and one for ea
       sounds: { done: false },
     }),
   )
-  await page.screenshot({ path: '/tmp/alerts-settings.png' })
 })
