@@ -46,7 +46,7 @@ export async function estimateSession(
   const times: number[] = []
   let now = 0
 
-  function look(): void {
+  function askIfDue(): void {
     if (!scheduler.takeMoment(now)) return
     scheduler.asked(now)
     const previous = usage.requests++ > 0 ? PREVIOUS_NOTE : undefined
@@ -54,7 +54,7 @@ export async function estimateSession(
   }
   function add(event: AgentEvent): void {
     // Events of one moment reach the disk together.
-    if (event.at > now) look()
+    if (event.at > now) askIfDue()
     now = Math.max(now, event.at)
     recentSteps.add(event)
     scheduler.add(event, recentSteps)
@@ -68,6 +68,6 @@ export async function estimateSession(
     await reader.readToEnd()
     usage.problems.push(...reader.problems())
   }
-  look()
+  askIfDue()
   return { ...usage, workingMs: workingTime(times) }
 }

@@ -34,7 +34,7 @@ export class Scheduler {
     }
   }
 
-  /** Whether the events since the last look call for a request. */
+  /** Whether the latest events call for a request. Asking uses the moment up. */
   takeMoment(now: number): boolean {
     const moment = this.#moment
     this.#moment = undefined

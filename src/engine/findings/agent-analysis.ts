@@ -35,12 +35,12 @@ export class AgentAnalysis {
   readonly #reporter: Reporter
   readonly #decisions: Decisions
   readonly #contextUse: ContextUse
+  readonly #report: ReportState
+  readonly #subagent?: Subagent
 
-  constructor(
-    private readonly report: ReportState,
-    private readonly subagent?: Subagent,
-    cwd?: string,
-  ) {
+  constructor(report: ReportState, subagent?: Subagent, cwd?: string) {
+    this.#report = report
+    this.#subagent = subagent
     this.thread = createThread({ id: subagent?.id, cwd })
     this.#reporter = new Reporter(report.findings, subagent)
     this.#decisions = new Decisions(this.thread, report.spine)
@@ -55,18 +55,19 @@ export class AgentAnalysis {
   }
 
   add(event: AgentEvent, powershell?: PowerShellParser): void {
-    const { thread, report } = this
+    const { thread } = this
+    const report = this.#report
     // A script whose nested calls are logged is counted as those calls.
     const script = event.kind === 'call' && openCall(thread, event.call.parentId)
     if (script && !script.hasNested) this.#count(script, -1)
     const tracked = fold(thread, event)
-    if (!this.subagent) report.turns.add(event, thread.turn)
+    if (!this.#subagent) report.turns.add(event, thread.turn)
     report.toVerify.followUrls(event, tracked?.call, thread.last?.at ?? event.at, this.#reporter)
     this.#decisions.add(event, tracked)
 
     if (event.kind === 'facts') {
       if (event.facts.cwd) report.workspace.add(event.facts.cwd)
-      if (this.subagent) this.subagent.label ||= event.facts.title ?? ''
+      if (this.#subagent) this.#subagent.label ||= event.facts.title ?? ''
     } else if (event.kind === 'usage') {
       const turn = this.#turnAt(event.at)
       if (turn) turn.tokens += totalOf(event.tokens)
@@ -81,11 +82,11 @@ export class AgentAnalysis {
   }
 
   #turnAt(at: number): TurnSummary | undefined {
-    return this.subagent ? this.report.turns.at(at) : this.report.turns.latest
+    return this.#subagent ? this.#report.turns.at(at) : this.#report.turns.latest
   }
 
   #count({ call, started }: OpenCall, calls: number, failures = 0): void {
-    const ofTool = this.report.tally.of(call.tool)
+    const ofTool = this.#report.tally.of(call.tool)
     ofTool.calls += calls
     ofTool.failures += failures
     const turn = this.#turnAt(started.at)
@@ -108,12 +109,12 @@ export class AgentAnalysis {
   }
 
   #ran({ call, started }: OpenCall, last: EventRef, powershell?: PowerShellParser): void {
-    const part = this.report.checkCall?.(call, { workspace: this.thread.facts.cwd, powershell }).part
-    if (part) this.report.toVerify.note('destructive-ran', part, started, last, this.#reporter)
+    const part = this.#report.checkCall?.(call, { workspace: this.thread.facts.cwd, powershell }).part
+    if (part) this.#report.toVerify.note('destructive-ran', part, started, last, this.#reporter)
   }
 
   #wrote({ call, started, result }: FinishedCall): void {
-    const { changedFiles, workspace, toVerify } = this.report
+    const { changedFiles, workspace, toVerify } = this.#report
     for (const written of call.writes ?? []) {
       const path = resolveFrom(this.thread.facts.cwd, written)
       changedFiles.add(path, result.at, this.#turnAt(started.at))

@@ -16,18 +16,20 @@ export class Decisions {
   readonly #approvals = new RecentMap<string, PointOf<'approval'>>(MAX_PENDING)
   readonly #questions = new WeakMap<object, PointOf<'question' | 'plan'>>()
   readonly #failures = new WeakMap<object, PointOf<'failures'>>()
+  readonly #thread: Thread
+  readonly #spine: Spine
 
-  constructor(
-    private readonly thread: Thread,
-    private readonly spine: Spine,
-  ) {}
+  constructor(thread: Thread, spine: Spine) {
+    this.#thread = thread
+    this.#spine = spine
+  }
 
   add(event: AgentEvent, tracked: TrackedCall | undefined): void {
-    if (event.kind === 'approval-asked' && this.thread.facts.approvals !== 'never') {
+    if (event.kind === 'approval-asked' && this.#thread.facts.approvals !== 'never') {
       const call = describe(tracked?.call ?? { tool: event.tool ?? '', subject: '' })
       this.#approvals.set(
         event.id,
-        this.spine.add({ kind: 'approval', ...call, answer: 'pending', ref: refOf(event) }),
+        this.#spine.add({ kind: 'approval', ...call, answer: 'pending', ref: refOf(event) }),
       )
     } else if (event.kind === 'approval-decided') {
       const point = this.#approvals.take(event.id)
@@ -42,7 +44,7 @@ export class Decisions {
       if (role === 'question' || role === 'plan')
         this.#questions.set(
           tracked,
-          this.spine.add({ kind: role, subject: quote(subject), ref: tracked.started }),
+          this.#spine.add({ kind: role, subject: quote(subject), ref: tracked.started }),
         )
     }
   }
@@ -52,13 +54,13 @@ export class Decisions {
     const question = this.#questions.get(finished)
     if (question && result.outcome === 'ok') question.answer = quote(result.text)
     if (result.outcome === 'denied' && !approval)
-      this.spine.add({ kind: 'declined', ...describe(call), ref: refOf(result) })
+      this.#spine.add({ kind: 'declined', ...describe(call), ref: refOf(result) })
 
-    const run = this.thread.runs.failures
+    const run = this.#thread.runs.failures
     if (!run || run.calls < 2 || call.role === 'todo') return
     const latest = { count: run.calls, ...describe(call), error: quoteError(result.text) }
     const point = this.#failures.get(run)
     if (point) Object.assign(point, latest)
-    else this.#failures.set(run, this.spine.add({ kind: 'failures', ...latest, ref: run.first }))
+    else this.#failures.set(run, this.#spine.add({ kind: 'failures', ...latest, ref: run.first }))
   }
 }

@@ -38,16 +38,16 @@ function alarmOf(session: Session, now: number): Health['alarm'] {
 }
 
 export function healthOf(
-  actor: AgentAnalysis,
+  analysis: AgentAnalysis,
   session: Session,
   { tally, turns, toVerify }: ReportState,
   now: number,
 ): Health {
   const { toolCalls, failures, tools } = tally.counts()
-  const { errors, latency } = actor
+  const { errors, latency } = analysis
   const alarm = alarmOf(session, now)
   // A point to verify never stops being true, so it counts only for the turn in which it arose.
-  const reasons = [...actor.current(), ...toVerify.since(turns.latest?.first.at ?? 0)]
+  const reasons = [...analysis.current(), ...toVerify.since(turns.latest?.first.at ?? 0)]
   reasons.sort((a, b) => severity(b) - severity(a) || newestFirst(a, b))
   return {
     status: alarm ? 'critical' : (reasons[0]?.level ?? 'healthy'),
@@ -56,7 +56,7 @@ export function healthOf(
     errorRate: errors.rate,
     meanLatencyMs: latency.calls === 0 ? 0 : Math.round(latency.totalMs / latency.calls),
     mostUsedTool: tools[0]?.tool,
-    loopRisk: loopRisk(actor),
+    loopRisk: loopRisk(analysis),
     reasons,
     alarm,
   }

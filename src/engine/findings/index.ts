@@ -35,9 +35,11 @@ export class SessionAnalysis {
     if (subagentId === undefined && event.kind === 'compaction' && event.phase === 'end') {
       this.#reportState.spine.add({ kind: 'compaction', ref: refOf(event) })
     }
-    const actor =
-      subagentId === undefined ? this.#own : this.#subagents.actor(subagentId, this.#own.thread.facts.cwd)
-    actor.add(event, powershell)
+    const analysis =
+      subagentId === undefined
+        ? this.#own
+        : this.#subagents.analysisOf(subagentId, this.#own.thread.facts.cwd)
+    analysis.add(event, powershell)
   }
 
   get #session(): Session {

@@ -31,20 +31,20 @@ const unquoted = (event: AgentEvent): AgentEvent =>
 
 function analyse(events: readonly AgentEvent[], options: FindingOptions) {
   const report = createReportState(options)
-  const actor = new AgentAnalysis(report)
-  for (const event of events) actor.add(unquoted(event))
-  return { actor, turns: report.turns }
+  const analysis = new AgentAnalysis(report)
+  for (const event of events) analysis.add(unquoted(event))
+  return { analysis, turns: report.turns }
 }
 
 /** Copies of the findings that hold, most pressing first. */
-function currentFindings(actor: AgentAnalysis, { window, errorRate }: FindingOptions): LiveFinding[] {
+function currentFindings(analysis: AgentAnalysis, { window, errorRate }: FindingOptions): LiveFinding[] {
   const certain = (finding: LiveFinding): LiveFinding[] => {
-    if (finding.rule !== 'error-rate' || !actor.thread.hasGap) return [{ ...finding }]
+    if (finding.rule !== 'error-rate' || !analysis.thread.hasGap) return [{ ...finding }]
     // The unread calls of the window may all have gone well.
     const level = levelOf(finding.count / window, errorRate)
     return level ? [{ ...finding, level, evidence: { outOf: window } }] : []
   }
-  return actor
+  return analysis
     .current()
     .filter(isLive)
     .flatMap(certain)
@@ -64,7 +64,7 @@ function startOfNews(events: readonly AgentEvent[]): AgentEvent | undefined {
  */
 export function freshFindings(events: readonly AgentEvent[], options: FindingOptions): LiveFinding[] {
   const start = startOfNews(events)
-  return currentFindings(analyse(events, options).actor, options).filter(
+  return currentFindings(analyse(events, options).analysis, options).filter(
     ({ last }) => start && !isBefore(last, start),
   )
 }
@@ -80,12 +80,12 @@ export function findingsRaisedBy(
 ): LiveFinding[] {
   const position = events.findLastIndex((event) => event.kind === 'result' && event.callId === callId)
   const result = events[position]
-  const { actor } = analyse(events.slice(0, position), options)
+  const { analysis } = analyse(events.slice(0, position), options)
   // An earlier call that is still open may be about to raise the same error.
-  if (!result || headOfQueue(actor.thread)?.call.id !== callId) return []
-  const before = currentFindings(actor, options)
-  actor.add(result)
-  return currentFindings(actor, options).filter(
+  if (!result || headOfQueue(analysis.thread)?.call.id !== callId) return []
+  const before = currentFindings(analysis, options)
+  analysis.add(result)
+  return currentFindings(analysis, options).filter(
     (now) => !before.some((old) => reaches(old, now)) && !mayBeOlder(now, events),
   )
 }
@@ -110,9 +110,9 @@ export function turnBeforePrompt(
   events: readonly AgentEvent[],
   options: FindingOptions,
 ): FinishedTurn | undefined {
-  const { actor, turns } = analyse(events, options)
+  const { analysis, turns } = analyse(events, options)
   const [finished, opened] = turns.list().slice(-2)
-  if (!finished || !opened || actor.thread.turn?.lastStep) return undefined
-  const isPartial = finished.number === 1 && !finished.prompt && actor.thread.hasGap
+  if (!finished || !opened || analysis.thread.turn?.lastStep) return undefined
+  const isPartial = finished.number === 1 && !finished.prompt && analysis.thread.hasGap
   return { ...finished, isPartial }
 }

@@ -11,11 +11,14 @@ const MAX_FOLLOWED = 2000
 /** A session's sub-agents, as their parents announce them and as their own events show them. */
 export class Subagents {
   readonly #points = new RecentMap<string, PointOf<'subagent'>>(MAX_FOLLOWED)
-  readonly #actors = new RecentMap<string, AgentAnalysis>(MAX_FOLLOWED)
+  readonly #analyses = new RecentMap<string, AgentAnalysis>(MAX_FOLLOWED)
   #announced = 0
   #seen = 0
+  readonly #reportState: ReportState
 
-  constructor(private readonly reportState: ReportState) {}
+  constructor(reportState: ReportState) {
+    this.#reportState = reportState
+  }
 
   /** Some have no log, and older logs announce none. */
   get count(): number {
@@ -23,7 +26,7 @@ export class Subagents {
   }
 
   get threads(): Thread[] {
-    return Array.from(this.#actors.values(), ({ thread }) => thread)
+    return Array.from(this.#analyses.values(), ({ thread }) => thread)
   }
 
   started(event: EventOf<'subagent-start'>): void {
@@ -34,7 +37,7 @@ export class Subagents {
     }
     this.#announced++
     const point = { kind: 'subagent' as const, label: quote(event.label), finished: false, ref: refOf(event) }
-    this.#points.set(event.id, this.reportState.spine.add<PointOf<'subagent'>>(point))
+    this.#points.set(event.id, this.#reportState.spine.add<PointOf<'subagent'>>(point))
   }
 
   ended(id: string): void {
@@ -43,12 +46,16 @@ export class Subagents {
   }
 
   /** `cwd` is where it works, until its own log tells. */
-  actor(id: string, cwd: string | undefined): AgentAnalysis {
-    const known = this.#actors.get(id)
+  analysisOf(id: string, cwd: string | undefined): AgentAnalysis {
+    const known = this.#analyses.get(id)
     if (known) return known
-    const actor = new AgentAnalysis(this.reportState, { id, label: this.#points.get(id)?.label ?? '' }, cwd)
-    this.#actors.set(id, actor)
+    const analysis = new AgentAnalysis(
+      this.#reportState,
+      { id, label: this.#points.get(id)?.label ?? '' },
+      cwd,
+    )
+    this.#analyses.set(id, analysis)
     this.#seen++
-    return actor
+    return analysis
   }
 }

@@ -36,7 +36,7 @@ export const verdict = (reason: Reason, since: number, details: Details = {}): V
   formerMark: details.formerMark,
 })
 
-/** What is known of the process that runs a session, over all the looks taken at it. */
+/** What is known of the process that runs a session, from every time that it was observed. */
 export interface OwnerRecord {
   owner: Owner
   wasSeenAlive: boolean

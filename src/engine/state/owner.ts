@@ -22,7 +22,7 @@ function isAsking({ main, subagents }: Session, presence: Presence | undefined):
   return reported === 'approval' || reported === 'question' || [main, ...subagents].some(hasLoggedRequest)
 }
 
-/** Adds one look at a session's owner to what was known. `previous` is absent at the first look. */
+/** Adds one observation of a session's owner to what was known. `previous` is absent the first time. */
 export function observeOwner(
   previous: OwnerHistory | undefined,
   presence: Presence | undefined,

@@ -1,6 +1,6 @@
 import type { FinishedCall } from './thread.ts'
 
-/** One look around between two bouts of a loop is no way out of it. */
+/** A single call between two runs of a loop, such as an `ls`, is no progress. */
 const GOOD_CALLS = 3
 
 /** When a thread last got somewhere. A trouble that comes back before then has moved on is the same trouble. */
