@@ -29,7 +29,10 @@ export async function latestCalls({ root, file }: FoundLog): Promise<LatestCalls
     },
   })
   await reader.readToEnd()
-  const isRunning = (tracked: TrackedCall) => isOpen(tracked, thread) && tracked.approval !== 'pending'
+  const mayBeAnswered = ({ call }: TrackedCall) =>
+    [...thread.approvals.values()].some((asked) => asked.callId === call.id && asked.mayBeAnswered)
+  const isRunning = (tracked: TrackedCall) =>
+    isOpen(tracked, thread) && (tracked.approval !== 'pending' || mayBeAnswered(tracked))
   const calls = Array.from(seen, (tracked) => ({ call: tracked.call, isRunning: isRunning(tracked) }))
   const open = [...thread.openCalls.values()]
   const onlyWaits = open.length > 0 && open.every(({ call }) => call.role === 'delegate')

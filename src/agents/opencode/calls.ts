@@ -6,12 +6,19 @@ import { type CallShape, shellShape } from '../shared/shell-calls.ts'
 import { patchShape, shapeFromTable, type ToolContext, type ToolTable } from '../shared/tool-table.ts'
 
 const DEFAULT_SHELL_TIMEOUT = 2 * MINUTE
+/** `--auto` asks too, and answers by itself. On a busy machine, the command then started within 1.7 s. */
+export const AUTO_ANSWER_MS = 1800
 
 function commandShape({ command, workdir, timeout }: Row): CallShape {
   // The tool keeps its name on Windows, where it prefers PowerShell. Nothing stored says which shell ran.
   const dialect = process.platform === 'win32' ? 'powershell' : 'bash'
   const shape = shellShape({ text: asText(command) ?? '', dialect, cwd: asText(workdir) })
-  return { ...shape, timeoutMs: (asNumber(timeout) ?? DEFAULT_SHELL_TIMEOUT) || undefined }
+  // A command such as `(sleep 60 &)` leaves its call open with no process under opencode.
+  return {
+    ...shape,
+    mayRunWithoutProcess: true,
+    timeoutMs: (asNumber(timeout) ?? DEFAULT_SHELL_TIMEOUT) || undefined,
+  }
 }
 
 /** Version 2 renames `bash` to `shell`, `task` to `subagent`, and `filePath` to `path`. */

@@ -1,8 +1,11 @@
 import { MINUTE } from '../../engine/time.ts'
 import type { KnownLog, PresenceOptions, PresenceSource } from '../agent.ts'
+import { withPluginPrompts } from '../shared/plugin-prompts.ts'
 import { type AgentProcess, type AgentProgram, entryPoint } from '../shared/processes/find.ts'
 import { processPresence } from '../shared/processes/presence.ts'
+import { AUTO_ANSWER_MS } from './calls.ts'
 import { openFiles, splitSource } from './files.ts'
+import { opencode } from './index.ts'
 
 /** From npm it is `opencode.exe` on every system, and the desktop app runs `opencode-cli`. */
 const PROGRAM = /(^|\/)\.?opencode(-cli)?(\.exe)?$/i
@@ -28,4 +31,5 @@ const program: AgentProgram = {
   mayRun,
 }
 
-export const openPresence = (options: PresenceOptions): PresenceSource => processPresence(options, program)
+export const openPresence = (options: PresenceOptions): PresenceSource =>
+  withPluginPrompts(processPresence(options, program), options, opencode.id, AUTO_ANSWER_MS)

@@ -7,6 +7,7 @@ import { type Change, planChange } from '../../setup/plan.ts'
 import { describeFault } from '../../setup/registrations.ts'
 import { ownLaunch, setupTargets, type Target } from '../../setup/targets.ts'
 import { removePendingRequests } from '../../store/hook-payloads.ts'
+import { removePromptReports } from '../../store/open-prompts.ts'
 import { beckonPaths } from '../../store/paths.ts'
 import type { SetupWords } from '../../text/en/setup.ts'
 import { setupWords } from '../../text/setup.ts'
@@ -105,5 +106,6 @@ export async function run(
   if (!options.yes && !(await confirm(words))) return print(words.nothingChanged)
   const done = steps.filter((step) => apply(step, words))
   if (remove) removePendingRequests(beckonPaths().data, Date.now(), () => true)
+  if (remove) for (const { target } of done) removePromptReports(beckonPaths().data, target.agent.id)
   tellWhatIsNext(done, remove, words)
 }

@@ -2,10 +2,16 @@ import type { ToolCall } from './events.ts'
 
 export type Owner = 'alive' | 'gone' | 'unknown'
 
+/** An approval prompt, as Beckon's plug-in saw it open. */
+export interface OpenPrompt {
+  callId: string
+  at: number
+}
+
 /** The agent's own, exact word on what it is doing, from outside its log. */
 export interface Activity {
-  /** `idle`: no turn is in progress, whatever the log says. */
-  kind: 'busy' | 'idle' | 'approval' | 'question'
+  /** `idle`: no turn is in progress, whatever the log says. `prompts`: it tells only of approvals. */
+  kind: 'busy' | 'idle' | 'approval' | 'question' | 'prompts'
   since: number
   /** It was already so at the first look, and `since` is only the time of that look. */
   foundSo?: boolean
@@ -15,6 +21,9 @@ export interface Activity {
   call?: ToolCall
   /** The same as the agent displays it, which may differ in white space. Used where the log does not name the call. */
   displayedCall?: ToolCall
+  /** Every approval prompt that is open. Each counts after `settlesAfterMs`, as the agent may answer it by itself. */
+  prompts?: readonly OpenPrompt[]
+  settlesAfterMs?: number
 }
 
 /** What can be known about a session, or one sub-agent, besides its log. */

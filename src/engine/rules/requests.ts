@@ -58,6 +58,8 @@ function loggedRequests(
     requests.push({ reason, basis: 'exact', ...times, mark, candidates: [call], event, subagent, ...doubt })
   }
   for (const asked of thread.approvals.values()) {
+    // A plug-in also sees the answer, so its list replaces what the log says about calls.
+    if (activity?.prompts && asked.callId !== undefined) continue
     const knownAt = asked.at + (asked.settlesAfterMs ?? 0)
     if (knownAt > asked.at && !deadlines.reached(knownAt)) continue
     const call = thread.openCalls.get(asked.callId ?? '')?.call
@@ -70,6 +72,13 @@ function loggedRequests(
     const reason = ASKING[open.call.role]
     const isAnswered = activity?.kind === 'busy' && activity.since > open.started.at && !activity.foundSo
     if (reason && !isAnswered) add(reason, markOf(open), open.started, open.call)
+    // Some providers use a call's id again, so an older prompt is not this call's.
+    const prompt = activity?.prompts?.find(
+      ({ callId, at }) => callId === open.call.id && at >= open.started.at - REPORT_SKEW,
+    )
+    if (reason || !prompt) continue
+    const times = { askedAt: prompt.at, knownAt: prompt.at + (activity?.settlesAfterMs ?? 0) }
+    if (deadlines.reached(times.knownAt)) add('approval', markOf(open), open.started, open.call, times)
   }
   const end = thread.turn?.end
   if (end?.outcome === 'plan' && subagent === undefined) add('plan', `plan@${end.event.at}`, end.event)

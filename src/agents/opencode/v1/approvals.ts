@@ -4,13 +4,11 @@ import { isDeepStrictEqual } from 'node:util'
 import { MINUTE, SECOND } from '../../../engine/time.ts'
 import type { Row } from '../../agent.ts'
 import { asRow, asText } from '../../shared/fields.ts'
-import { isQuick, shapeOfCall } from '../calls.ts'
+import { AUTO_ANSWER_MS, isQuick, shapeOfCall } from '../calls.ts'
 import { type Entry, entryMaker, type StoredRow } from '../entries.ts'
 import type { Ask, LogNotes } from '../log-notes.ts'
 import type { Message } from './exchange.ts'
 
-/** `--auto` logs each ask too. On a busy machine, the command then started within 1.7 s. */
-const AUTO_ANSWER_MS = 1800
 /** Nothing shows that a fetch or an MCP tool was approved. By default, both give up before this. */
 const UNSEEN_ANSWER_MS = MINUTE
 /** Older logs round their times down to the second. */
