@@ -1,3 +1,4 @@
+import { database } from './database.ts'
 import { resume, stall, status } from './discovery.ts'
 import type { Benchmark } from './figure.ts'
 import { hook } from './hook.ts'
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   replay,
   hook,
   search,
+  database,
   soak,
 }
 
