@@ -4,8 +4,9 @@ import { codex } from './codex/index.ts'
 import { customAgent } from './custom-agent/index.ts'
 import { dsh } from './dsh/index.ts'
 import { opencode } from './opencode/index.ts'
+import { pi } from './pi/index.ts'
 
-export const AGENTS: readonly Agent[] = [dsh, claudeCode, codex, opencode, customAgent]
+export const AGENTS: readonly Agent[] = [dsh, claudeCode, codex, opencode, pi, customAgent]
 
 /** The environment variables that move some agent's files. */
 export const AGENT_VARIABLES: readonly string[] = AGENTS.flatMap(({ variables }) => variables)

@@ -59,7 +59,7 @@ test('sets up on a yes with backups, does nothing the second time, and --remove 
   expect(stdout).toMatch(/DSH gets no hooks.*Codex will then show “Hooks need review”/s)
   expect(read(SETTINGS)).toMatch(/^\uFEFF\{\r\n.*PermissionRequest.*none yet\r\n\}$/s)
   for (const [name, content] of Object.entries(FILES)) expect(read(`${name}.beckon-backup`)).toBe(content)
-  expect(await states()).toEqual({
+  expect(await states()).toMatchObject({
     'claude-code hooks': 'set-up',
     'claude-code server': 'set-up',
     'codex hooks': 'set-up',

@@ -143,7 +143,10 @@ export type EventBody =
   | { kind: 'continuation' }
   /** The first attempt at a model request. */
   | { kind: 'request' }
-  | { kind: 'retry'; failure?: Failure; delayMs?: number }
+  /** The log does not say yet whether it is retried. If nothing follows in time, the turn has ended with it. */
+  | { kind: 'request-failed'; failure: Failure; endsTurnAfterMs: number }
+  /** `mayEndTurn`: the log would not show if this attempt were never made. */
+  | { kind: 'retry'; failure?: Failure; delayMs?: number; mayEndTurn?: boolean }
   /** Tokens are streaming. */
   | { kind: 'heartbeat' }
   | { kind: 'reasoning'; text: string }

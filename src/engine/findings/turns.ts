@@ -25,7 +25,11 @@ export class Turns {
 
   list(): TurnSummary[] {
     this.#quoteReply()
-    return this.#kept
+    const failed = this.#turn?.failedRequest
+    if (!failed || this.latest?.outcome !== 'open') return this.#kept
+    // No retry has followed so far, so the turn stands as failed.
+    const failure = { ...failed.failure, message: quote(failed.failure.message) }
+    return this.#kept.with(-1, { ...this.latest, outcome: 'failed', failure, last: refOf(failed) })
   }
 
   /** The turn under way at a time, or the last one before it. */

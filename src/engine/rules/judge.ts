@@ -1,3 +1,4 @@
+import { refOf } from '../events/events.ts'
 import { lastAt, lastEventAt, type Session, type Turn } from '../state/thread.ts'
 import { Deadlines, HOUR, MINUTE, SECOND } from '../time.ts'
 import { judgeOpenTurn } from './judge-open-turn.ts'
@@ -22,8 +23,12 @@ export interface Judgement {
   validUntil: number
 }
 
-/** Some agents log nothing when the user stops a turn, and only report that they are idle. */
+/** Some agents log nothing when they give up on a request, or when the user stops a turn and they fall idle. */
 function endOf(turn: Turn, { session: { main }, input, deadlines }: JudgeContext): TurnEnd | undefined {
+  const failed = turn.end ? undefined : turn.failedRequest
+  if (failed && (input.record.owner === 'gone' || deadlines.reached(failed.at + failed.endsTurnAfterMs))) {
+    return { event: refOf(failed), outcome: 'failed', failure: failed.failure }
+  }
   const activity = input.activityOf(main)
   if (turn.end || activity?.kind !== 'idle' || activity.since <= lastAt(main)) return turn.end
   const event = main.last ?? turn.start

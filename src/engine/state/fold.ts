@@ -47,7 +47,8 @@ export function fold(
   const tracked = foldActivity(thread, event, ref, sleeps)
   const { turn } = thread
   if (turn) foldUnfinished(thread.unfinished, event, turn.start.at)
-  if (turn) turn.mayBeOver = event.kind === 'text' && event.mayEndTurn === true
+  if (turn) turn.mayBeOver = 'mayEndTurn' in event && event.mayEndTurn === true
+  if (turn) turn.failedRequest = event.kind === 'request-failed' ? event : undefined
   if (turn && !turn.end && isStep(event)) turn.lastStep = ref
   return tracked
 }

@@ -83,6 +83,8 @@ export interface Turn {
   reply?: string
   /** The last thing logged is a reply that may have ended the turn. */
   mayBeOver: boolean
+  /** The last thing logged is a failed request, which ends the turn unless a retry follows. */
+  failedRequest?: EventOf<'request-failed'>
   /** The key of each call so far, with that of its last result once it has been repeated. */
   results: Map<number, number | undefined>
 }

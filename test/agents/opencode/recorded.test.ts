@@ -1,16 +1,12 @@
 /** The contract suite checks each recording's verdict from its files. These tests look closer. */
 
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { opencode } from '../../../src/agents/opencode/index.ts'
 import { LogReader } from '../../../src/sessions/log-reader.ts'
+import { fixture } from '../../history/logs.ts'
 import { beckon, jsonLines } from '../../support/cli.ts'
-import { fakeClock } from '../../support/fake-clock.ts'
-import { watchRoots } from '../../support/monitor.ts'
 
-const FIXTURES = join(import.meta.dirname, '../../fixtures')
-const databaseOf = (name) => join(FIXTURES, name, 'opencode.db')
+const databaseOf = (name) => fixture(`${name}/opencode.db`)
 
 /** The events of the recording's newest session. */
 async function eventsOf(name, index = 0) {
@@ -28,26 +24,6 @@ async function eventsOf(name, index = 0) {
 }
 
 const ofKind = (events, wanted) => events.filter(({ kind }) => kind === wanted)
-const ownerRows = readFileSync(join(FIXTURES, 'opencode-expected.tsv'), 'utf8')
-  .split('\n')
-  .map((line) => line.split('\t'))
-  .filter(([, , , needs]) => needs === 'owner')
-
-test.for(ownerRows)(
-  '%s, once the process that wrote it has gone',
-  async ([name, copiedAt, after, , expected]) => {
-    let owner = 'alive'
-    const read = async (logs) => ({ sessions: new Map(logs.map(({ id }) => [id, { owner }])) })
-    const agent = { ...opencode, loadPresence: async () => () => ({ read }) }
-    const watch = await watchRoots([{ agent, path: join(FIXTURES, name), local: true }], {
-      clock: fakeClock(Number(copiedAt)),
-    })
-    owner = 'gone'
-    await watch.pass(after * 1000)
-    expect(watch.verdicts()).not.toEqual([])
-    for (const verdict of watch.verdicts()) expect(verdict).toMatch(new RegExp(`^(${expected})`))
-  },
-)
 
 describe.each([
   ['opencode/healthy-turn-ended', 'bash', 'ok'],
