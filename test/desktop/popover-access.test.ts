@@ -57,6 +57,8 @@ test.each(['en', 'zh', 'fr'])(
 
     for (const { heading } of [words.roots, words.remotes, words.phone]) {
       await page.getByRole('button', { name: heading }).click()
+      // The phone's form comes filled in, and saving it would point this app at a public server.
+      await page.getByRole('textbox').first().fill('')
       await page.locator('[type=submit]').click()
       await check(page.getByRole('alert'))
       await button(page, words.back).click()
