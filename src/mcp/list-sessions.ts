@@ -24,7 +24,8 @@ function verdictOf(view: SessionView | undefined) {
 
 /** By key. A running monitor is asked first, since it knows of sleeps and exits that no log tells. */
 async function readViews(settings: Settings, roots: AgentRoot[]): Promise<Map<string, SessionView>> {
-  const published = await askMonitor(beckonPaths().data, watchesRoots(agentRoots(settings)))
+  const { data } = beckonPaths()
+  const published = await askMonitor(data, watchesRoots(agentRoots(settings, data)))
   // Without a data folder, the pass keeps what it learns in memory.
   const { sessions } = published?.snapshot ?? (await readStatus({ settings, roots }))
   return new Map(sessions.map((view) => [view.key, view]))

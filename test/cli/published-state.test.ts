@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { afterEach, expect, test, vi } from 'vitest'
 import { MINUTE, SECOND } from '../../src/engine/time.ts'
 import { stateFile, stateFolder } from '../../src/store/published-state.ts'
+import { recordedRollouts } from '../agents/codex/rows.ts'
+import { append, rolloutOf } from '../agents/codex/watching.ts'
 import { alertServiceOn, eventually, machine, running } from '../alerts/support.ts'
 import * as mcp from '../mcp/support.ts'
 import { beckon, jsonLines } from '../support/cli.ts'
@@ -15,6 +17,8 @@ const published = ({ paths }) => readdirSync(stateFolder(paths.data)).filter((na
 const status = async (box, ...args) => JSON.parse((await beckon(['status', '--json', ...args], box)).stdout)
 const line = async (box) => (await beckon(['status', '--line'], box)).stdout
 
+afterEach(() => vi.unstubAllEnvs())
+
 async function watched(settings = {}, env = {}) {
   const box = machine(settings)
   const log = box.session('shop')
@@ -26,6 +30,7 @@ async function watched(settings = {}, env = {}) {
 /** A monitor in this process, which shares the commands' home folder. It has just woken from 15 min of sleep. */
 async function afterSleep() {
   const box = machine()
+  vi.stubEnv('BECKON_HOME', box.paths.data)
   const clock = fakeClock(Date.now() - 15 * MINUTE)
   const log = box.session('shop', { now: clock.now })
   const opened = await alertServiceOn(box, { clock })
@@ -47,8 +52,7 @@ test('so does list_sessions', async () => {
   const paths = { config: join(home, 'beckon'), data: join(home, 'beckon') }
   const clock = fakeClock(Date.now() - 15 * MINUTE)
   dsh('asleep', [prompt()], { now: clock.now })
-  vi.stubEnv('HOME', home).stubEnv('USERPROFILE', home)
-  onTestFinished(() => void vi.unstubAllEnvs())
+  vi.stubEnv('HOME', home).stubEnv('USERPROFILE', home).stubEnv('BECKON_HOME', paths.data)
   const { ask } = await mcp.connectAsMe({ home, shop, codex })
   const verdicts = async () => (await ask('list_sessions')).sessions.map(({ verdict }) => verdict)
   expect(await verdicts()).toEqual(['stuck'])
@@ -128,6 +132,19 @@ test.skipIf(process.platform === 'win32')(
     await eventually(() => expect(published(box)).toHaveLength(1))
   },
 )
+
+test.each([
+  ['a short run is closed', 10, 'closed'],
+  ['a long one is done, as a monitor that saw it end says', 5 * 60, 'handed-back'],
+])('with no monitor, after codex exec %s', async (_, seconds, reason) => {
+  const home = scratchFolder()
+  const [recorded] = recordedRollouts('exec-mode-ended')
+  const rows = recorded.map((row) => ({ ...row, payload: { ...row.payload, started_at: undefined } }))
+  const [file, endedAt] = [rolloutOf(home, rows[0].payload.id), Date.now() - MINUTE]
+  append(file, rows.slice(0, -1), endedAt - seconds * SECOND)
+  append(file, rows.slice(-1), endedAt)
+  expect((await status({ env: { CODEX_HOME: home } })).sessions).toMatchObject([{ reason }])
+})
 
 test('a damaged state is passed over', async () => {
   const { box, log } = await watched()

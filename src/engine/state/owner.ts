@@ -34,10 +34,9 @@ export function observeOwner(
   if (owner === 'alive') return { owner, wasSeenAlive: true }
 
   if (session.main.facts.exited && (owner === 'gone' || !presence?.activity)) {
-    // An exit that was logged while Beckon watched proves that there was an owner, even one out of sight.
-    const wasSeenAlive = previous !== undefined && (previous.wasSeenAlive || previous.owner !== 'gone')
-    const goneAt = previous?.owner === 'gone' ? previous.goneAt : now
-    return { owner: 'gone', wasSeenAlive, goneAt, goneAfter: last, deliberateExit: true }
+    // A logged exit proves that there was an owner, even one out of sight or from before Beckon started.
+    const goneAt = previous?.owner === 'gone' ? previous.goneAt : previous ? now : last
+    return { owner: 'gone', wasSeenAlive: true, goneAt, goneAfter: last, deliberateExit: true }
   }
   if (previous?.goneAt !== undefined) {
     // The log of a session that runs in a container grows with no owner in sight.

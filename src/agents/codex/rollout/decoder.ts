@@ -100,6 +100,7 @@ export class RolloutDecoder implements Decoder {
     const facts = factsOfHeader(header)
     this.id = header.id
     this.hidden = isHiddenThread(header)
+    this.thread.turns.exitsAfterTurn = facts.headless === true
     context.dialect = dialectOfFolder(facts.cwd ?? '')
     calls.tracksJobs = header.history_mode === 'paginated'
     if (header.forked_from_id || header.subagent_history_start_ordinal) this.expectCopy(header)

@@ -19,6 +19,9 @@ const IMPORTED_ID = /^external-import-turn/
 export class Turns {
   /** Early releases log neither the start nor the end of a turn that completes. */
   marked = false
+  /** `codex exec` exits after one turn. A later turn may be run by a terminal that stays open. */
+  exitsAfterTurn = false
+  private hasExited = false
   private open = false
   private hasPlan = false
   private endsOnReply = false
@@ -51,6 +54,7 @@ export class Turns {
     this.open = true
     const contextWindow = asNumber(payload.model_context_window)
     if (contextWindow) this.send({ kind: 'facts', facts: { contextWindow } })
+    if (this.hasExited) this.noteExit(false)
     this.send({ kind: 'turn-start' })
     this.isUnexplained = true
     const loggedAfterMs = this.rowTime() - (asNumber(payload.started_at) ?? Infinity) * SECOND
@@ -151,5 +155,12 @@ export class Turns {
     const unattended = this.isImported || (this.asksForQuiet && !failure)
     this.reset()
     this.send({ kind: 'turn-end', outcome, ...(failure && { failure }), ...(unattended && { unattended }) })
+    if (this.exitsAfterTurn && this.marked) this.noteExit(true)
+  }
+
+  private noteExit(exited: boolean): void {
+    this.exitsAfterTurn = false
+    this.hasExited = exited
+    this.send({ kind: 'facts', facts: { exited } })
   }
 }
