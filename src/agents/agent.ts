@@ -25,6 +25,12 @@ export interface Decoder {
   decode(row: Row, emit: Emit): boolean
   /** The next row is from much later in the log. */
   skipAhead?(): void
+  /**
+   * Present while it holds back an event that a row written a moment later could undo: the time, on the log's
+   * clock, by which that row would have come. If the log has not grown by then, `settle` sends the event.
+   */
+  readonly settlesAt?: number
+  settle?(emit: Emit): void
 }
 
 /** Thrown by a decoder for a log that it must not guess at. The message names the version. */

@@ -3,10 +3,11 @@ import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
 import { customAgent } from './custom-agent/index.ts'
 import { dsh } from './dsh/index.ts'
+import { geminiCli } from './gemini-cli/index.ts'
 import { opencode } from './opencode/index.ts'
 import { pi } from './pi/index.ts'
 
-export const AGENTS: readonly Agent[] = [dsh, claudeCode, codex, opencode, pi, customAgent]
+export const AGENTS: readonly Agent[] = [dsh, claudeCode, codex, opencode, pi, geminiCli, customAgent]
 
 /** The environment variables that move some agent's files. */
 export const AGENT_VARIABLES: readonly string[] = AGENTS.flatMap(({ variables }) => variables)

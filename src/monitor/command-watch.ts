@@ -23,6 +23,8 @@ export class CommandWatch {
   readonly #presenceOf: (thread: Thread) => Presence | undefined
   readonly #table: ProcessTable
   #byPid = new Map<number, WatchedProcess>()
+  /** Once an agent has gone, this tells whether its command had started. */
+  readonly #latest = new WeakMap<Thread, ProcessEvidence>()
   #checking?: Promise<boolean>
 
   constructor(presenceOf: (thread: Thread) => Presence | undefined, table = systemProcesses()) {
@@ -31,7 +33,10 @@ export class CommandWatch {
   }
 
   evidenceFor(thread: Thread, main: Thread): ProcessEvidence | undefined {
-    return this.#byPid.get(this.#pidOf(thread, main) ?? 0)?.evidence
+    if (this.#presenceOf(main)?.owner === 'gone') return this.#latest.get(thread)
+    const evidence = this.#byPid.get(this.#pidOf(thread, main) ?? 0)?.evidence
+    if (evidence) this.#latest.set(thread, evidence)
+    return evidence
   }
 
   /** Resolves to whether there is new evidence. It may take seconds, so no alarm may wait for it. */
@@ -46,8 +51,13 @@ export class CommandWatch {
   }
 
   #pidOf(thread: Thread, main: Thread): number | undefined {
-    const { owner, pid, workerPid = pid } = this.#presenceOf(thread) ?? this.#presenceOf(main) ?? {}
-    return owner === 'alive' ? workerPid : undefined
+    const {
+      owner,
+      pid,
+      workerPid = pid,
+      hidesCommands,
+    } = this.#presenceOf(thread) ?? this.#presenceOf(main) ?? {}
+    return owner === 'alive' && !hidesCommands ? workerPid : undefined
   }
 
   /** Also forgets the processes that have no turn open. */

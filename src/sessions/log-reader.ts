@@ -8,7 +8,7 @@ import {
 import { asNumber, asText } from '../agents/shared/fields.ts'
 import { unreadable } from '../agents/shared/unreadable.ts'
 import { type AgentEvent, type EventBody, isActivity } from '../engine/events/events.ts'
-import { MINUTE } from '../engine/time.ts'
+import { MINUTE, SECOND } from '../engine/time.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
 import { isAbsence } from '../util/errors.ts'
 import { withBoundedNesting } from '../util/nesting.ts'
@@ -22,6 +22,9 @@ const LATEST_TIME = 8.64e15
 const UNKNOWN_ROWS_OF_DRIFT = 10
 /** So do two unknown rows, if they come this long after the last known one. */
 const UNKNOWN_SPAN_OF_DRIFT = MINUTE
+
+/** A log that is dated further ahead than this is on another clock, which cannot be waited for. */
+const LONGEST_SETTLING = 2 * SECOND
 
 export interface LogReaderOptions extends DecoderOptions {
   agent: Agent
@@ -54,6 +57,7 @@ export class LogReader {
   #sessionId?: string
   #version?: string
   #hasActivity = false
+  #isLastRowLost = false
   #at = 0
   #offset = 0
   #index = 0
@@ -78,7 +82,7 @@ export class LogReader {
   }
 
   hasChanged(): boolean {
-    return !this.#cursor || this.#cursor.hasChanged() || this.#hasNewSideFacts()
+    return !this.#cursor || this.#cursor.hasChanged() || this.#hasNewSideFacts() || this.#hasSettled()
   }
 
   /** Hands over a few milliseconds' worth of events, and tells whether there may be more. */
@@ -86,6 +90,7 @@ export class LogReader {
     try {
       this.#cursor ??= this.#open(await this.options.agent.loadFormat())
       const more = await this.#cursor.readSlice(bytes)
+      if (!more && this.#hasSettled()) this.#decoder?.settle?.(this.#emit)
       const facts = this.#hasNewSideFacts() && (await this.#sideFacts?.read(this.#sessionId ?? ''))
       if (facts) this.#emit(undefined, { kind: 'facts', facts: { ...facts } })
       this.#readFailure = undefined
@@ -143,6 +148,12 @@ export class LogReader {
     return this.#sessionId !== undefined && (this.#sideFacts?.hasChanged() ?? false)
   }
 
+  #hasSettled(): boolean {
+    // A row that could not be read may be the very one that the decoder waits for.
+    const settlesAt = this.#isLastRowLost ? undefined : this.#decoder?.settlesAt
+    return settlesAt !== undefined && (Date.now() >= settlesAt || Date.now() < settlesAt - LONGEST_SETTLING)
+  }
+
   #problemOf(error: unknown): Problem {
     const { agent, file } = this.options
     const problem = unreadable(agent, file, error)
@@ -152,6 +163,7 @@ export class LogReader {
   #decode(row: Row, offset: number): void {
     if (this.#unknownFormat) return
     this.#moveTo(offset)
+    this.#isLastRowLost = false
     try {
       if (!this.#decoder?.decode(row, this.#emit)) this.#noteUnknown(row)
     } catch (error) {
@@ -196,6 +208,7 @@ export class LogReader {
 
   #noteFault(fault: Fault, offset: number): void {
     this.#faults.set(fault, (this.#faults.get(fault) ?? 0) + 1)
+    this.#isLastRowLost = true
     this.#moveTo(offset)
     this.#emit(undefined, { kind: 'lost' })
   }

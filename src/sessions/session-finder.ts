@@ -7,6 +7,7 @@ import { withSubagents } from './families.ts'
 import { isAnswering } from './hanging-roots.ts'
 import { identifyLog, type LogIdentity } from './identify.ts'
 import type { Source } from './store.ts'
+import { isNamedAfter } from './stores/files/layout.ts'
 
 /** A sub-agent writes while its session lasts. This much is allowed on each side, for clocks and stragglers. */
 const SLACK_MS = 24 * HOUR
@@ -131,7 +132,7 @@ export class SessionFinder {
   }
 
   #namedAfter(id: string): FoundLog[] {
-    return this.logs.filter(({ root, file }) => file.includes(id, root.path.length))
+    return this.logs.filter(({ root, file }) => isNamedAfter(file.slice(root.path.length), id))
   }
 
   async #matching(prefix: string, logs: readonly FoundLog[]): Promise<FoundSession[]> {

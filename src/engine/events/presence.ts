@@ -35,6 +35,8 @@ export interface Presence {
   pid?: number
   /** The process that starts its commands, where that is not `pid` or a process below it. */
   workerPid?: number
+  /** Its commands run out of sight, as in a container, so a missing process shows nothing. */
+  hidesCommands?: boolean
   /** When the owner started. Sub-agents that fell silent before then were another process's. */
   startedAt?: number
   activity?: Activity

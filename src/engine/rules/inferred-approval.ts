@@ -1,5 +1,5 @@
 /** An approval that no file shows is inferred from a missing process, or else from a timer. */
-import type { ProcessEvidence } from '../events/presence.ts'
+import type { ProcessEvidence, SeenCommand } from '../events/presence.ts'
 import type { OpenCall, Thread } from '../state/thread.ts'
 import { type Deadlines, SECOND } from '../time.ts'
 import { commandsSince, runsCall } from './match-commands.ts'
@@ -64,6 +64,20 @@ function probablyPendingAt(
   const byProcesses = deadlines.afterAwake(quietSince, STARTS_WITHIN)
   const wasSeenMissing = isCertain && deadlines.reached(byProcesses) && evidence.checkedAt >= byProcesses
   return wasSeenMissing ? Math.min(byProcesses, byTimer) : byTimer
+}
+
+/** At the latest check, the next call was an edit that had not ended or a command that had not started. */
+export function hadNotStarted(thread: Thread, evidence: ProcessEvidence | undefined): boolean {
+  const open = nextToRun(thread, evidence)
+  if (!open || !evidence || open.isRunning) return false
+  const askedAt = Math.max(open.started.at, thread.lastResultAt)
+  const { role, commands, mayRunWithoutProcess } = open.call
+  const mayBeItsOwn = (command: SeenCommand) => command.leadsSession || runsCall(command, open)
+  return (
+    (role === 'write' || (commands !== undefined && !mayRunWithoutProcess)) &&
+    evidence.checkedAt > askedAt + SECOND &&
+    !commandsSince(evidence, open, askedAt).some(mayBeItsOwn)
+  )
 }
 
 export function inferApproval(thread: Thread, evidence: ProcessEvidence | undefined, deadlines: Deadlines) {

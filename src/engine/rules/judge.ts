@@ -1,13 +1,14 @@
 import { refOf } from '../events/events.ts'
 import { lastAt, lastEventAt, type Session, type Turn } from '../state/thread.ts'
 import { Deadlines, HOUR, MINUTE, SECOND } from '../time.ts'
+import { hadNotStarted } from './inferred-approval.ts'
 import { judgeOpenTurn } from './judge-open-turn.ts'
 import { judgeRequests } from './judge-requests.ts'
 import { nameTrouble } from './judge-trouble.ts'
 import { judgeLastTurn, judgeTurnEnd, type TurnEnd } from './judge-turn-end.ts'
 import { timersAfter } from './judge-unfinished.ts'
 import { type JudgeContext, judgeWork } from './judge-work.ts'
-import { findRequests } from './requests.ts'
+import { findRequests, mayHideApproval } from './requests.ts'
 import { surveySubagents } from './subagents.ts'
 import { callEvidence, type JudgeInput, type Verdict, verdict } from './verdict.ts'
 
@@ -47,8 +48,16 @@ function contextOf(session: Session, input: JudgeInput, now: number): JudgeConte
 const requestsIn = ({ session, subagents, input, deadlines }: JudgeContext) =>
   findRequests(session.main, subagents.working, input, deadlines)
 
+/** A user who closes the terminal at a prompt may do so before the prompt is old enough to be inferred. */
+function mayHaveBeenAsking({ session: { main }, subagents, input }: JudgeContext): boolean {
+  return [main, ...subagents.working.map(({ thread }) => thread)].some(
+    (thread) => mayHideApproval(thread, main, input) && hadNotStarted(thread, input.processesOf?.(thread)),
+  )
+}
+
 function wasWorking(turn: Turn, end: TurnEnd | undefined, atDeath: JudgeContext): boolean {
   if (requestsIn(atDeath).length > 0 || atDeath.input.isIllegible(atDeath.session.main)) return false
+  if (mayHaveBeenAsking(atDeath)) return false
   return end ? end.outcome === 'completed' && atDeath.subagents.working.length > 0 : !turn.mayBeOver
 }
 

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
-import { type ProcessInfo, type ProcessTable, probePid } from '../../../os/processes.ts'
+import { ancestry, type ProcessInfo, type ProcessTable, probePid } from '../../../os/processes.ts'
 import type { Agent, AgentRoot, KnownLog } from '../../agent.ts'
 
 const RUNTIME = /(^|\/)(node(js|-?\d+)?|bun|electron)(\.exe)?$/i
@@ -12,6 +12,8 @@ export interface AgentProgram {
   matches(command: readonly string[]): boolean
   /** A process runs only the sessions of the folder that it was started in. */
   staysInFolder?: boolean | ((command: readonly string[]) => boolean)
+  /** Whether a child with this command line runs the agent in a container, where its commands cannot be seen. */
+  isContainer?(command: readonly string[]): boolean
   /** Rules out processes by whatever else the agent's files say of a session. */
   mayRun?(process: AgentProcess, log: KnownLog): boolean
 }
@@ -19,6 +21,7 @@ export interface AgentProgram {
 export interface AgentProcess extends ProcessInfo {
   /** Its real working folder, for a program that `staysInFolder`, where the system shows it. */
   folder?: string
+  hidesCommands?: boolean
 }
 
 /** What a command line runs, with forward slashes: the script for `node --flag cli.js web`, else the program. */
@@ -48,7 +51,10 @@ export async function findAgentProcesses(
       typeof program.staysInFolder === 'function'
         ? program.staysInFolder(info.command)
         : program.staysInFolder
-    found.push({ ...info, folder: stays ? await table.cwd(info.pid) : undefined })
+    const hidesCommands = running.some(
+      (child) => program.isContainer?.(child.command) && ancestry(child.pid, running).includes(info),
+    )
+    found.push({ ...info, folder: stays ? await table.cwd(info.pid) : undefined, hidesCommands })
   }
   // A launcher and the worker that it starts are one agent. A server that has detached itself is another.
   return found.filter((info) => info.leadsSession || !found.some(({ pid }) => pid === info.parentPid))

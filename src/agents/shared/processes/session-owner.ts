@@ -69,9 +69,10 @@ export class SessionOwner {
     this.#whenGone = { at: now, size: this.#stat()?.size }
   }
 
-  #ownedBy(processes: ProcessId[]) {
+  #ownedBy(processes: (ProcessId & Pick<AgentProcess, 'hidesCommands'>)[]) {
     // Of several that may own it, none is named: it would lead the user to the wrong window.
-    this.#reset({ owner: 'alive', pid: processes.length === 1 ? processes[0]?.pid : undefined })
+    const [only] = processes.length === 1 ? processes : []
+    this.#reset({ owner: 'alive', pid: only?.pid, hidesCommands: only?.hidesCommands || undefined })
     this.processes = processes
     this.#retryMs = 0
   }

@@ -5,7 +5,7 @@ import type { Problem } from '../../../engine/view/snapshot.ts'
 import { Sweep } from '../../../util/sweep.ts'
 import type { PollOptions, SessionStore, Source, StoreListener } from '../../store.ts'
 import { type Folder, FolderTree, type LogFile, pathOf, statOf } from './folder-tree.ts'
-import type { Layout } from './layout.ts'
+import { isNamedAfter, type Layout } from './layout.ts'
 
 /** Without a status file or lock, a new session in a folder that has no live one is noticed within three polls. */
 const SHARED_FOLDERS = { turns: 3, least: 12, most: 100 }
@@ -22,6 +22,12 @@ const JUST_MADE = 10 * MINUTE
 export function sweepShare(logCounts: readonly number[]): number {
   const wanted = logCounts.reduce((sum, count) => sum + Math.min(count, SWEPT_IN_A_MINUTE), 0)
   return Math.min(1, SWEPT_IN_A_MINUTE / wanted)
+}
+
+/** The folder beside a log that is named after the same session. The log's name may end in a shortened id. */
+function namesakeOf({ name, folder: { folders } }: LogFile): Folder | undefined {
+  if (!/-[\da-f]{8}\./.test(name)) return folders?.get(parse(name).name)
+  return [...(folders ?? [])].find(([id]) => isNamedAfter(name, id))?.[1]
 }
 
 /**
@@ -105,9 +111,8 @@ export class FileStore implements SessionStore {
     await this.#readChanged(folders)
   }
 
-  /** Agents put a session's id in the path of its log. */
   async recall(ids: readonly string[]): Promise<void> {
-    const matches = (text: string) => ids.some((id) => text.includes(id))
+    const matches = (text: string) => ids.some((id) => isNamedAfter(text, id))
     const named = [...this.#newer.members, ...this.#older.members].filter((log) => matches(pathOf(log)))
     for (const log of named) this.#follow(log)
     await this.#readChanged(new Set([...named.map(({ folder }) => folder), ...this.#shared.members]))
@@ -152,7 +157,7 @@ export class FileStore implements SessionStore {
     const log = this.#followed.get(file)
     if (!log) return
     folders.add(log.folder)
-    const namesake = log.folder.folders?.get(parse(log.name).name)
+    const namesake = namesakeOf(log)
     const below = namesake ? [namesake] : []
     for (const folder of below) {
       folders.add(folder)

@@ -13,6 +13,10 @@ export interface Layout {
   isOutdated?(fileName: string): boolean
 }
 
+/** Agents put a session's id in the path of its log, or end the log's name with the first 8 characters of the id. */
+export const isNamedAfter = (path: string, id: string): boolean =>
+  path.includes(id) || path.includes(`-${id.slice(0, 8)}.`)
+
 export interface FolderContent {
   folders: { name: string; kind: 'shared' | 'private' }[]
   /** Only the newest generation of each log. */

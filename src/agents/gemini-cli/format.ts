@@ -1,0 +1,49 @@
+import { open } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import type { SessionFormat, SideFacts } from '../../sessions/store.ts'
+import { DocumentCursor } from '../../sessions/stores/document/cursor.ts'
+import { jsonlFormat } from '../../sessions/stores/files/format.ts'
+import { readSmallFile } from '../shared/small-file.ts'
+import { ChatDecoder, isHeader } from './decoder.ts'
+import { layout } from './layout.ts'
+
+const DOCUMENT_START = /^\s*\{\s*"sessionId":\s*"[^"]*",\s*"projectHash":/
+const START_BYTES = 512
+
+const isDocument = (file: string): boolean => file.endsWith('.json')
+
+async function startsAsSession(path: string): Promise<boolean> {
+  const file = await open(path)
+  const { buffer } = await file.read(Buffer.alloc(START_BYTES)).finally(() => file.close())
+  return DOCUMENT_START.test(buffer.toString())
+}
+
+/** A log has only a hash of its project's path. The path is in `.project_root`, beside the `chats` folder. */
+function projectFolderOf(log: string): SideFacts | undefined {
+  const chats = [dirname(log), dirname(dirname(log))].find((folder) => basename(folder) === 'chats')
+  if (chats === undefined) return undefined
+  let isRead = false
+  return {
+    hasChanged: () => !isRead,
+    async read() {
+      isRead = true
+      const cwd = readSmallFile(join(dirname(chats), '.project_root')).trim()
+      return cwd ? { cwd } : undefined
+    },
+  }
+}
+
+const lines = jsonlFormat({
+  layout,
+  recognises: isHeader,
+  createDecoder: (options) => new ChatDecoder(options),
+  openSideFacts: projectFolderOf,
+})
+
+export const format: SessionFormat = {
+  ...lines,
+  openCursor: (file, sink, from) =>
+    isDocument(file) ? new DocumentCursor(file, 'messages', sink) : lines.openCursor(file, sink, from),
+  sourcesIn: async (path, firstRows) =>
+    isDocument(path) && (await startsAsSession(path)) ? [path] : lines.sourcesIn(path, firstRows),
+}

@@ -1,0 +1,17 @@
+import type { PresenceOptions, PresenceSource } from '../agent.ts'
+import { type AgentProgram, entryPoint } from '../shared/processes/find.ts'
+import { processPresence } from '../shared/processes/presence.ts'
+
+const PROGRAM = /(^|\/)(gemini(\.js|\.exe)?|gemini-cli\/dist\/index\.js)$/i
+/** An editor's Gemini CLI serves any folder, and one with a worktree moves into it. */
+const LEAVES_FOLDER = /^(?:--(?:experimental-)?acp|--worktree(?:=.*)?|-w)$/
+
+const program: AgentProgram = {
+  matches: (command) => PROGRAM.test(entryPoint(command).path),
+  staysInFolder: (command) => !entryPoint(command).args.some((word) => LEAVES_FOLDER.test(word)),
+  // `gemini --sandbox` starts Docker, Podman or LXC with this variable.
+  isContainer: (command) =>
+    command.some((word, i) => word.startsWith('SANDBOX=') && command[i - 1] === '--env'),
+}
+
+export const openPresence = (options: PresenceOptions): PresenceSource => processPresence(options, program)
