@@ -10,7 +10,10 @@ export const sessionJson = (session: SessionView) => ({
   agent: session.agent,
   id: session.id,
   cwd: session.cwd,
+  project: session.project,
+  branch: session.branch,
   title: session.title,
+  task: session.task,
   state: session.state,
   reason: session.reason,
   since: session.since,
@@ -31,8 +34,8 @@ export function changeJson({ at, notify, session }: Change) {
 
 /** `now` decides whether the date is shown along with the time. */
 export function changeLine({ at, session }: Change, language: Language, now = at): string {
-  const { label, project, source, why } = describeSession(session, language, at)
+  const { label, name, source, why } = describeSession(session, language, at)
   const time = paint('dim', formatClock(at, language, { now, seconds: true }))
   const verdict = paintState(session.state, `${GLYPHS[session.state]} ${label}`)
-  return `${time}  ${verdict}  ${paint('bold', project)}  ${why}  ${paint('dim', `(${source})`)}`
+  return `${time}  ${verdict}  ${paint('bold', name)}  ${why}  ${paint('dim', `(${source})`)}`
 }

@@ -3,7 +3,7 @@ import type { SessionView } from '../engine/view/snapshot.ts'
 import { formatClock } from '../text/format.ts'
 import type { Language } from '../text/language.ts'
 import { describeNote, SIDECAR_WORDS } from '../text/notes/index.ts'
-import { projectName } from '../text/verdicts/index.ts'
+import { sessionName } from '../text/session-name.ts'
 import { paint } from './terminal.ts'
 
 /** Laid out like a change of state, but with no colour, since it is no verdict. */
@@ -13,7 +13,7 @@ export function noteLine(session: SessionView, note: Note, language: Language): 
   return [
     paint('dim', formatClock(note.at, language, { seconds: true })),
     paint('dim', `~ ${SIDECAR_WORDS[language].note.label}`),
-    paint('bold', projectName(session)),
+    paint('bold', sessionName(session)),
     isDoubtful(note) ? paint('dim', text) : text,
   ].join('  ')
 }

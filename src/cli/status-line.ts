@@ -4,7 +4,8 @@ import type { Snapshot, State } from '../engine/view/snapshot.ts'
 import { beckonPaths } from '../store/paths.ts'
 import { askMonitor, hasSameEnvironment } from '../store/published-state.ts'
 import { chooseLanguage, type Language } from '../text/language.ts'
-import { projectName, stateLabel } from '../text/verdicts/index.ts'
+import { sessionName } from '../text/session-name.ts'
+import { stateLabel } from '../text/verdicts/index.ts'
 import { shorten } from '../text/visible.ts'
 import { systemLocale } from './locale.ts'
 
@@ -18,7 +19,7 @@ export const GLYPHS: Record<State, string> = {
   idle: '○',
 }
 
-const LINE_PROJECT_LENGTH = 24
+const LINE_NAME_LENGTH = 32
 
 /** tmux and some status bars read their own markup in a command's output, and a folder can be named anything. */
 const withoutMarkup = (text: string): string => text.replace(/[#%<>&^{}[\]]/g, '_')
@@ -28,9 +29,9 @@ export function statusLine({ state, sessions, problems }: Snapshot, language: La
     state === 'running' ? session.state === state : needsUser(session),
   )
   const [first] = shown
-  const project = first && withoutMarkup(shorten(projectName(first), LINE_PROJECT_LENGTH))
+  const name = first && withoutMarkup(shorten(sessionName(first), LINE_NAME_LENGTH))
   const others = shown.length > 1 && `+${shown.length - 1}`
-  return [GLYPHS[state], stateLabel(state, language), project, others, problems.length > 0 && '!']
+  return [GLYPHS[state], stateLabel(state, language), name, others, problems.length > 0 && '!']
     .filter(Boolean)
     .join(' ')
 }

@@ -5,6 +5,7 @@ import { escapeMarkup } from '../os/markup.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { summaryText } from '../text/alerts.ts'
 import type { Language } from '../text/language.ts'
+import { sessionName } from '../text/session-name.ts'
 import { describeSession } from '../text/verdicts/index.ts'
 import { asset, notificationIconName } from './assets.ts'
 
@@ -16,7 +17,7 @@ const SOUND_NAMES: Record<keyof Settings['sounds'], Partial<Record<NodeJS.Platfo
 }
 
 function wording(notice: Notice, language: Language): { title: string; body: string; source?: string } {
-  if (notice.kind === 'summary') return summaryText(notice.sessions, language)
+  if (notice.kind === 'summary') return summaryText(notice.sessions, language, sessionName)
   const { headline, body, source } = describeSession(notice.session, language, Date.now())
   return { title: headline, body, source }
 }

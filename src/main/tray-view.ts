@@ -64,8 +64,8 @@ function statusEntries({ snapshot, language }: TrayInput): MenuEntry[] {
   const words = trayWords(language)
   const sessions = listed(snapshot.sessions)
   const entries = sessions.slice(0, SESSIONS_LISTED).map((session): MenuEntry => {
-    const { standing, project, title } = describeSession(session, language, snapshot.at)
-    const text = [standing, project, title].filter(Boolean).join(' · ')
+    const { standing, name, caption } = describeSession(session, language, snapshot.at)
+    const text = [standing, name, caption].filter(Boolean).join(' · ')
     return { label: shorten(text, LABEL_LIMIT), action: { do: 'go', key: session.key } }
   })
   const unlisted = sessions.length - entries.length

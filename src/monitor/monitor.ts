@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { AgentRoot } from '../agents/agent.ts'
 import { dotState, mostPressingFirst } from '../engine/notify/dot.ts'
 import { SECOND } from '../engine/time.ts'
+import { tellApart } from '../engine/view/names.ts'
 import type { Change, SessionView, Snapshot } from '../engine/view/snapshot.ts'
 import { mayHang } from '../sessions/hanging-roots.ts'
 import { agentRoots, rememberHomes, rootSettingProblems } from '../sessions/roots.ts'
@@ -88,7 +89,7 @@ class LiveMonitor implements Monitor {
 
   snapshot(): Snapshot {
     const at = this.#context.time.now()
-    const sessions = [...this.#furthestSessions(at).values()].map(({ view }) => view)
+    const sessions = tellApart([...this.#furthestSessions(at).values()].map(({ view }) => view))
     return { at, state: dotState(sessions), sessions: mostPressingFirst(sessions), ...this.#surroundings() }
   }
 
@@ -234,22 +235,24 @@ class LiveMonitor implements Monitor {
     const news = this.#published ? changes : changes.filter(({ notify }) => notify)
     if (news.length === 0 || this.#isClosed) return
     const furthest = this.#furthestSessions(this.#context.time.now())
-    this.#publish()
+    const { sessions } = this.#publish()
     for (const change of news) {
       const { key, episode = '' } = change.session
       const isRepeat = change.notify && (this.#announcedBy.get(episode) ?? from) !== from
       if (furthest.get(key)?.from !== from || isRepeat) continue
       if (change.notify) this.#announcedBy.set(episode, from)
-      this.#events.emit('change', change)
+      const qualifiers = sessions.find((session) => session.key === key)?.qualifiers
+      this.#events.emit('change', { ...change, session: { ...change.session, qualifiers } })
     }
   }
 
-  #publish(): void {
+  #publish(): Snapshot {
     const snapshot = this.snapshot()
     const { problems, folders, wokeAt } = snapshot
     this.#published = { problems, folders, wokeAt }
     this.#isStale = false
     this.#events.emit('snapshot', snapshot)
+    return snapshot
   }
 }
 

@@ -45,6 +45,7 @@ export class RootMonitor implements Compartment {
     const presenceOf = ({ facts }: Thread) => this.#open?.presence.report.sessions.get(facts.id ?? '')
     this.#table = new SessionTable({
       agent: root.agent,
+      isLocal: root.local,
       time,
       check: new DestructiveCheck(),
       marks,

@@ -10,6 +10,7 @@ import { lastEventAt, type Thread } from '../engine/state/thread.ts'
 import type { SessionView } from '../engine/view/snapshot.ts'
 import { bandOf, viewSession } from '../engine/view/view.ts'
 import type { Marks } from '../store/marks.ts'
+import { CheckoutTracker } from './checkout-tracker.ts'
 import type { CommandWatch } from './command-watch.ts'
 import type { Family } from './families.ts'
 import { type Arrival, LogClock } from './log-clock.ts'
@@ -17,6 +18,8 @@ import type { SleepDetector } from './sleep-detector.ts'
 
 export interface JudgeDeps {
   agent: Agent
+  /** The agent runs on this system, so the paths in its logs are this system's. */
+  isLocal: boolean
   time: SleepDetector
   check: DestructiveCheck
   marks: Marks
@@ -39,6 +42,7 @@ export class WatchedSession {
   /** When its verdict may change with no new event or presence. */
   dueAt = 0
   readonly #clock: LogClock
+  readonly #checkout = new CheckoutTracker()
   #owner?: OwnerHistory
   /** The last event at the time that the agent reported a request, for as long as nothing else is known. */
   #askingAfter?: number
@@ -150,7 +154,8 @@ export class WatchedSession {
       files: Array.from(new Set(logOf.values()), ({ file }) => file),
       band: bandOf(session, now - behindBy),
     }
-    const view = viewSession(session, verdict, episode, surroundings)
+    const checkout = this.deps.isLocal ? this.#checkout.checkoutOf(session.main, now) : undefined
+    const view = viewSession(session, verdict, episode, surroundings, checkout)
     for (const time of ['since', 'startedAt', 'lastEventAt'] as const) view[time] += behindBy
     return view
   }

@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join, parse, resolve } from 'node:path'
 
 /** File systems that another program or machine serves. When that stops, every call on them waits for ever. */
 const SERVED = /^(?:fuse(?:blk|\..*)?|nfs4?|cifs|smb3|9p|drvfs|virtiofs|vboxsf|ceph|afs|lustre|autofs)$/
@@ -53,4 +53,15 @@ export function touchesServedMount(folder: string): boolean | undefined {
     reached = target === undefined ? next : '/'
   }
   return points.some((point) => isWithin(point, reached))
+}
+
+/** Other disks and servers, and the folders for which macOS stops the reader to ask the user. */
+const SLOW_ON_MACOS =
+  /^\/(?:Volumes|Network|net|Users\/[^/]+\/(?:Desktop|Documents|Downloads|Library))(?:\/|$)/i
+
+/** Whether a file can be read with no risk of a wait. Without a mount table, only the home's own disk counts. */
+export function answersAtOnce(path: string): boolean {
+  const isServed = touchesServedMount(path)
+  if (isServed !== undefined) return !isServed
+  return parse(path).root.toLowerCase() === parse(homedir()).root.toLowerCase() && !SLOW_ON_MACOS.test(path)
 }

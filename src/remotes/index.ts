@@ -1,3 +1,4 @@
+import { tellApart } from '../engine/view/names.ts'
 import type { Problem, SessionView } from '../engine/view/snapshot.ts'
 import { Remote, type RemoteOptions } from './remote.ts'
 
@@ -19,7 +20,7 @@ export class Remotes {
   }
 
   sessions(): SessionView[] {
-    return [...this.#byHost.values()].flatMap((remote) => remote.sessions())
+    return [...this.#byHost.values()].flatMap((remote) => tellApart(remote.sessions()))
   }
 
   problems(): Problem[] {

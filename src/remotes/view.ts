@@ -1,4 +1,5 @@
 import { agentById } from '../agents/registry.ts'
+import { folderName } from '../engine/view/names.ts'
 import { isAlarm, type SessionView } from '../engine/view/snapshot.ts'
 import type { SessionLine } from './line.ts'
 
@@ -34,14 +35,18 @@ export function remoteView(line: SessionLine, arrival: Arrival): SessionView {
   const foundLate = line.since !== undefined && since > followedSince
   const fresh = episode !== undefined && (known?.fresh ?? (line.notify || foundLate))
   const startedAt = previous?.startedAt ?? here(line.startedAt)
+  const cwd = line.cwd ?? previous?.cwd ?? ''
   return {
     key: remoteKey(host, line),
     agent: line.agent,
     agentName: agentById(line.agent)?.name ?? line.agentName ?? line.agent,
     id: line.id,
     host,
-    cwd: line.cwd ?? previous?.cwd ?? '',
+    cwd,
+    project: line.project ?? folderName(cwd),
+    branch: line.branch,
     title: line.title ?? previous?.title ?? '',
+    task: line.task,
     state: line.state,
     reason: line.reason,
     since,

@@ -2,7 +2,8 @@ import type { SessionView } from '../engine/view/snapshot.ts'
 import { type AlertWords, en } from './en/alerts.ts'
 import { fr } from './fr/alerts.ts'
 import type { Language, Translated } from './language.ts'
-import { describeSession, projectName, stateLabel } from './verdicts/index.ts'
+import { projectName } from './session-name.ts'
+import { describeSession, stateLabel } from './verdicts/index.ts'
 import { zh } from './zh/alerts.ts'
 
 const NAMED_IN_SUMMARY = 5
@@ -14,12 +15,16 @@ export interface Message {
   body: string
 }
 
-/** Several alarms as one. It gives away nothing but states and project names. */
-export function summaryText(sessions: readonly SessionView[], language: Language): Message {
+/** Several alarms as one. By default it gives away nothing but states and project names. */
+export function summaryText(
+  sessions: readonly SessionView[],
+  language: Language,
+  nameOf = projectName,
+): Message {
   const words = ALERT_WORDS[language]
   const lines = sessions
     .slice(0, NAMED_IN_SUMMARY)
-    .map((session) => `${projectName(session)} · ${stateLabel(session.state, language)}`)
+    .map((session) => `${nameOf(session)} · ${stateLabel(session.state, language)}`)
   if (sessions.length > lines.length) lines.push(words.andMore(sessions.length - lines.length))
   return { title: words.manyNeedYou(sessions.length), body: lines.join('\n') }
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { STATE_OF_REASON } from '../../src/engine/view/snapshot.ts'
-import { describeSession, projectName } from '../../src/text/verdicts/index.ts'
+import { projectName } from '../../src/text/session-name.ts'
+import { describeSession } from '../../src/text/verdicts/index.ts'
 
 const LANGUAGES = ['en', 'zh', 'fr']
 const SESSION = { agentName: 'DSH', cwd: '/src/shop-api', title: 'Fix the login', since: 0 }

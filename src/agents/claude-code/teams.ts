@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { readSmallFile } from '../../os/small-file.ts'
 import { asRow, asText, parseJson } from '../shared/fields.ts'
-import { readSmallFile } from '../shared/small-file.ts'
 
 /** A team that the user did not name is called after the start of its lead's id. */
 const NAMED_AFTER_LEAD = /^session-([\da-f]{8})$/

@@ -1,9 +1,9 @@
 import { open } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { readSmallFile } from '../../os/small-file.ts'
 import type { SessionFormat, SideFacts } from '../../sessions/store.ts'
 import { DocumentCursor } from '../../sessions/stores/document/cursor.ts'
 import { jsonlFormat } from '../../sessions/stores/files/format.ts'
-import { readSmallFile } from '../shared/small-file.ts'
 import { ChatDecoder, isHeader } from './decoder.ts'
 import { layout } from './layout.ts'
 

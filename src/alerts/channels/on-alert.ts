@@ -6,6 +6,7 @@ import { stderrTail } from '../../os/stderr-tail.ts'
 import { expandTilde } from '../../store/paths.ts'
 import type { Settings } from '../../store/settings-schema.ts'
 import type { Language } from '../../text/language.ts'
+import { projectName } from '../../text/session-name.ts'
 import { describeSession } from '../../text/verdicts/index.ts'
 import { messageOf } from '../../util/errors.ts'
 import type { Channel, DeliveryFailure } from '../delivery-queue.ts'
@@ -13,8 +14,8 @@ import type { Channel, DeliveryFailure } from '../delivery-queue.ts'
 const TIME_LIMIT_MS = 30_000
 
 function alertLine(alarm: Alarm, language: Language, at: number): string {
-  const { agent, id, state, reason, host, cwd, title, since, episode, cause, evidence } = alarm
-  const { project, headline, body } = describeSession(alarm, language, at)
+  const { agent, id, state, reason, host, cwd, branch, title, since, episode, cause, evidence } = alarm
+  const { headline, body } = describeSession(alarm, language, at)
   const facts = {
     at,
     agent,
@@ -24,13 +25,14 @@ function alertLine(alarm: Alarm, language: Language, at: number): string {
     notify: true,
     host,
     cwd,
+    branch,
     title,
     since,
     episode,
     cause,
     evidence,
   }
-  return `${JSON.stringify({ ...facts, project, headline, body })}\n`
+  return `${JSON.stringify({ ...facts, project: projectName(alarm), headline, body })}\n`
 }
 
 /** The user's own program, run once per alarm. One that has started may have acted, so only a failure to start is retried. */

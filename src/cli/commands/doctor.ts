@@ -26,8 +26,8 @@ function sections(
       [agentName, visible(path), words.logs(formatCount(logs, language))].join(' · '),
     )
   const sessions = snapshot.sessions.map((session) => {
-    const { label, project } = describeSession(session, language, snapshot.at)
-    return [label, project, session.agentName, visible(session.id), words.owner[session.owner]].join(' · ')
+    const { label, name } = describeSession(session, language, snapshot.at)
+    return [label, name, session.agentName, visible(session.id), words.owner[session.owner]].join(' · ')
   })
   const display = [words.display[desktop.display ? 'yes' : 'no'], words.electron[desktop.electron]]
   const services = desktop.display

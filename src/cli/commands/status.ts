@@ -21,9 +21,9 @@ import {
 } from '../terminal.ts'
 
 function sessionLines(session: SessionView, language: Language, now: number): string[] {
-  const { label, duration, project, source, why, next } = describeSession(session, language, now)
+  const { label, duration, name, source, why, next } = describeSession(session, language, now)
   const verdict = paintState(session.state, `${GLYPHS[session.state]} ${label}`)
-  const heading = `${verdict} · ${duration}  ${paint('bold', project)}  ${paint('dim', `(${source})`)}`
+  const heading = `${verdict} · ${duration}  ${paint('bold', name)}  ${paint('dim', `(${source})`)}`
   return [heading, `  ${why}`, ...(next ? [`  ${next}`] : [])]
 }
 

@@ -7,6 +7,7 @@ import { createRuns } from './runs.ts'
 import { noteInput } from './silence.ts'
 import { createBatch, type Thread, type Turn } from './thread.ts'
 
+const TASK_WORDS = 4
 const CALLS_PER_TURN_KEPT = 2000
 /** Of a prompt or a reply, of which only the start is ever shown. */
 export const TEXT_KEPT = 2000
@@ -48,11 +49,19 @@ export function foldTurnStart(thread: Thread, ref: EventRef): void {
   noteInput(thread.silence, ref)
 }
 
+/** "Yes, go ahead" and "/compact" carry on with the task. Chinese and Japanese words have about two characters. */
+const setsTask = (prompt: string): boolean =>
+  !/^[/!<]/.test(prompt) &&
+  (prompt.slice(0, 200).match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,2}|\S+/gu)?.length ?? 0) >=
+    TASK_WORDS
+
 /** A prompt in the middle of a turn steers that turn, and opens no other. */
 export function foldPrompt(thread: Thread, { text }: EventOf<'prompt'>, ref: EventRef): void {
   if (thread.turn?.mayBeOver) endUnloggedTurn(thread)
   openTurn(thread, ref).results.clear()
-  thread.firstPrompt ||= text.slice(0, TEXT_KEPT).trim()
+  const start = text.slice(0, TEXT_KEPT).trim()
+  if (thread.firstPrompt && start !== thread.firstPrompt && setsTask(start)) thread.laterTask = start
+  thread.firstPrompt ||= start
   thread.promptedAt = ref.at
   thread.progress = createProgress(ref.at)
   thread.retries = thread.continuations = thread.compactions = undefined

@@ -106,6 +106,7 @@ function foldCircumstance(thread: Thread, event: AgentEvent): void {
 }
 
 export function learnFacts(thread: Thread, facts: SessionFacts): void {
+  if (facts.title && facts.title !== thread.facts.title) thread.laterTask = undefined
   const known = thread.facts as Record<string, unknown>
   for (const [name, value] of Object.entries(facts)) if (value !== undefined) known[name] = value
 }

@@ -94,6 +94,8 @@ export interface Thread {
   facts: SessionFacts
   startedAt?: number
   firstPrompt?: string
+  /** The latest prompt that set a task, unless it was the first or the session has been retitled since. */
+  laterTask?: string
   /** When the user last spoke. */
   promptedAt?: number
   /** When another process last took the session over. */

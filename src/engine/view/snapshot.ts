@@ -94,8 +94,17 @@ export interface SessionView {
   /** Set for a session on another machine. */
   host?: string
   cwd: string
+  /** The name of its repository, which worktrees share, or else of its folder. */
+  project: string
+  /** The repository's main folder, where git's files could be read. */
+  repository?: string
+  branch?: string
+  /** What sets it apart from other sessions on the same branch, such as its agent's name. */
+  qualifiers?: string[]
   /** The session's own title, else the start of its first prompt. */
   title: string
+  /** The start of a later prompt that set it another task. */
+  task?: string
   state: State
   reason: Reason
   since: number

@@ -3,14 +3,17 @@ import type { Verdict } from '../rules/verdict.ts'
 import { drawBand } from '../state/band.ts'
 import { lastEventAt, type Session } from '../state/thread.ts'
 import { presentEvidence } from './evidence.ts'
+import { folderName } from './names.ts'
 import type { Band, SessionView } from './snapshot.ts'
-import { titleOf } from './title.ts'
+import { taskOf, titleOf } from './title.ts'
 
 /** What only the watcher of a session knows. */
 export type Surroundings = Pick<
   SessionView,
   'key' | 'agent' | 'agentName' | 'id' | 'seen' | 'dismissed' | 'owner' | 'pid' | 'files' | 'band'
 >
+
+export type Checkout = Pick<SessionView, 'repository' | 'branch'>
 
 /** After a gap the band starts where reading did: the unread part was not quiet. */
 export function bandOf({ main, subagents }: Session, now: number): Band {
@@ -23,15 +26,21 @@ export function viewSession(
   { state, reason, since, evidence, cause }: Verdict,
   episode: Episode | undefined,
   { key, agent, agentName, id, seen, dismissed, owner, pid, files, band }: Surroundings,
+  { repository, branch }: Checkout = { branch: session.main.facts.branch },
 ): SessionView {
   const { main } = session
+  const { cwd = '' } = main.facts
   return {
     key,
     agent,
     agentName,
     id,
-    cwd: main.facts.cwd ?? '',
+    cwd,
+    project: repository ? folderName(repository).replace(/\.git$/, '') : folderName(cwd),
+    repository,
+    branch,
     title: titleOf(main),
+    task: taskOf(main),
     state,
     reason,
     since,

@@ -27,7 +27,7 @@ export function SessionPage({ session, unreachable, bucket }: SessionPageProps) 
     <>
       <BackButton />
       <h1>
-        <bdi>{text.project}</bdi> <span class="second">{visible(session.agentName)}</span>
+        <bdi>{text.name}</bdi> <span class="second">{visible(session.agentName)}</span>
       </h1>
       <MuteButton session={session} />
     </>

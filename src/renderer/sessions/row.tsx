@@ -1,6 +1,6 @@
 import { needsUser } from '../../engine/notify/dot.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
-import { describeSession, projectName } from '../../text/verdicts/index.ts'
+import { describeSession } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { BandGlance } from '../band.tsx'
 import { usePage } from '../context.ts'
@@ -15,15 +15,12 @@ interface RowProps {
 }
 
 export function SessionRow({ session, over, focusFirst }: RowProps) {
-  const { snapshot, language, now, words, mutedKeys, go } = usePage()
+  const { language, now, words, mutedKeys, go } = usePage()
   const { key, state } = session
   const text = describeSession(session, language, now)
   const alarm = needsUser(session)
-  const hasTwin = snapshot.sessions.some(
-    (other) => other !== session && other.agent === session.agent && projectName(other) === text.project,
-  )
   // A short row has room for one more name: whichever tells it from the others.
-  const second = (!alarm && (over || hasTwin) && text.title) || visible(session.agentName)
+  const second = (!alarm && over && text.caption) || visible(session.agentName)
   return (
     <li class="session" data-state={state} data-reason={session.reason} data-alarm={alarm}>
       <button
@@ -35,7 +32,7 @@ export function SessionRow({ session, over, focusFirst }: RowProps) {
         onClick={() => go({ view: 'session', key })}
       >
         <StateMark state={state} />
-        <bdi class="project">{text.project}</bdi> <bdi class="second">{second}</bdi>{' '}
+        <bdi class="project">{text.name}</bdi> <bdi class="second">{second}</bdi>{' '}
         {mutedKeys.includes(key) && (
           <span class="muted" role="img" aria-label={words.muted}>
             <Icon name="muted" />
@@ -47,7 +44,7 @@ export function SessionRow({ session, over, focusFirst }: RowProps) {
         <div class="below">
           {alarm && (
             <>
-              <p class="title">{text.title}</p>
+              <p class="title">{text.caption}</p>
               <Why session={session} text={text} />
               <Actions session={session} />
             </>

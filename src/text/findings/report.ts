@@ -1,7 +1,7 @@
 import type { Counts, SessionReport } from '../../engine/findings/types.ts'
 import { formatClock, formatCount, formatDuration } from '../format.ts'
 import type { Language } from '../language.ts'
-import { projectName } from '../verdicts/index.ts'
+import { projectName } from '../session-name.ts'
 import { visible } from '../visible.ts'
 import { describeFinding, describeSpinePoint, type Entry } from './entries.ts'
 import { describeCounts, describeTurn } from './summaries.ts'

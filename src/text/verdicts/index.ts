@@ -1,9 +1,11 @@
 import type { ShownState } from '../../engine/notify/dot.ts'
+import { captionOf } from '../../engine/view/names.ts'
 import type { Evidence, Reason, SessionView } from '../../engine/view/snapshot.ts'
 import { en } from '../en/verdicts.ts'
 import { formatClock, formatDuration } from '../format.ts'
 import { fr } from '../fr/verdicts.ts'
 import type { Language, Translated } from '../language.ts'
+import { sessionName } from '../session-name.ts'
 import { excerpt, shorten, visible } from '../visible.ts'
 import { zh } from '../zh/verdicts.ts'
 import type { Particulars, Remedy, VerdictWords } from './words.ts'
@@ -23,9 +25,10 @@ export interface Quote {
 
 /** Every member is one line, safe for a terminal, menu, notification or page. */
 export interface SessionText {
-  /** "shop-api", or "shop-api@build-box" on another machine. */
-  project: string
-  title: string
+  /** "shop · fix-tax" */
+  name: string
+  /** What it works on now. */
+  caption: string
   /** "Dangerous" */
   label: string
   /** The label, unless the user has dealt with it: "Replied" or "Dismissed". */
@@ -36,7 +39,7 @@ export interface SessionText {
   headline: string
   /** A notification's body: the evidence. */
   body: string
-  /** A notification's last line, which tells sessions of one project apart: the title and the agent. */
+  /** A notification's last line, with the caption and the agent. */
   source: string
   /** One sentence, evidence included. */
   why: string
@@ -59,21 +62,10 @@ const QUOTE_IS_BODY: ReadonlySet<Reason> = new Set([
 
 export const stateLabel = (state: ShownState, language: Language): string => WORDS[language].states[state]
 
-/** The last part of its folder, which may be another system's path. */
-export function projectName({
-  cwd,
-  host,
-  agentName,
-}: Pick<SessionView, 'cwd' | 'host' | 'agentName'>): string {
-  const folder = excerpt(cwd.split(/[\\/]/).findLast(Boolean) ?? (cwd || agentName), NAME_LIMIT)
-  return host ? `${folder}@${excerpt(host, NAME_LIMIT)}` : folder
-}
-
 export function describeSession(session: SessionView, language: Language, now: number): SessionText {
   const words = WORDS[language]
   const { reason, evidence } = session
-  const project = projectName(session)
-  const title = excerpt(session.title, NAME_LIMIT)
+  const caption = excerpt(captionOf(session), NAME_LIMIT)
   const phrasing = (evidence.hasReset ? words.limitReset : words.reasons[reason])(
     particulars(session, language, now),
   )
@@ -86,14 +78,14 @@ export function describeSession(session: SessionView, language: Language, now: n
   const why = placed(phrasing.sentence || (quote ? words.quoting(lead, quote.text) : lead))
   const remedy = remedyOf(session)
   return {
-    project,
-    title,
+    name: sessionName(session),
+    caption,
     label: words.states[session.state],
     standing: standingOf(session, words),
     duration: formatDuration(now - session.since, language),
     headline: phrasing.headline,
     body: quote && QUOTE_IS_BODY.has(reason) && !evidence.unchecked ? quote.text : why,
-    source: [title, visible(session.agentName)].filter(Boolean).join(' · '),
+    source: [caption, visible(session.agentName)].filter(Boolean).join(' · '),
     why,
     lead: placed(lead),
     quote,
@@ -109,9 +101,9 @@ function standingOf({ state, reason, seen, dismissed }: SessionView, words: Verd
 
 function particulars(session: SessionView, language: Language, now: number): Particulars {
   const { evidence } = session
-  const project = projectName(session)
+  const name = sessionName(session)
   return {
-    who: evidence.subagent === undefined ? project : WORDS[language].subagentOf(project),
+    who: evidence.subagent === undefined ? name : WORDS[language].subagentOf(name),
     probably: evidence.basis === 'inferred',
     call: excerpt(callText(evidence), INLINE_LIMIT),
     editor: excerpt(evidence.editor ?? '', NAME_LIMIT),

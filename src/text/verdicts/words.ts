@@ -4,7 +4,7 @@ import type { Cause, Reason, Unchecked } from '../../engine/view/snapshot.ts'
 
 /** A verdict's evidence, formatted and safe to show. What the evidence lacks is empty. */
 export interface Particulars {
-  /** The project, or one of its sub-agents. */
+  /** The session's name, or one of its sub-agents. */
   who: string
   probably: boolean
   /** The call's command, path or question. */

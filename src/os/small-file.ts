@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 
 const MAX_BYTES = 1 << 20
 
-/** The text of a file that an agent keeps beside its logs. Empty if it is missing, huge or no regular file. */
+/** The text of another program's file. Empty if it is missing, huge or no regular file. */
 export function readSmallFile(path: string): string {
   try {
     const stats = statSync(path)

@@ -1,0 +1,21 @@
+import { folderName } from '../engine/view/names.ts'
+import type { SessionView } from '../engine/view/snapshot.ts'
+import { excerpt } from './visible.ts'
+
+const PART_LIMIT = 60
+
+type Named = Pick<SessionView, 'cwd' | 'host' | 'agentName' | 'branch' | 'qualifiers'> & { project?: string }
+
+/** "shop", or "shop@build-box" on another machine. */
+export function projectName({ project, cwd, host, agentName }: Named): string {
+  const name = excerpt(project || folderName(cwd) || agentName, PART_LIMIT)
+  return host ? `${name}@${excerpt(host, PART_LIMIT)}` : name
+}
+
+/** What follows the project in a session's name. */
+export const nameDetails = ({ branch, qualifiers = [] }: Named): string[] =>
+  [...(branch ? [branch] : []), ...qualifiers].map((part) => excerpt(part, PART_LIMIT))
+
+/** What every view calls a session: "shop · fix-tax", or "shop · main · Codex" beside another on that branch. */
+export const sessionName = (session: Named): string =>
+  [projectName(session), ...nameDetails(session)].join(' · ')
