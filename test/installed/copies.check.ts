@@ -14,6 +14,7 @@ import { trayOf } from '../desktop/support/tray.ts'
 import { eventually } from '../desktop/support/until.ts'
 import { dshLog } from '../support/dsh-log.ts'
 import { asked, prompt } from '../support/dsh-rows.ts'
+import { opencodeHome } from '../support/opencode-home.ts'
 
 const { BECKON_COPIES } = process.env
 if (!BECKON_COPIES) throw new Error('Set BECKON_COPIES to a folder made by scripts/install-copies.mjs')
@@ -68,6 +69,16 @@ describe.each(Object.entries(COPIES))('Beckon %s', (_name, { app, command, bundl
     dshLog(user.dshHome, { compressed: true }).write(prompt(), [call], asked('c'))
     const status = JSON.parse(await beckon(user, 'status', '--json', '--at', String(Date.now() + 10_000)))
     expect(status).toMatchObject({ state: 'dangerous', problems: [] })
+  })
+
+  it('has SQLite, in the app and in the command', async () => {
+    const user = newUser()
+    const shop = await (await opencodeHome(Date.now, join(user.home, '.local/share/opencode'))).session()
+    const { turns } = await startTray(app, user)
+    await shop.calling('bash', { command: 'git push --force' })
+    shop.ask('bash', 'git push --force')
+    await turns('red')
+    expect(JSON.parse(await beckon(user, 'report', '--json'))).toMatchObject({ id: shop.id, problems: [] })
   })
 
   it('registers a hook and an MCP server that work as registered', async () => {
