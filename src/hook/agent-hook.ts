@@ -1,6 +1,7 @@
 import type { DecoderOptions, Row } from '../agents/agent.ts'
 import type { AgentEvent, CallOutcome, ToolCall } from '../engine/events/events.ts'
 import type { Answer, PendingRequest } from '../store/hook-payloads.ts'
+import type { ReportedState } from '../store/hook-reports.ts'
 
 /** The call that a hook was run for. The log may not have it yet, and hardly ever has its result. */
 export interface FinishedCall {
@@ -41,7 +42,14 @@ export interface ApprovalAsked {
   request: Omit<PendingRequest, 'at'>
 }
 
-export type HookEvent = CallFinished | PromptSubmitted | ApprovalAsked
+/** The agent has opened a prompt for a call in its log, or has fallen idle. */
+export interface StateReported {
+  kind: 'state-reported'
+  sessionId: string
+  state: ReportedState
+}
+
+export type HookEvent = CallFinished | PromptSubmitted | ApprovalAsked | StateReported
 
 /** Translates one agent's hook payloads. The agent waits for the hook, so this should import little. */
 export interface AgentHook {

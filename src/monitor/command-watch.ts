@@ -85,7 +85,7 @@ export class CommandWatch {
     const approvals = thread.facts.approvals ?? main.facts.approvals ?? 'unlogged'
     const activity = (this.#presenceOf(thread) ?? this.#presenceOf(main))?.activity
     const isInDoubt = activity
-      ? activity.kind === 'approval' && !activity.coversSubagents
+      ? activity.kind === 'asked' || (activity.kind === 'approval' && !activity.coversSubagents)
       : approvals === 'unlogged'
     if (!isInDoubt) return SLOW_INTERVAL
     return this.#table.trustMs > 0 ? COSTLY_INTERVAL : 0

@@ -5,19 +5,24 @@ import { definedEntries, type Launch } from './agent-setup.ts'
 /** A comment in every shell. By it Beckon knows its own hooks again, wherever it was installed then. */
 const MARK = ' # beckon'
 
-/** The shell line that runs the hook: for PowerShell on Windows, else for any Unix shell. */
-export function hookLine({ node, script, env, platform }: Launch, agentId: string): string {
-  const variables = definedEntries(env)
-  const words =
-    platform === 'win32'
-      ? [
-          ...variables.map(([name, value]) => `$env:${name} = ${quoteForPowerShell(value)};`),
-          '&',
-          ...[node, script].map(quoteForPowerShell),
-        ]
-      : [...variables.map(([name, value]) => `${name}=${quote(value)}`), ...[node, script].map(quote)]
-  return `${words.join(' ')} hook ${agentId}${MARK}`
+function powerShellLine({ node, script, env }: Launch, args: string, mustNotFail: boolean): string {
+  const variables = definedEntries(env).map(([name, value]) => `$env:${name} = ${quoteForPowerShell(value)};`)
+  const line = [...variables, '&', ...[node, script].map(quoteForPowerShell), args].join(' ')
+  return mustNotFail ? `${line} 2>$null; exit 0` : line
 }
+
+function unixLine({ node, script, env }: Launch, args: string, mustNotFail: boolean): string {
+  const variables = definedEntries(env).map(([name, value]) => `${name}=${quote(value)}`)
+  const command = [quote(node), quote(script), args]
+  if (!mustNotFail) return [...variables, ...command].join(' ')
+  // With `exec`, the hook's parent is still the agent and not a shell.
+  const guard = `test -x ${quote(node)} && test -f ${quote(script)} || exit 0;`
+  return [guard, ...variables, 'exec', ...command].join(' ')
+}
+
+/** The shell line that runs the hook: for PowerShell on Windows, else for any Unix shell. */
+export const hookLine = (launch: Launch, agentId: string, mustNotFail = false): string =>
+  (launch.platform === 'win32' ? powerShellLine : unixLine)(launch, `hook ${agentId}`, mustNotFail) + MARK
 
 export const isHookLine = (line: unknown): line is string => typeof line === 'string' && line.endsWith(MARK)
 

@@ -14,6 +14,10 @@ export interface HooksFileOptions {
   events: readonly string[]
   /** The variables that the agent's hooks need, beside those for Beckon's own folders. */
   variables?: readonly string[]
+  /** More members for each hook, or other values for the usual ones. */
+  members?: Row
+  /** The hook's command exits with 0 even if Beckon or Node is gone. */
+  mustNotFail?: boolean
   /** More members for each hook on Windows. */
   onWindows?: Row
 }
@@ -56,16 +60,19 @@ export function hooksFile({
   agentId,
   events,
   variables = [],
+  members,
+  mustNotFail,
   onWindows,
 }: HooksFileOptions): SettingsFile {
   function hookFor(launch: Launch): Row {
     const isNeeded = ([name]: [string, unknown]) => /^(?:BECKON|XDG)_/.test(name) || variables.includes(name)
     const env = Object.fromEntries(Object.entries(launch.env).filter(isNeeded))
-    const command = hookLine({ ...launch, env }, agentId)
+    const command = hookLine({ ...launch, env }, agentId, mustNotFail)
     return {
       type: 'command',
       command,
       timeout: TIMEOUT_SECONDS,
+      ...members,
       ...(launch.platform === 'win32' && onWindows),
     }
   }

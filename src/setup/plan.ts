@@ -59,6 +59,23 @@ function ownTextOf(file: SettingsFile, before: string | undefined, launch: Launc
   }
 }
 
+/** Joins the parts that an agent keeps in one file, so that the file gets one diff, one write and one backup. */
+export function joinByPath(files: readonly SettingsFile[]): SettingsFile[] {
+  const byPath = new Map<string, SettingsFile>()
+  for (const file of files) {
+    const first = byPath.get(file.path)
+    byPath.set(file.path, first ? joined(first, file) : file)
+  }
+  return [...byPath.values()]
+}
+
+const joined = (first: SettingsFile, second: SettingsFile): SettingsFile => ({
+  ...second,
+  add: (text, launch) => second.add(first.add(text, launch), launch),
+  remove: (text) => first.remove(second.remove(text)),
+  registered: (text) => [...first.registered(text), ...second.registered(text)],
+})
+
 /** Undefined where there is nothing to change. Throws for a file that must be left alone. */
 export function planChange(file: SettingsFile, launch: Launch, remove: boolean): Change | undefined {
   const before = readUserFile(file.path)

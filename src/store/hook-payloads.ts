@@ -4,7 +4,7 @@ import { basename, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { maskValues } from '../engine/view/mask-values.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
-import { HOOK_FILES_KEPT_MS, namesIn, pendingRequestsFolder, pruneOldFiles } from './hook-files.ts'
+import { HOOK_FILES_KEPT_MS, isSafeId, namesIn, pendingRequestsFolder, pruneOldFiles } from './hook-files.ts'
 import { writeJsonFile } from './json-file.ts'
 
 /** A call that an agent is asking its user to approve. */
@@ -21,8 +21,6 @@ export interface PendingRequest {
 /** What shows that a session's request has been answered: its call has ended or, with no `tool`, the turn has. */
 export type Answer = Pick<PendingRequest, 'sessionId'> & Partial<Pick<PendingRequest, 'tool' | 'input'>>
 
-/** The id becomes a file's name. */
-const SAFE_ID = /^[\w-]{1,128}$/
 /** What a call would write into a file is of no use to a verdict, and is not kept. */
 const FILE_CONTENT: ReadonlySet<string> = new Set([
   'content',
@@ -51,8 +49,7 @@ function storable(input: PendingRequest['input']): PendingRequest['input'] {
 /** Replaces the session's last request, and removes those of other sessions that are a day old. */
 export function writePendingRequest(dataFolder: string, request: PendingRequest): Problem | undefined {
   const folder = pendingRequestsFolder(dataFolder)
-  if (!SAFE_ID.test(request.sessionId))
-    return { code: 'cannot-save', path: folder, detail: request.sessionId }
+  if (!isSafeId(request.sessionId)) return { code: 'cannot-save', path: folder, detail: request.sessionId }
   const { sessionId, tool, input, cwd, at } = request
   const problem = writeJsonFile(fileOf(dataFolder, sessionId), { tool, input: storable(input), cwd, at })
   if (!problem) pruneOldFiles(folder, at)
@@ -61,7 +58,7 @@ export function writePendingRequest(dataFolder: string, request: PendingRequest)
 
 /** The session's last request, which may have been answered long ago. */
 export function readPendingRequest(dataFolder: string, sessionId: string): PendingRequest | undefined {
-  if (!SAFE_ID.test(sessionId)) return undefined
+  if (!isSafeId(sessionId)) return undefined
   try {
     const { tool, input, cwd, at } = JSON.parse(readFileSync(fileOf(dataFolder, sessionId), 'utf8'))
     if (typeof tool !== 'string' || typeof at !== 'number' || typeof input !== 'object' || !input)

@@ -13,4 +13,7 @@ export const geminiCli: Agent = {
   loadFormat: async () => (await import('./format.ts')).format,
   loadPresence: async () => (await import('./presence.ts')).openPresence,
   resumeCommand: (sessionId) => ['gemini', '--resume', sessionId],
+  loadHook: async () => (await import('./hook.ts')).hook,
+  loadSetup: async () => (await import('./setup.ts')).setup,
+  loadCaller: async () => (await import('./caller.ts')).readClues,
 }

@@ -1,4 +1,5 @@
 import type { PresenceOptions, PresenceSource } from '../agent.ts'
+import { withHookReports } from '../shared/hook-reports.ts'
 import { type AgentProgram, entryPoint } from '../shared/processes/find.ts'
 import { processPresence } from '../shared/processes/presence.ts'
 
@@ -14,4 +15,5 @@ const program: AgentProgram = {
     command.some((word, i) => word.startsWith('SANDBOX=') && command[i - 1] === '--env'),
 }
 
-export const openPresence = (options: PresenceOptions): PresenceSource => processPresence(options, program)
+export const openPresence = (options: PresenceOptions): PresenceSource =>
+  withHookReports(processPresence(options, program), options)

@@ -30,10 +30,17 @@ async function clearRequests(answer: Answer | undefined, dataFolder: string): Pr
 /** What to print for the agent, if anything. Each part loads its code only when it is switched on. */
 async function respond(event: HookEvent, hook: HookCall): Promise<object | undefined> {
   const { pendingCommand, liveAlerts, turnSummary } = hook.settings.hooks
+  const startedAt = Math.round(performance.timeOrigin)
+  if (event.kind === 'state-reported') {
+    const { writeHookReport } = await import('../../store/hook-reports.ts')
+    const report = { ...event.state, since: startedAt, pid: process.ppid }
+    writeHookReport(hook.dataFolder, hook.agent.id, event.sessionId, report)
+    return undefined
+  }
   if (event.kind === 'approval-asked') {
     if (!pendingCommand) return undefined
     const { writePendingRequest } = await import('../../store/hook-payloads.ts')
-    writePendingRequest(hook.dataFolder, { ...event.request, at: Math.round(performance.timeOrigin) })
+    writePendingRequest(hook.dataFolder, { ...event.request, at: startedAt })
     return undefined
   }
   await clearRequests(event.answer, hook.dataFolder)

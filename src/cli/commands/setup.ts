@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline'
 import type { SettingsFile } from '../../setup/agent-setup.ts'
 import { diffOf } from '../../setup/diff.ts'
 import { backupOf, replaceFile } from '../../setup/disk.ts'
-import { type Change, planChange } from '../../setup/plan.ts'
+import { type Change, joinByPath, planChange } from '../../setup/plan.ts'
 import { describeFault } from '../../setup/registrations.ts'
 import { ownLaunch, setupTargets, type Target } from '../../setup/targets.ts'
 import { removePendingRequests } from '../../store/hook-payloads.ts'
@@ -43,7 +43,7 @@ function leaveAlone({ path }: SettingsFile, why: string, words: SetupWords): voi
 }
 
 function planSteps(target: Target, remove: boolean, words: SetupWords): Step[] {
-  return target.files.flatMap((file) => {
+  return joinByPath(target.files).flatMap((file) => {
     if (file.isUnsupported && !remove) print(words.noHooks(target.agent.name), '')
     try {
       const change = planChange(file, ownLaunch(), remove)

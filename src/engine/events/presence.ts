@@ -10,8 +10,11 @@ export interface OpenPrompt {
 
 /** The agent's own, exact word on what it is doing, from outside its log. */
 export interface Activity {
-  /** `idle`: no turn is in progress, whatever the log says. `prompts`: it tells only of approvals. */
-  kind: 'busy' | 'idle' | 'approval' | 'question' | 'prompts'
+  /**
+   * `idle`: no turn is in progress, whatever the log says. `prompts`: it tells only of approvals.
+   * `asked`: a prompt opened then, in the session or a sub-agent, and its answer will not be reported.
+   */
+  kind: 'busy' | 'idle' | 'approval' | 'question' | 'prompts' | 'asked'
   since: number
   /** It was already so at the first look, and `since` is only the time of that look. */
   foundSo?: boolean
@@ -24,6 +27,11 @@ export interface Activity {
   /** Every approval prompt that is open. Each counts after `settlesAfterMs`, as the agent may answer it by itself. */
   prompts?: readonly OpenPrompt[]
   settlesAfterMs?: number
+  /** With `asked`: the prompt is for one of these tools, and the call's subject has this `resultKey`. */
+  tools?: readonly string[]
+  subjectKey?: number
+  /** With `asked`: the start of a command, which would show the answer, cannot be seen. */
+  hidesCommands?: boolean
 }
 
 /** What can be known about a session, or one sub-agent, besides its log. */

@@ -4,6 +4,7 @@ import type { Activity } from '../events/presence.ts'
 import { isMidTurn, lastAt, type OpenCall, type Thread } from '../state/thread.ts'
 import { type Deadlines, SECOND } from '../time.ts'
 import { hasStartedSince, inferApproval } from './inferred-approval.ts'
+import { callsAskedAbout } from './reported-prompt.ts'
 import type { WorkingSubagent } from './subagents.ts'
 import type { JudgeInput } from './verdict.ts'
 
@@ -120,6 +121,27 @@ function reportedRequest(activity: Activity, asker: Asker, covered: readonly Wor
   }
 }
 
+function hookedRequest(
+  { thread, label }: Asker,
+  activity: Activity | undefined,
+  input: JudgeInput,
+  deadlines: Deadlines,
+): Request | undefined {
+  const found =
+    activity?.kind === 'asked' && callsAskedAbout(thread, activity, input.processesOf?.(thread), deadlines)
+  const [first] = found ? found.calls : []
+  if (!found || !first) return undefined
+  const times = { askedAt: activity.since, knownAt: found.knownAt }
+  const evidence = { candidates: found.calls.map(({ call }) => call), event: first.started, subagent: label }
+  return {
+    reason: 'approval',
+    basis: found.isExact ? 'exact' : 'inferred',
+    ...times,
+    mark: markOf(first),
+    ...evidence,
+  }
+}
+
 function inferredRequest(
   { thread, label }: Asker,
   input: JudgeInput,
@@ -142,7 +164,8 @@ export function activityFor(thread: Thread, main: Thread, input: JudgeInput): Ac
 
 export function mayHideApproval(thread: Thread, main: Thread, input: JudgeInput): boolean {
   const approvals = thread.facts.approvals ?? main.facts.approvals ?? 'unlogged'
-  return approvals === 'unlogged' && !activityFor(thread, main, input)
+  const activity = activityFor(thread, main, input)
+  return approvals === 'unlogged' && (!activity || activity.kind === 'asked')
 }
 
 /** A killed agent leaves its last report behind. With no living owner to vouch for one, the log may disprove it. */
@@ -181,8 +204,10 @@ export function findRequests(
     } else if (logged.length > 0) {
       requests.push(...logged)
     } else if (mayHideApproval(thread, main, input) && !input.isIllegible(thread)) {
-      const inferred = inferredRequest(actor, input, deadlines)
-      if (inferred) requests.push(inferred)
+      const unlogged =
+        hookedRequest(actor, input.activityOf(main), input, deadlines) ??
+        inferredRequest(actor, input, deadlines)
+      if (unlogged) requests.push(unlogged)
     }
   }
   return requests
