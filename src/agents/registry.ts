@@ -1,13 +1,23 @@
 import type { Agent } from './agent.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
+import { copilotCli } from './copilot-cli/index.ts'
 import { customAgent } from './custom-agent/index.ts'
 import { dsh } from './dsh/index.ts'
 import { geminiCli } from './gemini-cli/index.ts'
 import { opencode } from './opencode/index.ts'
 import { pi } from './pi/index.ts'
 
-export const AGENTS: readonly Agent[] = [dsh, claudeCode, codex, opencode, pi, geminiCli, customAgent]
+export const AGENTS: readonly Agent[] = [
+  dsh,
+  claudeCode,
+  codex,
+  opencode,
+  pi,
+  geminiCli,
+  copilotCli,
+  customAgent,
+]
 
 /** The environment variables that move some agent's files. */
 export const AGENT_VARIABLES: readonly string[] = AGENTS.flatMap(({ variables }) => variables)

@@ -1,6 +1,13 @@
 import type { ToolCall } from '../engine/events/events.ts'
 import { fold } from '../engine/state/fold.ts'
-import { createThread, isMidTurn, isOpen, lastAt, type TrackedCall } from '../engine/state/thread.ts'
+import {
+  createThread,
+  isMidTurn,
+  isOpen,
+  lastAt,
+  type Thread,
+  type TrackedCall,
+} from '../engine/state/thread.ts'
 import { LogReader, nearEnd } from '../sessions/log-reader.ts'
 import type { FoundLog } from '../sessions/session-finder.ts'
 
@@ -14,27 +21,38 @@ export interface LatestCalls {
   isAtWork: boolean
 }
 
+function isRunning(tracked: TrackedCall, thread: Thread): boolean {
+  const mayBeAnswered = [...thread.approvals.values()].some(
+    (asked) => asked.callId === tracked.call.id && asked.mayBeAnswered,
+  )
+  return isOpen(tracked, thread) && (tracked.approval !== 'pending' || mayBeAnswered)
+}
+
 /** The calls near the end of a log, at a cost that does not depend on its size. */
 export async function latestCalls({ root, file }: FoundLog): Promise<LatestCalls> {
   const thread = createThread()
-  const seen = new Set<TrackedCall>()
+  const threads = new Map<string | undefined, Thread>([[undefined, thread]])
+  const seen = new Map<TrackedCall, Thread>()
   const reader = new LogReader({
     agent: root.agent,
     file,
     shellTools: [],
     from: nearEnd(END_BYTES),
     onEvent(event) {
-      const tracked = fold(thread, event)
-      if (tracked) seen.add(tracked)
+      // Some sub-agents write into their parent's log.
+      const own = threads.get(event.subagentId) ?? createThread()
+      threads.set(event.subagentId, own)
+      const tracked = fold(own, event)
+      if (tracked) seen.set(tracked, own)
     },
   })
   await reader.readToEnd()
-  const mayBeAnswered = ({ call }: TrackedCall) =>
-    [...thread.approvals.values()].some((asked) => asked.callId === call.id && asked.mayBeAnswered)
-  const isRunning = (tracked: TrackedCall) =>
-    isOpen(tracked, thread) && (tracked.approval !== 'pending' || mayBeAnswered(tracked))
-  const calls = Array.from(seen, (tracked) => ({ call: tracked.call, isRunning: isRunning(tracked) }))
+  const calls = Array.from(seen, ([tracked, own]) => ({
+    call: tracked.call,
+    isRunning: isRunning(tracked, own),
+  }))
   const open = [...thread.openCalls.values()]
   const onlyWaits = open.length > 0 && open.every(({ call }) => call.role === 'delegate')
-  return { calls, lastActivityAt: lastAt(thread), isAtWork: isMidTurn(thread) && !onlyWaits }
+  const lastActivityAt = [...threads.values()].reduce((latest, own) => Math.max(latest, lastAt(own)), 0)
+  return { calls, lastActivityAt, isAtWork: isMidTurn(thread) && !onlyWaits }
 }

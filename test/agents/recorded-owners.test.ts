@@ -5,7 +5,9 @@ import { fakeClock } from '../support/fake-clock.ts'
 import { watchRoots } from '../support/monitor.ts'
 import { rowsThatNeed } from '../support/recordings.ts'
 
-const rows = ['opencode', 'pi'].flatMap((id) => rowsThatNeed(id, 'owner').map((row) => ({ id, ...row })))
+const rows = ['opencode', 'pi', 'copilot-cli'].flatMap((id) =>
+  rowsThatNeed(id, 'owner').map((row) => ({ id, ...row })),
+)
 
 test.for(rows)(
   '$name is $expected once the process that wrote it has gone',

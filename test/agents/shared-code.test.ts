@@ -3,9 +3,11 @@ import { expect, test } from 'vitest'
 import { AGENTS } from '../../src/agents/registry.ts'
 
 const MAY_NAME_AGENTS = /^(?:agents\/registry\.ts$|main\/demo\/)/
-/** A released settings key cannot be renamed. */
-const withoutReleasedKeys = (file, text) =>
-  file.startsWith('store/settings') ? text.replaceAll('codexSocket', '') : text
+/** A released settings key cannot be renamed, and AWS has a deployment tool that is also called `copilot`. */
+function withoutExceptions(file, text) {
+  if (file.startsWith('store/settings')) return text.replaceAll('codexSocket', '')
+  return file.startsWith('engine/destructive/') ? text.replaceAll('copilot', '') : text
+}
 
 /** `codexSocket`, `CODEX_HOME` and `~/.codex` all give the word "codex". */
 const wordsOf = (text) =>
@@ -40,7 +42,7 @@ test.each(AGENTS)('$id has a folder of that name, and any way of naming it is no
 test('shared code names no agent', () => {
   expect(sharedFiles).toContain('cli/index.ts')
   const mentions = sharedFiles.flatMap((file) =>
-    withoutReleasedKeys(file, readFileSync(`src/${file}`, 'utf8'))
+    withoutExceptions(file, readFileSync(`src/${file}`, 'utf8'))
       .split('\n')
       .flatMap((line, index) => namedIn(line).map(({ name }) => `src/${file}:${index + 1} names ${name}`)),
   )

@@ -88,6 +88,9 @@ function applyRules(turn: Turn, context: JudgeContext): Verdict {
     const gone = judgeGone(turn, end, context)
     return expired && gone.reason !== 'closed' ? expired : gone
   }
+  // A replay follows no owner, but the log itself may say that its process has left.
+  if (owner === 'unknown' && session.main.facts.exited && !input.activityOf(session.main))
+    return verdict('closed', lastEventAt(session))
   if (expired && owner !== 'alive') return expired
 
   const wasStopped = end !== turn.end

@@ -1,0 +1,19 @@
+import type { SessionFacts } from '../../engine/events/events.ts'
+import type { SideFacts } from '../../sessions/store.ts'
+import { versionOf } from '../../store/json-file.ts'
+
+/** Facts from small files beside a log. They are read again whenever one of these paths changes. */
+export function factsFromFiles(
+  paths: readonly string[],
+  read: (sessionId: string) => SessionFacts,
+): SideFacts {
+  const version = () => paths.map(versionOf).join()
+  let versionRead: string | undefined
+  return {
+    hasChanged: () => version() !== versionRead,
+    async read(sessionId) {
+      versionRead = version()
+      return read(sessionId)
+    },
+  }
+}
