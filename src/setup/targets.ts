@@ -6,6 +6,8 @@ import { homeOf } from '../sessions/roots.ts'
 import type { Launch, SettingsFile } from './agent-setup.ts'
 import { lastingPathTo } from './node-path.ts'
 
+const OWN_VARIABLES = ['BECKON_HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME']
+
 export interface Target {
   agent: Agent
   home: string
@@ -27,7 +29,8 @@ export async function setupTargets(): Promise<Target[]> {
 
 /** By full paths, since an agent that was started from a desktop has neither the shell's PATH nor its variables. */
 export function ownLaunch(node = process.execPath, script = process.argv[1] ?? ''): Launch {
-  const names = [...AGENT_VARIABLES, 'BECKON_HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME']
+  // The order is fixed, since an agent asks its user to trust a hook again when its line changes.
+  const names = [...AGENT_VARIABLES.filter((name) => !OWN_VARIABLES.includes(name)), ...OWN_VARIABLES]
   const env = names.map((name) => {
     const path = process.env[name]
     return [name, path ? resolve(path) : undefined]

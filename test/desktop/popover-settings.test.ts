@@ -20,6 +20,20 @@ test('the language changes at once, from the page or from the file', async () =>
   await shows(page.locator('main'), 'Bloqué', 'A lancé 5 fois le même appel', 'Aller à la session')
 })
 
+test('unmuting a project in a muted folder changes nothing else in the list', async () => {
+  const beckon = await runningApp()
+  const file = join(beckon.user.beckonHome, 'settings.json')
+  writeFileSync(file, '{ "mutedProjects": ["/srv", /* typo */ 7] }')
+  beckon.session('shop-api', IN_STATE.running)
+  const page = await beckon.openPopover()
+  await rowOf(page, 'shop-api').getByRole('img', { name: 'Muted' }).waitFor()
+  await page.locator('.project').click()
+  await page.getByRole('button', { name: /mute/i }).click()
+  await eventually(() =>
+    expect(readFileSync(file, 'utf8')).toBe('{ "mutedProjects": ["/srv", /* typo */ 7, "!/srv/shop-api"] }'),
+  )
+})
+
 test('a state is switched off, and a project muted and unmuted', async () => {
   const beckon = await runningApp()
   beckon.session('shop-api', IN_STATE.running)
