@@ -1,3 +1,4 @@
+import { shownState } from '../engine/notify/dot.ts'
 import type { Change, SessionView } from '../engine/view/snapshot.ts'
 import { formatClock } from '../text/format.ts'
 import type { Language } from '../text/language.ts'
@@ -11,6 +12,7 @@ export const sessionJson = (session: SessionView) => ({
   id: session.id,
   cwd: session.cwd,
   project: session.project,
+  repository: session.repository,
   branch: session.branch,
   title: session.title,
   task: session.task,
@@ -19,6 +21,7 @@ export const sessionJson = (session: SessionView) => ({
   since: session.since,
   evidence: session.evidence,
   cause: session.cause,
+  limit: session.limit,
   host: session.host,
   agentName: session.agentName,
   episode: session.episode,
@@ -36,6 +39,6 @@ export function changeJson({ at, notify, session }: Change) {
 export function changeLine({ at, session }: Change, language: Language, now = at): string {
   const { label, name, source, why } = describeSession(session, language, at)
   const time = paint('dim', formatClock(at, language, { now, seconds: true }))
-  const verdict = paintState(session.state, `${GLYPHS[session.state]} ${label}`)
+  const verdict = paintState(session.state, `${GLYPHS[shownState(session)]} ${label}`)
   return `${time}  ${verdict}  ${paint('bold', name)}  ${why}  ${paint('dim', `(${source})`)}`
 }

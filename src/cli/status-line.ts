@@ -1,6 +1,6 @@
 // tmux runs `status --line` every few seconds, so this file must not load the settings, the agents or the monitor.
-import { needsUser } from '../engine/notify/dot.ts'
-import type { Snapshot, State } from '../engine/view/snapshot.ts'
+import { needsUser, type ShownState, shownState } from '../engine/notify/dot.ts'
+import type { Snapshot } from '../engine/view/snapshot.ts'
 import { beckonPaths } from '../store/paths.ts'
 import { askMonitor, hasSameEnvironment } from '../store/published-state.ts'
 import { chooseLanguage, type Language } from '../text/language.ts'
@@ -10,11 +10,12 @@ import { shorten } from '../text/visible.ts'
 import { systemLocale } from './locale.ts'
 
 /** As in the tray, shape tells the states apart as well as colour. */
-export const GLYPHS: Record<State, string> = {
+export const GLYPHS: Record<ShownState, string> = {
   dangerous: '▲',
   erroring: '◆',
   stuck: '◆',
   waiting: '■',
+  done: '✓',
   running: '●',
   idle: '○',
 }
@@ -31,7 +32,8 @@ export function statusLine({ state, sessions, problems }: Snapshot, language: La
   const [first] = shown
   const name = first && withoutMarkup(shorten(sessionName(first), LINE_NAME_LENGTH))
   const others = shown.length > 1 && `+${shown.length - 1}`
-  return [GLYPHS[state], stateLabel(state, language), name, others, problems.length > 0 && '!']
+  const told = first ? shownState(first) : state
+  return [GLYPHS[told], stateLabel(told, language), name, others, problems.length > 0 && '!']
     .filter(Boolean)
     .join(' ')
 }

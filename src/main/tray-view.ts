@@ -8,7 +8,7 @@ import { describeSession } from '../text/verdicts/index.ts'
 import { shorten } from '../text/visible.ts'
 
 const SESSIONS_LISTED = 10
-const LABEL_LIMIT = 70
+const LABEL_LIMIT = 80
 /** Windows cuts a tooltip at 127 characters, and the lines after the verdict must survive. */
 const VERDICT_LIMIT = 75
 
@@ -64,8 +64,10 @@ function statusEntries({ snapshot, language }: TrayInput): MenuEntry[] {
   const words = trayWords(language)
   const sessions = listed(snapshot.sessions)
   const entries = sessions.slice(0, SESSIONS_LISTED).map((session): MenuEntry => {
-    const { standing, name, caption } = describeSession(session, language, snapshot.at)
-    const text = [standing, name, caption].filter(Boolean).join(' · ')
+    const { standing, name, caption, quote } = describeSession(session, language, snapshot.at)
+    const text = [standing, name, session.reason === 'handed-back' && quote ? quote.text : caption]
+      .filter(Boolean)
+      .join(' · ')
     return { label: shorten(text, LABEL_LIMIT), action: { do: 'go', key: session.key } }
   })
   const unlisted = sessions.length - entries.length

@@ -59,6 +59,7 @@ export const sessionLine = z
     agentName: maybe(name),
     cwd: maybe(plain),
     project: maybe(plain),
+    repository: maybe(plain),
     branch: maybe(plain),
     title: maybe(text),
     task: maybe(text),
@@ -67,6 +68,7 @@ export const sessionLine = z
     lastEventAt: maybe(time),
     episode: maybe(name),
     cause: maybe(z.enum(['capacity', 'access', 'context', 'model', 'tool', 'task', 'process'])),
+    limit: maybe(z.object({ usedPercent: amount.max(100), resetsAt: time })),
     evidence: maybe(evidence),
   })
   .refine(({ state, reason }) => STATE_OF_REASON[reason] === state)

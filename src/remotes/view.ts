@@ -44,6 +44,7 @@ export function remoteView(line: SessionLine, arrival: Arrival): SessionView {
     host,
     cwd,
     project: line.project ?? folderName(cwd),
+    repository: line.repository,
     branch: line.branch,
     title: line.title ?? previous?.title ?? '',
     task: line.task,
@@ -52,6 +53,7 @@ export function remoteView(line: SessionLine, arrival: Arrival): SessionView {
     since,
     evidence: line.evidence ?? {},
     cause: line.cause,
+    limit: line.limit,
     episode,
     fresh,
     // The alert service fills these in from this machine's marks.

@@ -1,3 +1,4 @@
+import { shownState } from '../engine/notify/dot.ts'
 import type { SessionView } from '../engine/view/snapshot.ts'
 import { type AlertWords, en } from './en/alerts.ts'
 import { fr } from './fr/alerts.ts'
@@ -24,7 +25,7 @@ export function summaryText(
   const words = ALERT_WORDS[language]
   const lines = sessions
     .slice(0, NAMED_IN_SUMMARY)
-    .map((session) => `${nameOf(session)} · ${stateLabel(session.state, language)}`)
+    .map((session) => `${nameOf(session)} · ${stateLabel(shownState(session), language)}`)
   if (sessions.length > lines.length) lines.push(words.andMore(sessions.length - lines.length))
   return { title: words.manyNeedYou(sessions.length), body: lines.join('\n') }
 }
@@ -32,7 +33,7 @@ export function summaryText(
 /** The state and the project's name alone. Even a headline can hold a command. */
 export const discreetText = (session: SessionView, language: Language): Message => ({
   title: ALERT_WORDS[language].needsYou(projectName(session)),
-  body: stateLabel(session.state, language),
+  body: stateLabel(shownState(session), language),
 })
 
 export function detailedText(session: SessionView, language: Language): Message {

@@ -70,3 +70,15 @@ test.each([
   expect(isMuted(shop, after)).toBe(muted)
   expect(isMuted({ cwd: '/work/api' }, after)).toBe(isMuted({ cwd: '/work/api' }, before))
 })
+
+test('muting a worktree mutes its whole repository', () => {
+  const worktree = { cwd: '/trees/fix-tax', repository: '/work/shop' }
+  const folder = scratchFolder()
+  updateSettings(folder, { mutedProjects: muteEdit(worktree, true, []) })
+  expect(loadSettings(folder).settings.mutedProjects).toEqual(['/work/shop'])
+  expect(['/work/shop', 'shop', 'blog'].map((entry) => isMuted(worktree, [entry]))).toEqual([
+    true,
+    true,
+    false,
+  ])
+})

@@ -15,7 +15,7 @@ const REPLIED = alarm('shop', 'handed-back', { evidence: { job: 'npm run dev', r
 test('by default it sends the state and the project’s name, and nothing else', async () => {
   const { url, requests } = await phoneServer()
   await phoneFor(`${url}/ntfy`, { token: 'tk_abc\n' }).deliver([REPLIED], () => {})
-  const body = { topic: 'mine', title: 'shop needs you', message: 'Waiting', priority: 3 }
+  const body = { topic: 'mine', title: 'shop needs you', message: 'Done', priority: 3 }
   expect(requests).toEqual([{ url: '/ntfy/', authorization: 'Bearer tk_abc', body }])
 })
 

@@ -37,9 +37,29 @@ describe('evidence', () => {
   test.each([
     ['## Summary\n\n**Fixed** the `total` bug. It was a sign.', 'Fixed the total bug.'],
     ['Updated v1.2 of cart.js, e.g. the totals. More follows.', 'Updated v1.2 of cart.js, e.g. the totals.'],
+    [
+      'Added the tax. One test still fails; shall I regenerate it?',
+      'One test still fails; shall I regenerate it?',
+    ],
+    [
+      'Added it.\n\n- 2 tests fail on Windows.\n\nShall I skip them?',
+      '2 tests fail on Windows. Shall I skip them?',
+    ],
+    ['Added it. I could not run the tests. The rest is in [a.md](/x/a.md).', 'I could not run the tests.'],
+    ['Fixed the failing test. The build fails if the key is missing.', 'Fixed the failing test.'],
+    ['It is safe. Why? It locks. It retries. It logs.', 'It is safe.'],
+    ['Renamed it.\n```js\nconst a = b ?\n```', 'Renamed it.'],
+    ['Ajouté. Un test échoue encore.', 'Un test échoue encore.'],
+    ['已添加税率。一个测试仍然失败。', '一个测试仍然失败。'],
+    ['{"findings":[],"verdict":"The patch is correct."}', 'The patch is correct.'],
     ['测试已通过。还有别的吗？', '测试已通过。'],
-  ])('takes the first sentence of %j', (reply, sentence) => {
+  ])('of the reply %j is %j', (reply, sentence) => {
     expect(presentEvidence({ reply }).reply).toBe(sentence)
+  })
+
+  test('of a very long reply is still its closing question', () => {
+    const reply = `${'A line of the report.\n'.repeat(5000)}Shall I publish the release?`
+    expect(presentEvidence({ reply }).reply).toBe('Shall I publish the release?')
   })
 
   test.each([

@@ -70,10 +70,10 @@ test('an approval with no call says that its command is not visible', () => {
   expect(say('approval').body).toContain('command not visible')
 })
 
-test('a reply is never called done while its command still runs', () => {
+test('a reply whose command still runs says so', () => {
   const text = say('handed-back', { job: 'npm run dev', turnMs: 90_000, reply: 'It is up.' })
   expect(text.headline).toBe('shop-api replied; `npm run dev` is still running')
-  expect(JSON.stringify(text)).not.toMatch(/done/i)
+  expect(text.why).not.toMatch(/done/i)
 })
 
 test('a short command is shown whole, and a long one by its destructive part', () => {

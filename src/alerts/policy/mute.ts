@@ -3,7 +3,7 @@ import { expandTilde } from '../../store/paths.ts'
 import { ListEdit } from '../../store/settings-text.ts'
 import { followLinks, namesOf } from './mute-links.ts'
 
-type Project = Pick<SessionView, 'cwd' | 'host'>
+type Project = Pick<SessionView, 'cwd' | 'repository' | 'host'>
 
 /** Opens an entry that unmutes part of what the entries before it muted. */
 const EXCEPT = '!'
@@ -18,9 +18,14 @@ function normalise(path: string): string {
 const patternOf = (entry: string): string => expandTilde(entry.startsWith(EXCEPT) ? entry.slice(1) : entry)
 
 /** How `mutedProjects` names this session's project. */
-const entryFor = ({ cwd, host }: Project): string => (host ? `${host}:${cwd}` : cwd)
+const entryFor = ({ cwd, repository = cwd, host }: Project): string =>
+  host ? `${host}:${repository}` : repository
 
-const pathsOf = (project: Project): string[] => (project.host ? [entryFor(project)] : namesOf(project.cwd))
+/** A worktree belongs to its repository, wherever it lies. */
+const foldersOf = ({ cwd, repository }: Project): string[] => (repository ? [cwd, repository] : [cwd])
+
+const pathsOf = (project: Project): string[] =>
+  foldersOf(project).flatMap((folder) => (project.host ? `${project.host}:${folder}` : namesOf(folder)))
 
 /** A pattern is a folder, which covers the folders in it, or a project's bare name. */
 function covers(pattern: string, path: string): boolean {
@@ -50,7 +55,7 @@ export function followMuteLinks(
   mutedProjects: readonly string[],
 ): Promise<unknown> | undefined {
   if (mutedProjects.length === 0) return undefined
-  const folders = projects.flatMap(({ cwd, host }) => (host ? [] : cwd))
+  const folders = projects.flatMap((project) => (project.host ? [] : foldersOf(project)))
   return followLinks([...mutedProjects.map(patternOf), ...folders])
 }
 

@@ -1,9 +1,10 @@
+import { shownState } from '../../engine/notify/dot.ts'
 import type { SessionView, Snapshot } from '../../engine/view/snapshot.ts'
 import { agentRoots } from '../../sessions/roots.ts'
 import { askMonitor, watchesRoots } from '../../store/published-state.ts'
 import { cliWords } from '../../text/cli.ts'
 import type { Language } from '../../text/language.ts'
-import { describeSession } from '../../text/verdicts/index.ts'
+import { describeSession, limitWarnings } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { sessionJson } from '../change-line.ts'
 import { parseTime } from '../parse-time.ts'
@@ -22,13 +23,17 @@ import {
 
 function sessionLines(session: SessionView, language: Language, now: number): string[] {
   const { label, duration, name, source, why, next } = describeSession(session, language, now)
-  const verdict = paintState(session.state, `${GLYPHS[session.state]} ${label}`)
+  const verdict = paintState(session.state, `${GLYPHS[shownState(session)]} ${label}`)
   const heading = `${verdict} · ${duration}  ${paint('bold', name)}  ${paint('dim', `(${source})`)}`
   return [heading, `  ${why}`, ...(next ? [`  ${next}`] : [])]
 }
 
 function readableLines({ sessions, folders, at }: Snapshot, language: Language): string[] {
-  if (sessions.length > 0) return sessions.flatMap((session) => sessionLines(session, language, at))
+  if (sessions.length > 0)
+    return [
+      ...sessions.flatMap((session) => sessionLines(session, language, at)),
+      ...limitWarnings(sessions, language, at),
+    ]
   const found = folders.filter(({ exists }) => exists)
   return [
     cliWords(language).noSessions,

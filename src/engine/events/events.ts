@@ -89,6 +89,12 @@ export interface Failure {
   resetsAt?: number
 }
 
+/** How much of the account's allowance is used. */
+export interface UsageLimit {
+  usedPercent: number
+  resetsAt: number
+}
+
 /** What a log says about its session. Each field keeps its last value. */
 export interface SessionFacts {
   id?: string
@@ -102,6 +108,8 @@ export interface SessionFacts {
   title?: string
   model?: string
   contextWindow?: number
+  /** The fullest of its limits. */
+  limit?: UsageLimit
   /** The agent's release or log format, to name when it is not understood. */
   version?: string
   /** A run with no user at it, which exits when its turn ends. */

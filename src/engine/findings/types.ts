@@ -89,7 +89,7 @@ export interface TurnSummary {
   outcome: TurnOutcome | 'open'
   /** Empty for a turn that no prompt opened. */
   prompt: string
-  /** The first sentence of its last reply. */
+  /** The gist of its last reply, as in a verdict's evidence. */
   reply: string
   failure?: Failure
   toolCalls: number

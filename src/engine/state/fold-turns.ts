@@ -9,8 +9,13 @@ import { createBatch, type Thread, type Turn } from './thread.ts'
 
 const TASK_WORDS = 4
 const CALLS_PER_TURN_KEPT = 2000
-/** Of a prompt or a reply, of which only the start is ever shown. */
-export const TEXT_KEPT = 2000
+/** Of a prompt, of which only the start is ever shown. */
+const TEXT_KEPT = 2000
+export const REPLY_KEPT = 12_000
+
+/** A long reply loses its middle, since its gist is in its first or last sentences. */
+export const startAndEnd = (reply: string): string =>
+  reply.length > REPLY_KEPT ? `${reply.slice(0, REPLY_KEPT / 2 - 1)}\n${reply.slice(-REPLY_KEPT / 2)}` : reply
 
 export function closeEverything(thread: Thread): void {
   thread.openCalls.clear()

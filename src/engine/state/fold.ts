@@ -17,7 +17,7 @@ import {
   foldTurnEnd,
   foldTurnStart,
   openTurn,
-  TEXT_KEPT,
+  startAndEnd,
 } from './fold-turns.ts'
 import { noteCompaction, noteReply } from './rounds.ts'
 import { createRuns } from './runs.ts'
@@ -168,7 +168,7 @@ function foldModel(thread: Thread, event: AgentEvent, ref: EventRef): void {
     case 'text':
       thread.retries = undefined
       if (thread.turn && event.text.trim()) {
-        thread.turn.reply = event.text.slice(0, TEXT_KEPT)
+        thread.turn.reply = startAndEnd(event.text)
         noteReply(thread, thread.turn.reply)
       }
       dropDoubtfulCalls(thread)

@@ -1,5 +1,8 @@
+import { RecentMap } from '../../util/recent-map.ts'
 import { refOf } from '../events/events.ts'
+import { REPLY_KEPT, startAndEnd } from '../state/fold-turns.ts'
 import { plainText } from '../state/sameness.ts'
+import { gistOfReply } from './reply-gist.ts'
 import { maskSecrets } from './secrets.ts'
 import type { Evidence } from './snapshot.ts'
 
@@ -8,20 +11,13 @@ const SENTENCE_LENGTH = 240
 /** Masked along with what is kept, so that a secret across the cut is still recognised. */
 const MASK_MARGIN = 2000
 const ERROR_SEARCHED = 4000
+const GISTS_KEPT = 100
 
 /** The start of a log's text, with secrets masked. */
 export function maskedExcerpt(text: string, length: number): string {
   const masked = maskSecrets(text.slice(0, length + MASK_MARGIN)).trim()
   const characters = masked.length > length ? [...masked] : []
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : masked
-}
-
-/** Markdown's marks are noise in a notification. */
-function firstSentence(reply: string): string {
-  const lines = reply.split('\n').filter((line) => /[\p{L}\p{N}]/u.test(line) && !line.startsWith('```'))
-  const line = lines.find((candidate) => !/^#+ /.test(candidate)) ?? lines[0] ?? ''
-  const plain = line.replace(/^\s*(?:#+|[-*>]|\d+\.) +|\*\*|`/g, '')
-  return /^.*?(?:[.!?](?=\s+[^a-z\s]|$)|[。！？])/.exec(plain)?.[0] ?? plain
 }
 
 const STACK_FRAME = /^\s+at .*$/gm
@@ -45,6 +41,15 @@ const optional = <From, To>(value: From | undefined, convert: (value: From) => T
 const command = (text: string) => maskedExcerpt(text, COMMAND_LENGTH)
 const sentence = (text: string) => maskedExcerpt(text, SENTENCE_LENGTH)
 
+/** A reply is presented again for every snapshot. */
+const gists = new RecentMap<string, string>(GISTS_KEPT)
+
+function replyGist(reply: string): string {
+  const gist = gists.get(reply) ?? sentence(gistOfReply(startAndEnd(reply)))
+  if (reply.length <= REPLY_KEPT) gists.set(reply, gist)
+  return gist
+}
+
 /** The only way for a log's text to leave the engine in a verdict. */
 export const presentEvidence = (evidence: Evidence): Evidence => ({
   basis: evidence.basis,
@@ -62,7 +67,7 @@ export const presentEvidence = (evidence: Evidence): Evidence => ({
   unchecked: evidence.unchecked,
   error: optional(evidence.error, gistOfError),
   failure: optional(evidence.failure, (failure) => ({ ...failure, message: sentence(failure.message) })),
-  reply: optional(evidence.reply, (reply) => sentence(firstSentence(reply))),
+  reply: optional(evidence.reply, replyGist),
   editor: evidence.editor,
   job: optional(evidence.job, command),
   subagent: optional(evidence.subagent, sentence),

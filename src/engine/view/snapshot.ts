@@ -1,4 +1,4 @@
-import type { EventRef, Failure } from '../events/events.ts'
+import type { EventRef, Failure, UsageLimit } from '../events/events.ts'
 import type { Owner } from '../events/presence.ts'
 
 export type AlarmState = 'dangerous' | 'erroring' | 'stuck' | 'waiting'
@@ -57,7 +57,7 @@ export interface Evidence {
   restartedBy?: 'continuation' | 'compaction'
   /** The limit that a silence or a call has passed. */
   limitMs?: number
-  /** The first sentence of the turn's last reply. */
+  /** The closing question or stated failure of the turn's last reply, or else its first sentence. */
   reply?: string
   /** The turn ended with no reply. */
   noReply?: boolean
@@ -110,6 +110,8 @@ export interface SessionView {
   since: number
   evidence: Evidence
   cause?: Cause
+  /** A usage limit that is nearly used up. It may have reset since. */
+  limit?: UsageLimit
   /** Present in an alarm state. Every process names the same episode alike. */
   episode?: string
   /** This episode began while Beckon watched, so it deserves one notification. Holds for as long as it lasts. */

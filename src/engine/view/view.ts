@@ -7,6 +7,8 @@ import { folderName } from './names.ts'
 import type { Band, SessionView } from './snapshot.ts'
 import { taskOf, titleOf } from './title.ts'
 
+const NEARLY_USED_PERCENT = 90
+
 /** What only the watcher of a session knows. */
 export type Surroundings = Pick<
   SessionView,
@@ -29,7 +31,7 @@ export function viewSession(
   { repository, branch }: Checkout = { branch: session.main.facts.branch },
 ): SessionView {
   const { main } = session
-  const { cwd = '' } = main.facts
+  const { cwd = '', limit } = main.facts
   return {
     key,
     agent,
@@ -46,6 +48,7 @@ export function viewSession(
     since,
     evidence: presentEvidence(evidence),
     cause,
+    limit: limit && limit.usedPercent > NEARLY_USED_PERCENT ? limit : undefined,
     episode: episode?.id,
     fresh: episode?.fresh ?? false,
     seen,

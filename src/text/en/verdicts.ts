@@ -17,7 +17,6 @@ const waiting = (probably: boolean) => (probably ? 'Probably waiting' : 'Waiting
 
 export const en: VerdictWords = {
   dismissed: 'Dismissed',
-  replied: 'Replied',
   states: {
     dangerous: 'Dangerous',
     erroring: 'Erroring',
@@ -50,7 +49,7 @@ export const en: VerdictWords = {
         : job
           ? {
               headline: `${who} replied; \`${job}\` is still running`,
-              lead: `Replied; \`${job}\` is still running`,
+              lead: `Replied; “${job}” is still running`,
             }
           : {
               headline: `${who} is done${turn && `, after ${turn}`}`,
@@ -136,6 +135,8 @@ export const en: VerdictWords = {
     headline: `${who} can go on: its limit has reset`,
     lead: `The limit reset at ${resets}. Say continue`,
   }),
+  nearLimit: (agent, percent, resets) =>
+    `${agent} has used ${percent}% of its limit, which resets at ${resets}`,
   unchecked: {
     'too-long': ' (command too long to check)',
     'no-parser': ' (PowerShell could not be checked)',

@@ -16,7 +16,6 @@ const maybe = (probably: boolean) => (probably ? ' probablement' : '')
 
 export const fr: VerdictWords = {
   dismissed: 'Ignoré',
-  replied: 'A répondu',
   states: {
     dangerous: 'Danger',
     erroring: 'En erreur',
@@ -49,7 +48,7 @@ export const fr: VerdictWords = {
         : job
           ? {
               headline: `${who} a répondu ; \`${job}\` tourne encore`,
-              lead: `A répondu ; \`${job}\` tourne encore`,
+              lead: `A répondu ; « ${job} » tourne encore`,
             }
           : {
               headline: `${who} a terminé${turn && `, en ${turn}`}`,
@@ -133,6 +132,8 @@ export const fr: VerdictWords = {
     headline: `${who} peut reprendre : sa limite est renouvelée`,
     lead: `Limite renouvelée à ${resets}. Dites-lui de continuer`,
   }),
+  nearLimit: (agent, percent, resets) =>
+    `${agent} a utilisé ${percent}\u00a0% de sa limite (renouvellement : ${resets})`,
   unchecked: {
     'too-long': ' (commande trop longue pour être vérifiée)',
     'no-parser': ' (PowerShell n’a pas pu être vérifié)',

@@ -1,10 +1,12 @@
-import type { ShownState } from '../../engine/notify/dot.ts'
+import { type ShownState, shownState } from '../../engine/notify/dot.ts'
 import { captionOf } from '../../engine/view/names.ts'
+import { plainProse } from '../../engine/view/prose.ts'
 import type { Evidence, Reason, SessionView } from '../../engine/view/snapshot.ts'
 import { en } from '../en/verdicts.ts'
 import { formatClock, formatDuration } from '../format.ts'
 import { fr } from '../fr/verdicts.ts'
 import type { Language, Translated } from '../language.ts'
+import { relativePaths } from '../paths.ts'
 import { sessionName } from '../session-name.ts'
 import { excerpt, shorten, visible } from '../visible.ts'
 import { zh } from '../zh/verdicts.ts'
@@ -31,7 +33,7 @@ export interface SessionText {
   caption: string
   /** "Dangerous" */
   label: string
-  /** The label, unless the user has dealt with it: "Replied" or "Dismissed". */
+  /** The label, or "Dismissed". */
   standing: string
   /** How long the verdict has held. */
   duration: string
@@ -69,7 +71,7 @@ export function describeSession(session: SessionView, language: Language, now: n
   const phrasing = (evidence.hasReset ? words.limitReset : words.reasons[reason])(
     particulars(session, language, now),
   )
-  const quote = quoteOf(reason, evidence)
+  const quote = quoteOf(session)
   const placed = (sentence: string) =>
     evidence.subagent === undefined
       ? sentence
@@ -77,11 +79,12 @@ export function describeSession(session: SessionView, language: Language, now: n
   const lead = phrasing.lead + (evidence.unchecked ? words.unchecked[evidence.unchecked] : '')
   const why = placed(phrasing.sentence || (quote ? words.quoting(lead, quote.text) : lead))
   const remedy = remedyOf(session)
+  const label = words.states[shownState(session)]
   return {
     name: sessionName(session),
     caption,
-    label: words.states[session.state],
-    standing: standingOf(session, words),
+    label,
+    standing: session.dismissed ? words.dismissed : label,
     duration: formatDuration(now - session.since, language),
     headline: phrasing.headline,
     body: quote && QUOTE_IS_BODY.has(reason) && !evidence.unchecked ? quote.text : why,
@@ -93,10 +96,16 @@ export function describeSession(session: SessionView, language: Language, now: n
   }
 }
 
-function standingOf({ state, reason, seen, dismissed }: SessionView, words: VerdictWords): string {
-  if (dismissed) return words.dismissed
-  // Once it has been read, a reply waits for nothing.
-  return reason === 'handed-back' && seen ? words.replied : words.states[state]
+/** One line for each agent and machine whose usage limit is nearly used up, by its latest word. */
+export function limitWarnings(sessions: readonly SessionView[], language: Language, now: number): string[] {
+  const warnings = new Map<string, string>()
+  for (const { agentName, host, limit } of sessions.toSorted((a, b) => a.lastEventAt - b.lastEventAt)) {
+    if (!limit || limit.resetsAt <= now) continue
+    const agent = visible(host ? `${agentName}@${host}` : agentName)
+    const resets = formatClock(limit.resetsAt, language, { now })
+    warnings.set(agent, WORDS[language].nearLimit(agent, Math.floor(limit.usedPercent), resets))
+  }
+  return [...warnings.values()]
 }
 
 function particulars(session: SessionView, language: Language, now: number): Particulars {
@@ -122,26 +131,31 @@ function particulars(session: SessionView, language: Language, now: number): Par
 
 const callText = ({ call }: Evidence): string => call?.subject || call?.tool || ''
 
-function quoteOf(reason: Reason, evidence: Evidence): Quote | undefined {
+function quoteOf({ reason, evidence, cwd }: SessionView): Quote | undefined {
   const quote = (text: string | undefined, code: boolean) =>
     text?.trim() ? { text: excerpt(text, QUOTE_LIMIT), code } : undefined
+  const prose = (text = '') => quote(relativePaths(plainProse(text), cwd), false)
   switch (reason) {
     case 'destructive':
       return quote(destructivePart(evidence), true)
     case 'question':
     case 'plan':
-      return quote(evidence.call?.subject, false)
+      return prose(evidence.call?.subject)
     case 'handed-back':
-      return quote(evidence.reply, false)
+      return quote(relativePaths(evidence.reply ?? '', cwd), false)
     case 'turn-failed':
     case 'retrying':
-      return evidence.hasReset ? undefined : quote(evidence.failure?.message, false)
+      return evidence.hasReset ? undefined : prose(evidence.failure?.message)
     case 'failing':
       return quote(evidence.error || callText(evidence), true)
     case 'background':
       return quote(evidence.job, true)
-    default:
-      return quote(callText(evidence), true)
+    default: {
+      // A command that awaits a decision is shown as it will run. Only a file's name is shortened.
+      const call = callText(evidence)
+      const isExact = reason === 'approval' && !call.startsWith(cwd)
+      return quote(isExact ? call : relativePaths(call, cwd), true)
+    }
   }
 }
 

@@ -37,11 +37,11 @@ export type Remedy = FailureKind | Exclude<Cause, 'capacity'> | 'retrying'
 
 export interface VerdictWords {
   dismissed: string
-  replied: string
   states: Record<ShownState, string>
   reasons: Record<Reason, (particulars: Particulars) => Phrasing>
   /** In place of `turn-failed`, once the limit that stopped the turn has reset. */
   limitReset(particulars: Particulars): Phrasing
+  nearLimit(agent: string, percent: number, resets: string): string
   /** Goes after the lead of an approval whose command could not be checked. */
   unchecked: Record<Unchecked, string>
   subagentOf(project: string): string

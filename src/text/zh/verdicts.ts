@@ -16,7 +16,6 @@ const maybe = (probably: boolean) => (probably ? '可能' : '')
 
 export const zh: VerdictWords = {
   dismissed: '已忽略',
-  replied: '已回复',
   states: {
     dangerous: '危险',
     erroring: '出错',
@@ -47,7 +46,7 @@ export const zh: VerdictWords = {
       noReply
         ? { headline: `${who} 已停止，没有回复`, lead: '本轮已结束，但没有回复' }
         : job
-          ? { headline: `${who} 已回复；\`${job}\` 仍在运行`, lead: `已回复；\`${job}\` 仍在运行` }
+          ? { headline: `${who} 已回复；\`${job}\` 仍在运行`, lead: `已回复；“${job}” 仍在运行` }
           : { headline: `${who} 已完成${turn && `，用时${turn}`}`, lead: `已完成${turn && `，用时${turn}`}` },
     died: ({ who }) => ({ headline: `${who} 意外终止`, lead: '进程在本轮进行中退出了' }),
     'turn-failed': ({ who, failure, resets }) => ({
@@ -109,6 +108,7 @@ export const zh: VerdictWords = {
     headline: `${who} 可以继续了：限额已重置`,
     lead: `限额已于 ${resets} 重置，让它继续即可`,
   }),
+  nearLimit: (agent, percent, resets) => `${agent} 的限额已用 ${percent}%，将于 ${resets} 重置`,
   unchecked: { 'too-long': '（命令过长，无法检查）', 'no-parser': '（无法检查 PowerShell 命令）' },
   subagentOf: (project) => `${project} 的子代理`,
   inSubagent: (label, sentence) => `子代理${label && `“${label}”`} · ${sentence}`,

@@ -78,6 +78,7 @@ describe('a recorded turn', () => {
     expect(factsOf(events)).toEqual({
       id: rows[0].payload.id,
       branch: 'main',
+      limit: { usedPercent: 42, resetsAt: 1798697149000 },
       cwd: '/tmp/demo/web-app',
       version: '0.169.0',
       model: 'gpt-6.1-sol',

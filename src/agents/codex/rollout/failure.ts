@@ -1,4 +1,4 @@
-import type { Failure, FailureKind } from '../../../engine/events/events.ts'
+import type { Failure, FailureKind, UsageLimit } from '../../../engine/events/events.ts'
 import { SECOND } from '../../../engine/time.ts'
 import type { Row } from '../../agent.ts'
 import { describeFailure, failureKindOfStatus } from '../../shared/failures.ts'
@@ -39,13 +39,13 @@ export function failureOf(error: Row, at?: number): Failure {
   return describeFailure(kind ?? kindOfMessage(message), message, at)
 }
 
-/** When the last of the used-up windows in a `token_count`'s `rate_limits` resets. */
-export function resetOfLimits({ primary, secondary }: Row, at: number): number | undefined {
-  const times = asRows([primary, secondary])
-    .filter(({ used_percent }) => (asNumber(used_percent) ?? 0) >= 100)
-    .map(
-      ({ resets_at, resets_in_seconds }) =>
-        (asNumber(resets_at) ?? at / SECOND + Number(resets_in_seconds)) * SECOND,
-    )
-  return Math.max(0, ...times) || undefined
+/** The fullest window in a `token_count`'s `rate_limits`. Of two that are used up, the one that resets last. */
+export function fullestLimit({ primary, secondary }: Row, at: number): UsageLimit | undefined {
+  return asRows([primary, secondary])
+    .map(({ used_percent, resets_at, resets_in_seconds }) => ({
+      usedPercent: Math.min(asNumber(used_percent) ?? 0, 100),
+      resetsAt: (asNumber(resets_at) ?? at / SECOND + Number(resets_in_seconds)) * SECOND,
+    }))
+    .filter(({ resetsAt }) => resetsAt > 0)
+    .sort((a, b) => b.usedPercent - a.usedPercent || b.resetsAt - a.resetsAt)[0]
 }

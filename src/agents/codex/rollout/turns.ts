@@ -1,11 +1,11 @@
-import type { Failure, TurnOutcome } from '../../../engine/events/events.ts'
+import type { Failure, TurnOutcome, UsageLimit } from '../../../engine/events/events.ts'
 import { MINUTE, SECOND } from '../../../engine/time.ts'
 import type { Row } from '../../agent.ts'
 import { isLimit } from '../../shared/failures.ts'
 import { asNumber, asRow, asRows, asText, isRow, tagged } from '../../shared/fields.ts'
 import type { Send } from '../../shared/open-calls.ts'
 import type { Calls } from './calls.ts'
-import { failureOf, resetOfLimits } from './failure.ts'
+import { failureOf, fullestLimit } from './failure.ts'
 import type { Replies } from './replies.ts'
 
 /** An automation's prompts and replies are wrapped in this tag. */
@@ -27,7 +27,7 @@ export class Turns {
   private endsOnReply = false
   /** From a row of its own, which some releases write just before the turn's end. */
   private failure: Failure | undefined
-  private limitResetsAt: number | undefined
+  private limit: UsageLimit | undefined
   /** What the user has just set as a goal, which stands for the prompt of the turn that follows. */
   private newGoal: string | undefined
   /** Nothing has shown yet who started the open turn. */
@@ -81,7 +81,10 @@ export class Turns {
   }
 
   limitsUpdated(limits: unknown): void {
-    if (isRow(limits)) this.limitResetsAt = resetOfLimits(limits, this.rowTime())
+    const limit = isRow(limits) ? fullestLimit(limits, this.rowTime()) : undefined
+    if (!limit) return
+    if (limit.usedPercent !== this.limit?.usedPercent) this.send({ kind: 'facts', facts: { limit } })
+    this.limit = limit
   }
 
   /** With a turn open, the next one's start tells whether that was cut off. */
@@ -147,7 +150,7 @@ export class Turns {
 
   private failureOf(error: Row): Failure {
     const failure = failureOf(error, this.rowTime())
-    const resetsAt = this.limitResetsAt ?? 0
+    const resetsAt = this.limit?.usedPercent === 100 ? this.limit.resetsAt : 0
     return isLimit(failure) && resetsAt > this.rowTime() ? { ...failure, resetsAt } : failure
   }
 
