@@ -1,7 +1,7 @@
 // Bundles everything into dist/, so that an installed Beckon needs no package but Electron.
 
 import { copyFile, rm, writeFile } from 'node:fs/promises'
-import { basename } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { build } from 'esbuild'
 import { licensesOf } from './licenses.mjs'
 
@@ -52,6 +52,32 @@ const separateCommands = {
     }),
 }
 
+/** Large, and needed by few hook calls. Each is bundled alone, under the name given here. */
+const HOOK_PARTS = {
+  'hook-settings': 'src/store/settings.ts',
+  'hook-sqlite': 'src/sessions/stores/sqlite/engine.ts',
+}
+
+/**
+ * Node takes a millisecond to load a file, and shared chunks multiply with each agent. So the hook is one file,
+ * which holds only each agent's hook and format.
+ * @type {import('esbuild').Plugin}
+ */
+const leanHook = {
+  name: 'lean-hook',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\./ }, ({ kind, path, importer, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined
+      const [part] =
+        Object.entries(HOOK_PARTS).find(([, file]) => resolve(file) === resolve(resolveDir, path)) ?? []
+      if (part) return { path: `./${part}.js`, external: true }
+      const isUnused =
+        /agents[\\/](?:registry|[^\\/]+[\\/]index)\.ts$/.test(importer) &&
+        !/\/(?:hook|format)\.ts$/.test(path)
+      return isUnused ? { path, external: true } : undefined
+    }),
+}
+
 await rm('dist', { recursive: true, force: true })
 const bundles = await Promise.all([
   build({
@@ -63,9 +89,13 @@ const bundles = await Promise.all([
     },
     plugins: [separateCommands],
   }),
-  ...SEPARATE_COMMANDS.map((name) =>
-    build({ ...forNode, entryPoints: [`src/cli/commands/${name}.ts`], chunkNames: `${name}-[hash]` }),
-  ),
+  build({ ...forNode, entryPoints: ['src/cli/commands/mcp.ts'], chunkNames: 'mcp-[hash]' }),
+  build({
+    ...forNode,
+    entryPoints: { hook: 'src/cli/commands/hook.ts', ...HOOK_PARTS },
+    splitting: false,
+    plugins: [leanHook],
+  }),
   // A sandboxed preload script cannot be an ES module.
   build({
     ...common,

@@ -1,18 +1,21 @@
 #!/usr/bin/env node
 
-import { beckonPaths } from '../store/paths.ts'
-
 const args = process.argv.slice(2)
 
-const rememberHomes = async () => (await import('../sessions/roots.ts')).rememberHomes(beckonPaths().data)
+async function rememberHomes(): Promise<void> {
+  const [roots, { beckonPaths }] = await Promise.all([
+    import('../sessions/roots.ts'),
+    import('../store/paths.ts'),
+  ])
+  await roots.rememberHomes(beckonPaths().data)
+}
 
 /** These judge only what they are given, and leave nothing behind. */
 const isPure = args[0] === 'replay' || args[0] === 'demo' || args.some((arg) => /^--at(?:=|$)/.test(arg))
 
 // An agent waits for the hook after every tool call, so it skips even the argument parser.
 if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
-  // An agent would show any complaint to its user, or take it for a refusal of the call.
-  await Promise.allSettled([import('./commands/hook.ts').then(({ run }) => run(args[1])), rememberHomes()])
+  await (await import('./commands/hook.ts')).run(args[1])
   process.exit(0)
 } else {
   // A reader such as `head` may close the pipe at any time.
@@ -24,3 +27,5 @@ if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
     await runProgram(args)
   }
 }
+
+export {}

@@ -4,6 +4,7 @@ import { AGENTS, agentById } from '../../agents/registry.ts'
 import type { HookEvent } from '../../hook/agent-hook.ts'
 import type { HookCall } from '../../hook/lines.ts'
 import { readPayload } from '../../hook/payload.ts'
+import { rememberHomes } from '../../sessions/roots.ts'
 import { namesIn, pendingRequestsFolder } from '../../store/hook-files.ts'
 import type { Answer } from '../../store/hook-payloads.ts'
 import { loadHookSettings } from '../../store/hook-settings.ts'
@@ -52,8 +53,7 @@ async function respond(event: HookEvent, hook: HookCall): Promise<object | undef
   return line ? event.output(line) : undefined
 }
 
-/** May reject. The entry point keeps that from the agent. */
-export async function run(agentId: string | undefined): Promise<void> {
+async function serve(agentId: string | undefined): Promise<void> {
   const payload = await readPayload(process.stdin)
   const agent = agentId ? agentById(agentId) : await senderOf(payload)
   const event = (await agent?.loadHook?.())?.read(payload)
@@ -65,4 +65,9 @@ export async function run(agentId: string | undefined): Promise<void> {
     dataFolder: paths.data,
   })
   if (output) writeSync(STDOUT, `${JSON.stringify(output)}\n`)
+}
+
+/** Never rejects. An agent would show any complaint to its user, or take it for a refusal of the call. */
+export async function run(agentId: string | undefined): Promise<void> {
+  await Promise.allSettled([serve(agentId), rememberHomes(beckonPaths().data)])
 }
