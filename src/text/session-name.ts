@@ -16,6 +16,6 @@ export function projectName({ project, cwd, host, agentName }: Named): string {
 export const nameDetails = ({ branch, qualifiers = [] }: Named): string[] =>
   [...(branch ? [branch] : []), ...qualifiers].map((part) => excerpt(part, PART_LIMIT))
 
-/** What every view calls a session: "shop · fix-tax", or "shop · main · Codex" beside another on that branch. */
+/** What every view calls a session: "shop · fix-tax", or "shop · main · <agent>" beside another on that branch. */
 export const sessionName = (session: Named): string =>
   [projectName(session), ...nameDetails(session)].join(' · ')
