@@ -13,18 +13,31 @@ describe.each([
     variable: 'COPILOT_HOME',
     secrets: ['config.json', 'mcp-config.json', 'mcp-oauth-config/server.tokens.json'],
   },
-])('$id', ({ id, variable, secrets }) => {
+  {
+    id: 'gemini-cli',
+    variable: 'GEMINI_CLI_HOME',
+    folder: '.gemini',
+    secrets: [
+      'oauth_creds.json',
+      'gemini-credentials.json',
+      'google_accounts.json',
+      'mcp-oauth-tokens.json',
+      '.env',
+      'settings.json',
+    ],
+  },
+])('$id', ({ id, variable, folder = '', secrets }) => {
   test.each([['status'], ['report'], ['replay', '.']])(
     '%s opens none of the files that hold keys',
     (...args) => {
       const [home, trace] = [scratchFolder(), join(scratchFolder(), 'trace')]
-      cpSync(fixture(`${id}/healthy-turn-ended`), home, { recursive: true })
-      for (const name of secrets) save(join(home, name), '{"key":"sk-secret"}')
+      cpSync(fixture(`${id}/healthy-turn-ended`), join(home, folder), { recursive: true })
+      for (const name of secrets) save(join(home, folder, name), '{"key":"sk-secret"}')
       const command = ['-f', '-o', trace, '-e', 'trace=open,openat', process.execPath, CLI, ...args]
       execFileSync('strace', command, { cwd: home, env: { ...process.env, [variable]: home } })
       const opened = readFileSync(trace, 'utf8')
       expect(opened).toContain('.jsonl')
-      expect(secrets.filter((name) => opened.includes(`${name}"`))).toEqual([])
+      expect(secrets.filter((name) => opened.includes(`${join(folder, name)}"`))).toEqual([])
     },
   )
 })

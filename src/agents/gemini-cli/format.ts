@@ -4,6 +4,7 @@ import { readSmallFile } from '../../os/small-file.ts'
 import type { SessionFormat, SideFacts } from '../../sessions/store.ts'
 import { DocumentCursor } from '../../sessions/stores/document/cursor.ts'
 import { jsonlFormat } from '../../sessions/stores/files/format.ts'
+import { factsFromFiles } from '../shared/side-facts.ts'
 import { ChatDecoder, isHeader } from './decoder.ts'
 import { layout } from './layout.ts'
 
@@ -22,15 +23,8 @@ async function startsAsSession(path: string): Promise<boolean> {
 function projectFolderOf(log: string): SideFacts | undefined {
   const chats = [dirname(log), dirname(dirname(log))].find((folder) => basename(folder) === 'chats')
   if (chats === undefined) return undefined
-  let isRead = false
-  return {
-    hasChanged: () => !isRead,
-    async read() {
-      isRead = true
-      const cwd = readSmallFile(join(dirname(chats), '.project_root')).trim()
-      return cwd ? { cwd } : undefined
-    },
-  }
+  const file = join(dirname(chats), '.project_root')
+  return factsFromFiles([file], () => ({ cwd: readSmallFile(file).trim() || undefined }))
 }
 
 const lines = jsonlFormat({
