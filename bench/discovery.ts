@@ -3,7 +3,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { startMonitor } from '../src/monitor/monitor.ts'
 import { defaultSettings } from '../src/store/settings-schema.ts'
-import { alternate, type Benchmark, ms, timed } from './figure.ts'
+import { alternate, type Benchmark, ms, timed, times } from './figure.ts'
 import { AGENT_IDS, type GeneratedLog } from './logs.ts'
 import { CLI, Running, runNode } from './programs.ts'
 import { agentOf } from './world.ts'
@@ -15,9 +15,26 @@ export const status: Benchmark = async (world) => {
     () =>
       timed(() => runNode(args, env))
   const [beckon, baseline] = await alternate(9, run(CLI, 'status'), run('-e', '0'))
-  const name = '`beckon status`'
+  const watch = new Running(process.execPath, [CLI, 'watch', '--json'], env)
+  await watch.line(/"state"/)
+  await sleep(3000)
+  const [line, bare] = await alternate(15, run(CLI, 'status', '--line'), run('-e', '0'))
+  await watch.stop()
   return [
-    { name, beckon: ms(beckon), baseline: ms(baseline), target: '+400 ms', holds: beckon <= baseline + 400 },
+    {
+      name: '`beckon status` with no monitor',
+      beckon: ms(beckon),
+      baseline: ms(baseline),
+      target: '+250 ms',
+      holds: beckon <= baseline + 250,
+    },
+    {
+      name: '`beckon status --line` beside a monitor',
+      beckon: `${ms(line)} (${times(line / bare)})`,
+      baseline: ms(bare),
+      target: '3×',
+      holds: line <= 3 * bare,
+    },
   ]
 }
 

@@ -1,4 +1,4 @@
-/** Generates logs with the shapes and proportions of real ones: a few small rows around each larger result. */
+/** Generates logs with the kinds and sizes of rows in public logs: about 1 KB a row in Claude Code's, and 450 bytes in Codex's. */
 import { closeSync, mkdirSync, openSync, utimesSync, writeSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
@@ -20,8 +20,8 @@ interface Dialect {
 const SOURCE_LINE =
   '  const total = items.reduce((sum, item) => sum + item.price * item.count, 0) // "cart"\n'
 
-/** From 0.1 to 8 KB, 2.3 KB on average. */
-const output = (n: number) => `step ${n}\n${SOURCE_LINE.repeat([1, 3, 8, 12, 40, 92][n % 6] ?? 1)}`
+/** From 0.1 to 1.1 KB, 0.4 KB on average. */
+const output = (n: number) => `step ${n}\n${SOURCE_LINE.repeat([1, 1, 2, 3, 6, 12][n % 6] ?? 1)}`
 const command = (n: number) => `rg -n "total" src/module-${n} | head -${n % 90}`
 const thought = (n: number) =>
   `The failure in module ${n} comes from rounding, so its callers are next. `.repeat(3)
@@ -127,6 +127,14 @@ const claudeCode: Dialect = {
         `t${n}`,
         claudeReply(`msg_${n}`, { type: 'thinking', thinking: thought(n) }, 'tool_use'),
       ),
+      claudeRow(
+        'assistant',
+        id,
+        at,
+        `s${n}`,
+        claudeReply(`msg_${n}`, { type: 'text', text: thought(n) }, 'tool_use'),
+      ),
+      ...(n % 3 === 0 ? [{ type: 'last-prompt', lastPrompt: `Fix module ${n}`, sessionId: id }] : []),
       claudeRow('assistant', id, at + 1, `c${n}`, claudeReply(`msg_${n}`, call, 'tool_use')),
       claudeRow('user', id, at + 3, `r${n}`, {
         message: { role: 'user', content: [result] },
@@ -192,7 +200,12 @@ const codex: Dialect = {
       codexRow('response_item', at, {
         type: 'reasoning',
         summary: text(thought(n)),
-        encrypted_content: 'gAAAAB'.repeat(170),
+      }),
+      codexItem(at, {
+        type: 'AgentMessage',
+        id: `note-${n}`,
+        phase: 'commentary',
+        content: text(thought(n)),
       }),
       codexRow('response_item', at + 1, {
         type: 'function_call',

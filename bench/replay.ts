@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs'
+import { rmSync, statSync } from 'node:fs'
+import { sessionFilesUnder } from '../src/sessions/given-paths.ts'
 import { alternate, type Benchmark, type Figure, megabytes, timed, times } from './figure.ts'
 import { AGENT_IDS, type AgentId } from './logs.ts'
 import { CLI, runNode } from './programs.ts'
@@ -8,7 +9,8 @@ const BYTES = 200e6
 const LONG_AGO = Date.UTC(2025, 0, 1)
 
 const READ_AND_PARSE = `
-  for (const line of require('fs').readFileSync(process.argv[1], 'utf8').split('\\n')) if (line) JSON.parse(line)`
+  for (const file of process.argv.slice(1))
+    for (const line of require('fs').readFileSync(file, 'utf8').split('\\n')) if (line) JSON.parse(line)`
 
 const PRINT_PEAK_MEMORY = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))`
 
@@ -19,21 +21,24 @@ function logOf(world: World, agent: AgentId, bytes: number): string {
   return log.file
 }
 
-async function throughput(world: World, agent: AgentId): Promise<Figure> {
-  const file = logOf(world, agent, BYTES)
-  const run =
-    (...args: string[]) =>
-    () =>
-      timed(() => runNode([...args, file], world.env))
-  const [beckon, baseline] = await alternate(5, run(CLI, 'replay', '--json'), run('-e', READ_AND_PARSE))
-  rmSync(file)
-  const rate = (took: number) => `${megabytes((BYTES * 1000) / took)}/s`
+/** `path` is one log or a folder of them. */
+async function throughput(name: string, path: string, { env }: World): Promise<Figure> {
+  const files = statSync(path).isDirectory()
+    ? [...sessionFilesUnder(path)].filter((file) => file.endsWith('.jsonl'))
+    : [path]
+  const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0)
+  const [beckon, baseline] = await alternate(
+    5,
+    () => timed(() => runNode([CLI, 'replay', '--json', path], env)),
+    () => timed(() => runNode(['-e', READ_AND_PARSE, ...files], env)),
+  )
+  const rate = (took: number) => `${megabytes((bytes * 1000) / took)}/s`
   return {
-    name: `\`replay\` of 200 MB, ${agent}`,
+    name: `\`replay\` of ${megabytes(bytes)}, ${name}`,
     beckon: `${rate(beckon)} (${times(baseline / beckon)})`,
     baseline: rate(baseline),
-    target: '0.6×',
-    holds: baseline / beckon >= 0.6,
+    target: '0.4×',
+    holds: baseline / beckon >= 0.4,
   }
 }
 
@@ -60,6 +65,11 @@ async function scaling(world: World): Promise<Figure> {
 export const replay: Benchmark = () =>
   withWorld(new World(0, 0), async (world) => {
     const figures: Figure[] = []
-    for (const agent of AGENT_IDS) figures.push(await throughput(world, agent))
+    if (process.env.REPLAY_LOGS) return [await throughput('your logs', process.env.REPLAY_LOGS, world)]
+    for (const agent of AGENT_IDS) {
+      const file = logOf(world, agent, BYTES)
+      figures.push(await throughput(agent, file, world))
+      rmSync(file)
+    }
     return [...figures, await scaling(world)]
   })

@@ -36,8 +36,8 @@ export const idle: Benchmark = async (world) => {
     name: `Idle CPU, 10 open sessions, ${name} old logs`,
     beckon: percent(share),
     baseline: percent(empty.share),
-    target: '+0.3%',
-    holds: share <= empty.share + 0.003,
+    target: '+0.12%',
+    holds: share <= empty.share + 0.0012,
   })
   return [
     cost('10,000', usual.share),

@@ -2,9 +2,20 @@ import assert from 'node:assert'
 import { rmSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { BECKON, EMPTY_APP, withApp } from './desktop.ts'
-import { alternate, type Benchmark, median, megabytes, ms, percentile, timed, times } from './figure.ts'
+import {
+  alternate,
+  type Benchmark,
+  type Figure,
+  median,
+  megabytes,
+  ms,
+  percentile,
+  timed,
+  times,
+} from './figure.ts'
 import { dshRow, type GeneratedLog } from './logs.ts'
 import { pssBytes, Running } from './programs.ts'
+import { World, withWorld } from './world.ts'
 
 const ALARMS = 50
 const SETTLE_MS = 3000
@@ -54,10 +65,12 @@ export const alarm: Benchmark = async (world) => {
   ]
 }
 
-export const popover: Benchmark = async (world) => {
+export const popover: Benchmark = () => withWorld(new World(10_000, 30), openAndClose)
+
+async function openAndClose({ env }: World): Promise<Figure[]> {
   const memory: Record<string, number[]> = { [BECKON]: [], [EMPTY_APP]: [] }
   const openOnce = (which: string) => () =>
-    withApp(which, world().env, async (app) => {
+    withApp(which, env, async (app) => {
       await sleep(SETTLE_MS)
       const took = await app.click()
       await sleep(1000)
@@ -70,7 +83,7 @@ export const popover: Benchmark = async (world) => {
   const [pss, emptyPss] = [median(memory[BECKON] ?? []), median(memory[EMPTY_APP] ?? [])]
   return [
     {
-      name: 'Click to painted popover',
+      name: 'Click to painted popover, 30 sessions',
       beckon: `${ms(paint)} (${times(paint / emptyPaint)})`,
       baseline: ms(emptyPaint),
       target: '1.5×',

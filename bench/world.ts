@@ -1,7 +1,16 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
-import type { AgentRoot } from '../src/agents/agent.ts'
+import { dirname, isAbsolute, join } from 'node:path'
+import type { Agent, AgentRoot } from '../src/agents/agent.ts'
 import { AGENTS } from '../src/agents/registry.ts'
 import { AGENT_IDS, type AgentId, GeneratedLog, WORKSPACE } from './logs.ts'
 import { type Env, Running, startTicksOf } from './programs.ts'
@@ -10,7 +19,9 @@ const DAY = 86_400_000
 
 export const agentOf = (serial: number): AgentId => AGENT_IDS[serial % AGENT_IDS.length] ?? 'dsh'
 
-/** A throw-away user: the three agents' homes, with old logs and with sessions that real processes own. */
+const isGenerated = ({ id }: Agent): boolean => AGENT_IDS.some((generated) => generated === id)
+
+/** A throw-away user: every agent's home, with old logs and with sessions that real processes own. */
 export class World {
   readonly folder = mkdtempSync(join(tmpdir(), 'beckon-bench-'))
   readonly env: Env
@@ -31,6 +42,7 @@ export class World {
       CLAUDE_CONFIG_DIR: this.homeOf('claude-code'),
       CODEX_HOME: this.homeOf('codex'),
     }
+    for (const agent of AGENTS) if (!isGenerated(agent)) this.#copyRecording(agent)
     for (let i = 0; i < oldLogs; i++) this.oldLog(agentOf(i), 2 + (i % 300))
     for (let i = 0; i < openSessions; i++) {
       const log = this.newLog(agentOf(i), Date.now() - DAY / 24)
@@ -46,7 +58,23 @@ export class World {
   }
 
   roots(): AgentRoot[] {
-    return AGENTS.map((agent) => ({ agent, path: join(this.folder, agent.id), local: true }))
+    return AGENTS.map((agent) => ({
+      agent,
+      path: join(this.folder, isGenerated(agent) ? agent.id : agent.home({})),
+      local: true,
+    }))
+  }
+
+  /** An agent whose logs are not generated gets one of its recordings, two days old. */
+  #copyRecording(agent: Agent): void {
+    const recordings = join('test/fixtures', agent.id)
+    const home = agent.home({})
+    if (!existsSync(recordings) || isAbsolute(home)) return
+    const copy = join(this.folder, home)
+    cpSync(join(recordings, readdirSync(recordings)[0] ?? ''), copy, { recursive: true })
+    const at = new Date(Date.now() - 2 * DAY)
+    for (const entry of readdirSync(copy, { recursive: true, encoding: 'utf8' }))
+      utimesSync(join(copy, entry), at, at)
   }
 
   newLog(agent: AgentId, at = Date.now()): GeneratedLog {
