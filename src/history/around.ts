@@ -2,7 +2,7 @@ import type { Agent, DecoderOptions } from '../agents/agent.ts'
 import type { AgentEvent, EventRef } from '../engine/events/events.ts'
 import { eventLines, hasLine } from '../engine/findings/event-line.ts'
 import type { EventLine } from '../engine/findings/types.ts'
-import { FIRST_LOOK_BYTES } from '../sessions/identify.ts'
+import { SLICES_OF_START } from '../sessions/identify.ts'
 import { LogReader } from '../sessions/log-reader.ts'
 import { createPace } from '../util/pace.ts'
 
@@ -59,7 +59,7 @@ async function linesAround(log: Log, ref: EventRef): Promise<EventLine[]> {
 /** Bisects by offset, since a log is in order of time but for small steps back. */
 async function nearestTo(log: Log, at: number): Promise<AgentEvent[]> {
   const reader = new LogReader({ ...log, onEvent() {} })
-  await reader.readSlice(FIRST_LOOK_BYTES)
+  await reader.readSlice(SLICES_OF_START[0])
   let low = 0
   let high = reader.end
   while (high - low > FIRST_LOOK_BACK) {

@@ -1,6 +1,5 @@
 import { watch as watchFile } from 'node:fs'
 import { resolve } from 'node:path'
-import { watch as watchFolder } from 'chokidar'
 import { systemMessage } from '../agents/shared/unreadable.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
 import { isAbsence } from '../util/errors.ts'
@@ -20,6 +19,8 @@ const GATHER_MS = 30
 const CROWD = 6
 const CROWD_INTERVAL_MS = 250
 
+let chokidar: typeof import('chokidar') | undefined
+
 interface Watcher {
   close(): unknown
 }
@@ -34,12 +35,17 @@ export class FileWatcher {
   readonly #watches = new Map<string, Watched & { watcher?: Watcher }>()
   readonly #gathered = new Set<string>()
   #gathering?: NodeJS.Timeout
+  #requests = 0
   #crowd: string[] = []
   #crowdTimer?: NodeJS.Timeout
 
   constructor(private readonly onWake: (path: string) => void) {}
 
   async watchOnly(wanted: readonly Watched[]): Promise<void> {
+    const request = ++this.#requests
+    // A single pass watches nothing, and need not load it.
+    if (wanted.length > 0) chokidar ??= await import('chokidar')
+    if (request !== this.#requests) return
     const closing: unknown[] = []
     const byPath = new Map(wanted.map((watched) => [watched.path, watched]))
     const busy = wanted.filter(({ kind }) => kind === 'busy-log')
@@ -100,12 +106,17 @@ const openLogWatch = (path: string, wake: () => void, fail: (error: unknown) => 
   watchFile(path, wake).on('error', fail)
 
 /** Raw events come before chokidar's own, which are throttled. Its entries are ignored, so that it opens none. */
-const openFolderWatch = (path: string, wake: () => void, fail: (error: unknown) => void): Watcher =>
-  watchFolder(path, {
-    backend: 'native',
-    depth: 0,
-    ignoreInitial: true,
-    ignored: (entry) => resolve(entry) !== path,
-  })
+const openFolderWatch = (
+  path: string,
+  wake: () => void,
+  fail: (error: unknown) => void,
+): Watcher | undefined =>
+  chokidar
+    ?.watch(path, {
+      backend: 'native',
+      depth: 0,
+      ignoreInitial: true,
+      ignored: (entry) => resolve(entry) !== path,
+    })
     .on('raw', wake)
     .on('error', fail)

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Agent, Row } from '../agents/agent.ts'
 import { AGENTS } from '../agents/registry.ts'
-import { FIRST_LOOK_BYTES, identifyLog, type LogIdentity, MAX_SLICES } from './identify.ts'
+import { identifyLog, type LogIdentity, SLICES_OF_START } from './identify.ts'
 import { Tail } from './tail/tail.ts'
 
 const JSON_LINES = /\.(?:jsonl|zstd?)$/i
@@ -26,14 +26,15 @@ export function* sessionFilesUnder(folder: string, depth = Infinity): Generator<
 export async function logsInFile(path: string, agents: readonly Agent[] = AGENTS): Promise<LogIdentity[]> {
   const rows: Row[] = []
   const tail = new Tail(path, { row: (row) => rows.push(row), fault() {}, restart() {}, gap() {} })
-  for (let slices = 0, more = true; more && slices <= MAX_SLICES; slices++) {
-    more = await tail.readSlice(slices === 0 ? FIRST_LOOK_BYTES : undefined)
+  for (const bytes of SLICES_OF_START) {
+    const hasMore = await tail.readSlice(bytes)
     for (const agent of agents) {
       const logs: LogIdentity[] = []
       for (const file of await (await agent.loadFormat()).sourcesIn(path, rows))
         logs.push(await identifyLog(file, agent))
       if (logs.length > 0) return logs
     }
+    if (!hasMore) break
     rows.length = 0
   }
   return []

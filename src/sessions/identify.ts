@@ -3,10 +3,10 @@ import { isActivity } from '../engine/events/events.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
 import { LogReader } from './log-reader.ts'
 
-/** A file whose start shows nothing is not searched to its end. */
-export const MAX_SLICES = 8
-/** Most logs say whose they are in their first lines, and there can be thousands to ask. */
-export const FIRST_LOOK_BYTES = 16 * 1024
+const KB = 1024
+
+/** Most logs say whose they are in their first lines, and there can be thousands to ask. None is searched to its end. */
+export const SLICES_OF_START: readonly number[] = [4 * KB, 16 * KB, 128 * KB, ...Array(8).fill(512 * KB)]
 
 export interface LogIdentity {
   file: string
@@ -37,8 +37,10 @@ export async function identifyLog(file: string, agent: Agent): Promise<LogIdenti
       identity.cwd ??= event.facts.cwd
     },
   })
-  const isKnown = () => identity.id !== undefined && identity.cwd !== undefined
-  let more = await reader.readSlice(FIRST_LOOK_BYTES)
-  for (let slices = 0; more && !isKnown() && slices < MAX_SLICES; slices++) more = await reader.readSlice()
+  for (const bytes of SLICES_OF_START) {
+    if (!(await reader.readSlice(bytes))) break
+    const { id, cwd, startedAt } = identity
+    if (id !== undefined && cwd !== undefined && (startedAt !== undefined || bytes > 4 * KB)) break
+  }
   return { ...identity, problems: reader.problems() }
 }

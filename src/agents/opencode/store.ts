@@ -48,6 +48,7 @@ function surveySessions(query: Query, since: number) {
 
 interface Polled {
   changes?: ChangeReader
+  /** Its sessions. A database that has not been opened counts as one log. */
   count: number
   /** When each recent session was last updated, by id. */
   recent: Map<unknown, unknown>
@@ -129,13 +130,17 @@ export class DatabaseStore implements SessionStore {
       this.#folderProblem = isAbsence(error) ? undefined : this.#problemOf(this.#root.path, error)
     }
     this.#databases = new Map(
-      paths.map((path) => [path, this.#databases.get(path) ?? { count: 0, recent: new Map() }]),
+      paths.map((path) => [path, this.#databases.get(path) ?? { count: 1, recent: new Map() }]),
     )
     return this.#databases
   }
 
   async #pollDatabase(path: string, polled: Polled, recentSince: number): Promise<void> {
-    polled.changes ??= new ChangeReader(openFiles(path).database)
+    if (!polled.changes) {
+      polled.changes = new ChangeReader(openFiles(path).database)
+      // Like an old log, an old database is not opened until it changes. That saves loading SQLite.
+      if (lastWriteTo(path) < recentSince) polled.changes.skip()
+    }
     if (!polled.changes.hasChanged()) return
     const survey = await polled.changes.read(
       expectingKnownTables((query) => surveySessions(query, recentSince)),

@@ -1,11 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { setFlagsFromString } from 'node:v8'
-import {
-  type CheckResult,
-  checkCall,
-  mayNeedPowerShell,
-  type PowerShellParser,
-} from '../../engine/destructive/index.ts'
+import type { CheckResult, PowerShellParser } from '../../engine/destructive/index.ts'
 import type { ToolCall } from '../../engine/events/events.ts'
 import type { Problem } from '../../engine/view/snapshot.ts'
 import { requireWebAssembly } from '../../util/web-assembly.ts'
@@ -44,29 +39,35 @@ export class DestructiveCheck {
   isMissingParser = false
   /** Says why PowerShell goes unchecked, once its parser has failed to load. */
   readonly problems: Problem[] = []
-  #hasLoaded = false
+  #checker?: typeof import('../../engine/destructive/index.ts')
+  #hasTriedPowerShell = false
   #powershell?: PowerShellParser
+  readonly #unchecked: ToolCall[] = []
   readonly #results = new WeakMap<ToolCall, CheckResult>()
 
   readonly resultFor = (call: ToolCall, workspace: string | undefined): CheckResult => {
     const known = this.#results.get(call)
     if (known) return known
-    if (!this.#hasLoaded && mayNeedPowerShell(call)) {
+    if (!this.#checker || (!this.#hasTriedPowerShell && this.#checker.mayNeedPowerShell(call))) {
       this.isMissingParser = true
+      this.#unchecked.push(call)
       return {}
     }
-    const result = checkCall(call, { workspace, powershell: this.#powershell })
+    const result = this.#checker.checkCall(call, { workspace, powershell: this.#powershell })
     this.#results.set(call, result)
     return result
   }
 
+  /** Most passes meet no pending call, so the rules and their parsers load only when one does. */
   async load(): Promise<void> {
     this.isMissingParser = false
+    this.#checker ??= await import('../../engine/destructive/index.ts')
+    if (!this.#unchecked.splice(0).some(this.#checker.mayNeedPowerShell)) return
     try {
       this.#powershell = await loadPowerShell()
     } catch (error) {
       this.problems[0] = { code: 'powershell-unchecked', detail: systemMessage(error) }
     }
-    this.#hasLoaded = true
+    this.#hasTriedPowerShell = true
   }
 }

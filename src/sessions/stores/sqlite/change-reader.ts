@@ -23,6 +23,11 @@ export class ChangeReader {
     }
   }
 
+  /** Takes the database's present state as seen, without reading it. */
+  skip(): void {
+    this.#seenStamp = this.database.stamp()
+  }
+
   /** Undefined if the read is put off to the next poll. */
   async read<Result>(use: (query: Query) => Result): Promise<Result | undefined> {
     this.#seenStamp = undefined
