@@ -1,8 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll } from 'vitest'
+import { afterAll, beforeEach } from 'vitest'
 import { AGENT_VARIABLES } from '../../src/agents/registry.ts'
+import { seenHomesFile } from '../../src/store/seen-homes.ts'
 
 // No test may reach the contributor's own agent folders or settings, even by accident.
 const home = mkdtempSync(join(tmpdir(), 'beckon-home-'))
@@ -15,5 +16,8 @@ for (const name of [...inherited, 'LC_ALL', 'LC_MESSAGES', 'LANGUAGE']) {
   delete process.env[name]
 }
 process.env.LANG = 'C.UTF-8'
+
+// Otherwise a test would also see the agent folders that earlier tests named.
+beforeEach(() => rmSync(seenHomesFile(join(home, 'beckon')), { force: true }))
 
 afterAll(() => rmSync(home, { recursive: true, force: true }))
