@@ -26,10 +26,12 @@ const POLL_INTERVAL = SECOND
 /** Once no log has grown for a while. A resumed session must still be noticed within 2 s. */
 const QUIET_POLL_INTERVAL = 1.8 * SECOND
 const QUIET_AFTER = 10 * SECOND
+/** While all is quiet, the watches and the problems are gone through only this often. */
+const QUIET_REVIEW_INTERVAL = 5 * SECOND
 /** After the first poll, a root that takes longer than this is left to finish by itself. */
 const POLL_PATIENCE = SECOND
 /** How often to look whether a root has come, gone, or been mounted. */
-const ROOTS_INTERVAL = 15 * SECOND
+const ROOTS_INTERVAL = 30 * SECOND
 const EPISODES_KEPT = 200
 
 type Surroundings = Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'>
@@ -54,6 +56,7 @@ class LiveMonitor implements Monitor {
   #compartments: Compartment[] = []
   #watcherOf = new Map<string, Compartment>()
   #rootsFoundAt = -Infinity
+  #reviewedAt = -Infinity
   /** What the last snapshot said besides its sessions. Undefined before the first. */
   #published?: Surroundings
   #isStale = false
@@ -162,11 +165,19 @@ class LiveMonitor implements Monitor {
     await (isRoutine ? within(POLL_PATIENCE, polled) : polled)
     if (this.#isClosed) return
     const now = time.now()
-    if (!pass) await this.#watch(now)
-    const isNews = this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)
-    // The first snapshot waits until every root has been read.
-    if (isNews && (this.#published || !isRoutine)) this.#publish()
     const isQuiet = this.#compartments.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
+    if (
+      !isRoutine ||
+      !isQuiet ||
+      this.#isStale ||
+      Math.abs(now - this.#reviewedAt) >= QUIET_REVIEW_INTERVAL
+    ) {
+      this.#reviewedAt = now
+      if (!pass) await this.#watch(now)
+      const isNews = this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)
+      // The first snapshot waits until every root has been read.
+      if (isNews && (this.#published || !isRoutine)) this.#publish()
+    }
     const untilDue = this.#compartments.map(({ dueAt }) => dueAt - now).filter((ms) => ms > 0)
     this.#pollIn(Math.min(isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL, ...untilDue))
   }

@@ -26,6 +26,7 @@ export class RootMonitor implements Compartment {
   readonly root: AgentRoot
   readonly #context: CompartmentContext
   readonly #table: SessionTable
+  readonly #check = new DestructiveCheck()
   readonly #queue = new WorkQueue((error) => this.#fail(error))
   #settings: Settings
   /** Undefined until the root exists, so that an agent that is not installed loads no code. */
@@ -47,7 +48,7 @@ export class RootMonitor implements Compartment {
       agent: root.agent,
       isLocal: root.local,
       time,
-      check: new DestructiveCheck(),
+      check: this.#check,
       marks,
       knowsOwners: pass?.at === undefined,
       watchedSince: () => (pass ? undefined : startedAt - time.setBackBy),
@@ -95,7 +96,10 @@ export class RootMonitor implements Compartment {
       // The logs that are already followed can be read even where the search for new ones fails.
       await this.#open.logs.search(historyShare, now).catch((error) => this.#fail(error))
       await this.#read(isRoutine)
-      if (!this.#context.pass) this.#open.logs.tidy(this.#table, now)
+      if (this.#context.pass) return
+      this.#open.logs.tidy(this.#table, now)
+      // The first destructive command should not have to wait for the rules to load.
+      if (!this.#table.isAtRest) await this.#check.prepare()
     })
   }
 

@@ -4,6 +4,7 @@ import { join, parse, resolve } from 'node:path'
 
 /** File systems that another program or machine serves. When that stops, every call on them waits for ever. */
 const SERVED = /^(?:fuse(?:blk|\..*)?|nfs4?|cifs|smb3|9p|drvfs|virtiofs|vboxsf|ceph|afs|lustre|autofs)$/
+const TABLE_KEPT_MS = 20
 const MAX_LINKS = 40
 
 const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(join(folder, '/'))
@@ -25,6 +26,15 @@ function servedMountPoints(): string[] | undefined {
   }
 }
 
+let lastRead: { at: number; points: string[] | undefined } | undefined
+
+/** Callers ask about many folders in a row. */
+function currentMountPoints(): string[] | undefined {
+  const at = performance.now()
+  if (!lastRead || at - lastRead.at > TABLE_KEPT_MS) lastRead = { at, points: servedMountPoints() }
+  return lastRead.points
+}
+
 function linkTarget(path: string): string | undefined {
   try {
     return readlinkSync(path)
@@ -38,7 +48,7 @@ function linkTarget(path: string): string | undefined {
  * Links are followed one part at a time, because `realpath` would itself touch the mount.
  */
 export function touchesServedMount(folder: string): boolean | undefined {
-  const points = servedMountPoints()
+  const points = currentMountPoints()
   if (!points?.length) return points && false
   const parts = folder.split('/')
   let reached = '/'

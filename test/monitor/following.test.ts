@@ -246,7 +246,7 @@ describe('a very large log is judged from near its end', () => {
   async function verdictsOf(...rows) {
     const { log, pass, monitor } = await watchDsh()
     log().write(prompt('Migrate it'), ...rows)
-    await pass(6000)
+    await pass(MINUTE)
     return monitor.snapshot()
   }
 

@@ -33,13 +33,15 @@ export function loadPowerShell(): Promise<PowerShellParser> {
   return powershell
 }
 
+type Checker = typeof import('../../engine/destructive/index.ts')
+
 /** The destructive check as the engine wants it: synchronous, and made once per call. */
 export class DestructiveCheck {
   /** An answer was given without a parser that it needed. `load`, then ask again. */
   isMissingParser = false
   /** Says why PowerShell goes unchecked, once its parser has failed to load. */
   readonly problems: Problem[] = []
-  #checker?: typeof import('../../engine/destructive/index.ts')
+  #checker?: Checker
   #hasTriedPowerShell = false
   #powershell?: PowerShellParser
   readonly #unchecked: ToolCall[] = []
@@ -58,11 +60,16 @@ export class DestructiveCheck {
     return result
   }
 
-  /** Most passes meet no pending call, so the rules and their parsers load only when one does. */
+  /** Loads the rules. Most passes meet no pending call, and never need them. */
+  async prepare(): Promise<Checker> {
+    this.#checker ??= await import('../../engine/destructive/index.ts')
+    return this.#checker
+  }
+
   async load(): Promise<void> {
     this.isMissingParser = false
-    this.#checker ??= await import('../../engine/destructive/index.ts')
-    if (!this.#unchecked.splice(0).some(this.#checker.mayNeedPowerShell)) return
+    const { mayNeedPowerShell } = await this.prepare()
+    if (!this.#unchecked.splice(0).some(mayNeedPowerShell)) return
     try {
       this.#powershell = await loadPowerShell()
     } catch (error) {
