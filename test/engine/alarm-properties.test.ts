@@ -27,7 +27,7 @@ const seconds = (max) => fc.integer({ min: 1, max })
 const openCalls = fc.record({
   approvals: fc.constantFrom('logged', 'never', 'unlogged'),
   role: fc.constantFrom(...ROLES),
-  timeout: maybe(seconds(8 * HOUR)),
+  timeout: maybe(seconds(24 * HOUR)),
   probablyPendingAfter: maybe(seconds(600)),
   earlierRuns: fc.array(seconds(3 * HOUR), { maxLength: 5 }),
   queuedBehindIt: fc.array(fc.constantFrom(...ROLES), { maxLength: 2 }),

@@ -1,7 +1,7 @@
 /** Every open call raises an alarm in bounded time, unless a sub-agent is working for it. */
 import type { CallRole, ToolCall } from '../events/events.ts'
 import { usualLimit } from '../state/durations.ts'
-import type { OpenCall, Thread } from '../state/thread.ts'
+import type { OpenCall, Session, Thread } from '../state/thread.ts'
 import { HOUR, MINUTE } from '../time.ts'
 import type { JudgeContext } from './judge-work.ts'
 import { activityFor } from './requests.ts'
@@ -43,6 +43,15 @@ function limitOf(open: OpenCall, { durations }: Thread): number {
     return Math.min(usual ?? LIMIT_OF_ROLE[hasNested ? 'shell' : call.role], LONGEST_LIMIT)
   if (usual === undefined) return timeoutMs + PAST_TIMEOUT
   return Math.max(Math.min(usual, LONGEST_LIMIT), timeoutMs + JUST_PAST_TIMEOUT)
+}
+
+/** The last timeout that an open call declares. A session that sleeps for 12 h has not expired. */
+export function latestDeadline({ main, subagents }: Session): number {
+  let latest = 0
+  for (const { openCalls } of [main, ...subagents])
+    for (const { call, runningSince } of openCalls.values())
+      latest = Math.max(latest, runningSince + (call.timeoutMs ?? 0))
+  return latest
 }
 
 /** The calls that are surely not queued behind another. A script is spoken for by its open nested calls. */

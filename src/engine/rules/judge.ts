@@ -3,6 +3,7 @@ import { lastAt, lastEventAt, type Session, type Turn } from '../state/thread.ts
 import { Deadlines, HOUR, MINUTE, SECOND } from '../time.ts'
 import { hadNotStarted } from './inferred-approval.ts'
 import { judgeOpenTurn } from './judge-open-turn.ts'
+import { latestDeadline } from './judge-overdue.ts'
 import { judgeRequests } from './judge-requests.ts'
 import { nameTrouble } from './judge-trouble.ts'
 import { judgeLastTurn, judgeTurnEnd, type TurnEnd } from './judge-turn-end.ts'
@@ -82,7 +83,8 @@ function applyRules(turn: Turn, context: JudgeContext): Verdict {
   const { owner } = input.record
   const end = endOf(turn, context)
   const [timer] = end ? timersAfter({ startedAt: turn.start.at, endedAt: end.event.at }, context) : []
-  const expiresAt = Math.max(lastEventAt(session), timer?.dueAt ?? 0, end?.failure?.resetsAt ?? 0) + EXPIRY
+  const goesOnAt = Math.max(timer?.dueAt ?? 0, end?.failure?.resetsAt ?? 0, latestDeadline(session))
+  const expiresAt = Math.max(lastEventAt(session), goesOnAt) + EXPIRY
   const expired = !input.hasUnseenAlarm && deadlines.reached(expiresAt) && verdict('expired', expiresAt)
   if (owner === 'gone') {
     const gone = judgeGone(turn, end, context)
