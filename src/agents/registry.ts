@@ -7,6 +7,7 @@ import { dsh } from './dsh/index.ts'
 import { geminiCli } from './gemini-cli/index.ts'
 import { opencode } from './opencode/index.ts'
 import { pi } from './pi/index.ts'
+import { qwenCode } from './qwen-code/index.ts'
 
 export const AGENTS: readonly Agent[] = [
   dsh,
@@ -16,6 +17,7 @@ export const AGENTS: readonly Agent[] = [
   pi,
   geminiCli,
   copilotCli,
+  qwenCode,
   customAgent,
 ]
 

@@ -42,7 +42,7 @@ export interface ApprovalAsked {
   request: Omit<PendingRequest, 'at'>
 }
 
-/** The agent has opened a prompt for a call in its log, or has fallen idle. */
+/** The agent has opened a prompt for a call in its log, has started a call, or has fallen idle. */
 export interface StateReported {
   kind: 'state-reported'
   sessionId: string

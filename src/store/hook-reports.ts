@@ -1,4 +1,4 @@
-/** For an agent whose hook tells that it is asking or idle, one file per session holds the latest such report. */
+/** For an agent whose hook tells that it is asking, busy or idle, one file per session holds the latest such report. */
 
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -8,8 +8,8 @@ import { writeJsonFile } from './json-file.ts'
 import { openPromptsFolder } from './open-prompts.ts'
 
 /** It holds no text of the session's. */
-export interface ReportedState extends Pick<Activity, 'tools' | 'subjectKey'> {
-  kind: 'asked' | 'idle'
+export interface ReportedState extends Pick<Activity, 'tools' | 'subjectKey' | 'reportsAnswer'> {
+  kind: 'asked' | 'busy' | 'idle'
 }
 
 export interface HookReport extends ReportedState {
@@ -36,12 +36,13 @@ export function writeHookReport(
 /** A file that cannot be read is as good as none. */
 export function readHookReport(folder: string, sessionId: string): HookReport | undefined {
   try {
-    const { kind, since, pid, tools, subjectKey } = JSON.parse(
+    const { kind, since, pid, tools, subjectKey, reportsAnswer } = JSON.parse(
       readFileSync(join(folder, reportName(sessionId)), 'utf8'),
     )
-    const isReport = (kind === 'asked' || kind === 'idle') && Number.isFinite(since) && Number.isInteger(pid)
+    const isReport =
+      ['asked', 'busy', 'idle'].includes(kind) && Number.isFinite(since) && Number.isInteger(pid)
     return isReport
-      ? { kind, since, pid, tools: Array.isArray(tools) ? tools : undefined, subjectKey }
+      ? { kind, since, pid, tools: Array.isArray(tools) ? tools : undefined, subjectKey, reportsAnswer }
       : undefined
   } catch {
     return undefined

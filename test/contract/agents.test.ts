@@ -1,10 +1,11 @@
 /** What every registered agent must do. A new agent gets these tests by adding recordings: see recordings.ts. */
 
-import { appendFileSync, cpSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { AGENTS } from '../../src/agents/registry.ts'
 import { readStatus } from '../../src/monitor/status.ts'
+import { beckonPaths } from '../../src/store/paths.ts'
 import { defaultSettings } from '../../src/store/settings-schema.ts'
 import { jsonLines } from '../support/cli.ts'
 import { verdictOf } from '../support/monitor.ts'
@@ -30,6 +31,8 @@ const headline = (view) => verdictOf(view).replace('running/tool', 'running/work
 async function expectAgreement(agent, home) {
   const { sessions: recorded } = await statusOf(agent, home, 0)
   const at = Math.max(0, ...recorded.map(({ lastEventAt }) => lastEventAt)) + SETTLED_AFTER
+  // Several recordings are of one session, whose exit Beckon would remember.
+  rmSync(beckonPaths().data, { recursive: true, force: true })
   watchOnly(agent, home)
   const status = JSON.parse((await run('status', '--json', '--at', `${at}`)).stdout)
   const replay = await run('replay', home, '--json', '--until', `${at}`)

@@ -26,6 +26,18 @@ describe.each([
       'settings.json',
     ],
   },
+  {
+    id: 'qwen-code',
+    variable: 'QWEN_HOME',
+    secrets: [
+      'sessions/76.json',
+      'oauth_creds.json',
+      'mcp-oauth-tokens.json',
+      'extension-secrets-v1.json',
+      '.env',
+      'settings.json',
+    ],
+  },
 ])('$id', ({ id, variable, folder = '', secrets }) => {
   test.each([['status'], ['report'], ['replay', '.']])(
     '%s opens none of the files that hold keys',

@@ -1,4 +1,5 @@
 import type { Row } from '../agent.ts'
+import { asRow } from '../shared/fields.ts'
 
 /** Rows that tell nothing of what the agent is doing. Some hold copies of messages. */
 const BOOKKEEPING: ReadonlySet<unknown> = new Set([
@@ -49,6 +50,8 @@ const FACTS: ReadonlySet<unknown> = new Set(['ai-title', 'custom-title', 'permis
 export const holdsNoEvent = (row: Row): boolean => BOOKKEEPING.has(row.type) || FACTS.has(row.type)
 
 export function isTranscriptRow(row: Row): boolean {
+  // Another agent writes rows like these, but with `parts` in a message and a payload in a system row.
+  if ('parts' in asRow(row.message) || 'systemPayload' in row) return false
   // Any link in the chain of messages will do, so that a log of unknown types can be named as such.
   if (typeof row.sessionId === 'string' && 'parentUuid' in row) return true
   const isKnown =

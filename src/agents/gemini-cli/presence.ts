@@ -1,6 +1,6 @@
 import type { PresenceOptions, PresenceSource } from '../agent.ts'
 import { withHookReports } from '../shared/hook-reports.ts'
-import { type AgentProgram, entryPoint } from '../shared/processes/find.ts'
+import { type AgentProgram, entryPoint, startsSandbox } from '../shared/processes/find.ts'
 import { processPresence } from '../shared/processes/presence.ts'
 
 const PROGRAM = /(^|\/)(gemini(\.js|\.exe)?|gemini-cli\/dist\/index\.js)$/i
@@ -10,9 +10,7 @@ const LEAVES_FOLDER = /^(?:--(?:experimental-)?acp|--worktree(?:=.*)?|-w)$/
 const program: AgentProgram = {
   matches: (command) => PROGRAM.test(entryPoint(command).path),
   staysInFolder: (command) => !entryPoint(command).args.some((word) => LEAVES_FOLDER.test(word)),
-  // `gemini --sandbox` starts Docker, Podman or LXC with this variable.
-  isContainer: (command) =>
-    command.some((word, i) => word.startsWith('SANDBOX=') && command[i - 1] === '--env'),
+  isContainer: startsSandbox,
 }
 
 export const openPresence = (options: PresenceOptions): PresenceSource =>

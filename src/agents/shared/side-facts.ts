@@ -17,3 +17,9 @@ export function factsFromFiles(
     },
   }
 }
+
+export const allFacts = (sources: readonly SideFacts[]): SideFacts => ({
+  hasChanged: () => sources.some((source) => source.hasChanged()),
+  read: async (sessionId) =>
+    Object.assign({}, ...(await Promise.all(sources.map((source) => source.read(sessionId))))),
+})

@@ -120,6 +120,10 @@ export interface SessionFacts {
   staysBusy?: boolean
   /** The log says that its process has left the session in an orderly way. False again once it is resumed. */
   exited?: boolean
+  /** The same from a file beside the log, which gives the time. It holds until the session goes on. */
+  exitedAt?: number
+  /** The user can stop a turn without a row, so a silence is no proof of a hang. */
+  hidesInterrupts?: boolean
   /** The log shows tokens as they stream, so a silence is a real one. */
   streams?: boolean
   /** `logged`: the log records them. `never`: no human is asked. `unlogged` (the default): one may be pending unseen. */

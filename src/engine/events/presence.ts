@@ -12,7 +12,7 @@ export interface OpenPrompt {
 export interface Activity {
   /**
    * `idle`: no turn is in progress, whatever the log says. `prompts`: it tells only of approvals.
-   * `asked`: a prompt opened then, in the session or a sub-agent, and its answer will not be reported.
+   * `asked`: a prompt opened then, in the session or a sub-agent. The agent may never report the answer.
    */
   kind: 'busy' | 'idle' | 'approval' | 'question' | 'prompts' | 'asked'
   since: number
@@ -30,6 +30,8 @@ export interface Activity {
   /** With `asked`: the prompt is for one of these tools, and the call's subject has this `resultKey`. */
   tools?: readonly string[]
   subjectKey?: number
+  /** With `asked`: another report follows as soon as the call is approved. */
+  reportsAnswer?: boolean
   /** With `asked`: the start of a command, which would show the answer, cannot be seen. */
   hidesCommands?: boolean
 }

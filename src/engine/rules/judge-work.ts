@@ -43,7 +43,7 @@ function judgeModelSilence(thread: Thread, context: JudgeContext): Verdict | und
 
 /** A silence is a stall only if the log would have shown anything else. */
 function isSilenceCertain(thread: Thread, { session, input }: JudgeContext): boolean {
-  if (thread.mayHaveAdvanced || input.isIllegible(thread)) return false
+  if (thread.mayHaveAdvanced || thread.facts.hidesInterrupts || input.isIllegible(thread)) return false
   if (thread.turn?.mayBeOver && activityFor(thread, session.main, input)?.kind !== 'busy') return false
   // It waits on a sub-agent that has left no trace, and may well be at work.
   const hasLeftTrace = ({ started }: OpenCall) =>

@@ -1,5 +1,5 @@
 import { refOf } from '../events/events.ts'
-import { lastAt, lastEventAt, type Session, type Turn } from '../state/thread.ts'
+import { hasNotedExit, lastAt, lastEventAt, type Session, type Turn } from '../state/thread.ts'
 import { Deadlines, HOUR, MINUTE, SECOND } from '../time.ts'
 import { hadNotStarted } from './inferred-approval.ts'
 import { judgeOpenTurn } from './judge-open-turn.ts'
@@ -27,12 +27,16 @@ export interface Judgement {
 
 /** Some agents log nothing when they give up on a request, or when the user stops a turn and they fall idle. */
 function endOf(turn: Turn, { session: { main }, input, deadlines }: JudgeContext): TurnEnd | undefined {
+  const activity = input.activityOf(main)
+  const isIdle = activity?.kind === 'idle' && activity.since > lastAt(main)
   const failed = turn.end ? undefined : turn.failedRequest
-  if (failed && (input.record.owner === 'gone' || deadlines.reached(failed.at + failed.endsTurnAfterMs))) {
+  if (
+    failed &&
+    (isIdle || input.record.owner === 'gone' || deadlines.reached(failed.at + failed.endsTurnAfterMs))
+  ) {
     return { event: refOf(failed), outcome: 'failed', failure: failed.failure }
   }
-  const activity = input.activityOf(main)
-  if (turn.end || activity?.kind !== 'idle' || activity.since <= lastAt(main)) return turn.end
+  if (turn.end || !isIdle) return turn.end
   const event = main.last ?? turn.start
   if (turn.mayBeOver) return { event, outcome: 'completed' }
   const isSettled = activity.foundSo || input.record.owner === 'gone'
@@ -90,9 +94,11 @@ function applyRules(turn: Turn, context: JudgeContext): Verdict {
     const gone = judgeGone(turn, end, context)
     return expired && gone.reason !== 'closed' ? expired : gone
   }
-  // A replay follows no owner, but the log itself may say that its process has left.
-  if (owner === 'unknown' && session.main.facts.exited && !input.activityOf(session.main))
-    return verdict('closed', lastEventAt(session))
+  // A replay follows no owner, but the agent's files may say that its process has left.
+  const hasLoggedExit = session.main.facts.exited && !input.activityOf(session.main)
+  const hasLeft =
+    hasNotedExit(session, input.ownerSince) && deadlines.reached(session.main.facts.exitedAt ?? 0)
+  if (owner === 'unknown' && (hasLoggedExit || hasLeft)) return verdict('closed', lastEventAt(session))
   if (expired && owner !== 'alive') return expired
 
   const wasStopped = end !== turn.end

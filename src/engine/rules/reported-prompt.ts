@@ -1,4 +1,4 @@
-/** A hook can report that a prompt has opened, but names no call and never reports the answer. */
+/** A hook can report that a prompt has opened, but names no call and may never report the answer. */
 import type { Activity, ProcessEvidence } from '../events/presence.ts'
 import { resultKey } from '../state/sameness.ts'
 import type { OpenCall, Thread } from '../state/thread.ts'
@@ -13,7 +13,7 @@ const START_ROUNDING = SECOND
 /** The calls of this thread that the prompt may be for, while it is probably still open. */
 export function callsAskedAbout(
   thread: Thread,
-  { since, tools, subjectKey, hidesCommands }: Activity,
+  { since, tools, subjectKey, hidesCommands, reportsAnswer }: Activity,
   evidence: ProcessEvidence | undefined,
   deadlines: Deadlines,
 ): { calls: OpenCall[]; isExact: boolean; knownAt: number } | undefined {
@@ -25,9 +25,10 @@ export function callsAskedAbout(
       (tools ? tools.includes(call.tool) : call.role !== 'delegate' && call.role !== 'read') &&
       (subjectKey === undefined || subjectKey === resultKey(call.subject)) &&
       // An approved command could run for an hour, and look the same.
-      !(call.commands && hidesCommands),
+      (reportsAnswer || !(call.commands && hidesCommands)),
   )
-  const isExact = calls.every(({ call }) => call.commands !== undefined || call.role === 'write')
+  const isExact =
+    reportsAnswer || calls.every(({ call }) => call.commands !== undefined || call.role === 'write')
   const knownAt = isExact ? since : deadlines.afterAwake(since, UNSEEN_ANSWER_PATIENCE)
   return calls.length > 0 && (isExact || deadlines.reached(knownAt)) ? { calls, isExact, knownAt } : undefined
 }

@@ -2,7 +2,7 @@ import type { Presence } from '../events/presence.ts'
 import { ASKING } from '../rules/requests.ts'
 import type { OwnerRecord } from '../rules/verdict.ts'
 import { MINUTE } from '../time.ts'
-import { isMidTurn, lastEventAt, type Session, type Thread } from './thread.ts'
+import { hasNotedExit, isMidTurn, lastEventAt, type Session, type Thread } from './thread.ts'
 
 /** First seen mid-turn after this much quiet, with nobody known to own it, a session was cut off long ago. */
 const LEFT_BEHIND = 30 * MINUTE
@@ -31,9 +31,11 @@ export function observeOwner(
 ): OwnerHistory {
   const last = lastEventAt(session)
   const owner = presence?.owner ?? 'unknown'
-  if (owner === 'alive') return { owner, wasSeenAlive: true }
+  // A process lives on after it has left a session, as at `/clear`.
+  const hasLeft = hasNotedExit(session, presence?.startedAt)
+  if (owner === 'alive' && !hasLeft) return { owner, wasSeenAlive: true }
 
-  if (session.main.facts.exited && (owner === 'gone' || !presence?.activity)) {
+  if (hasLeft || (session.main.facts.exited && (owner === 'gone' || !presence?.activity))) {
     // A logged exit proves that there was an owner, even one out of sight or from before Beckon started.
     const goneAt = previous?.owner === 'gone' ? previous.goneAt : previous ? now : last
     return { owner: 'gone', wasSeenAlive: true, goneAt, goneAfter: last, deliberateExit: true }

@@ -14,7 +14,7 @@ export function isRoutine(event: AgentEvent, thread: Thread): boolean {
   if (event.subagentId !== undefined || thread.turn?.end) return false
   switch (event.kind) {
     case 'facts':
-      return event.facts.approvals === undefined
+      return event.facts.approvals === undefined && !event.facts.exited && !event.facts.exitedAt
     case 'usage':
     case 'request':
     case 'call-running':

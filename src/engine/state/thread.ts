@@ -162,6 +162,10 @@ export const lastAt = (thread: Thread): number => thread.last?.at ?? 0
 export const lastEventAt = ({ main, subagents }: Session): number =>
   subagents.reduce((latest, thread) => Math.max(latest, lastAt(thread)), lastAt(main))
 
+/** Whether the agent has noted an exit, after which the session has neither gone on nor been opened again. */
+export const hasNotedExit = (session: Session, openedAt = 0): boolean =>
+  (session.main.facts.exitedAt ?? -1) >= Math.max(lastEventAt(session), openedAt)
+
 /** A session is listed from its first prompt, or its first output where a schedule or a goal started it. */
 export const hasBegun = ({ main }: Session): boolean =>
   main.turn !== undefined && (main.promptedAt !== undefined || main.hasGap || main.hasModelSpoken)

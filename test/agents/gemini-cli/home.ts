@@ -1,21 +1,12 @@
-import { once } from 'node:events'
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { geminiCli } from '../../../src/agents/gemini-cli/index.ts'
 import { LogReader } from '../../../src/sessions/log-reader.ts'
 import { fixture } from '../../history/logs.ts'
-import { IDLE_SCRIPT, startChild } from '../../os/support.ts'
 import { fakeClock } from '../../support/fake-clock.ts'
 import { rootOf, watchRoots } from '../../support/monitor.ts'
 import { scratchFolder } from '../../support/scratch.ts'
-
-/** Stands in for Gemini CLI. For each line of input it starts an idle child that has those words as arguments. */
-const STAND_IN = `console.log('ready')
-require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
-  const { words, detached } = JSON.parse(line)
-  const options = { detached, stdio: ['pipe', 'inherit', 'ignore'] }
-  require('node:child_process').spawn(process.execPath, ['-e', ${JSON.stringify(IDLE_SCRIPT)}, '--', ...words], options)
-}).on('close', process.exit)`
+import { startStandIn } from '../../support/stand-in.ts'
 
 /** A session's own log: the oldest file in `chats`. */
 export function logIn(home) {
@@ -42,23 +33,18 @@ export const ofKind = (events, wanted) => events.filter(({ kind }) => kind === w
 
 /** Watches a copy of a recording from the time `at`, beside a real process that could have written it. */
 export async function liveRecording(name, at) {
-  const [user, project, bin] = [scratchFolder(), scratchFolder(), scratchFolder()]
+  const [user, project] = [scratchFolder(), scratchFolder()]
   const home = join(user, '.gemini')
-  writeFileSync(join(bin, 'gemini.js'), STAND_IN)
   const env = { ...process.env, GEMINI_CLI_HOME: user }
-  const agent = await startChild(process.execPath, [join(bin, 'gemini.js')], { cwd: project, env })
+  const standIn = await startStandIn('gemini.js', { cwd: project, env })
   cpSync(fixture(name), home, { recursive: true })
   writeFileSync(join(home, 'tmp/shop-api/.project_root'), project)
   const log = logIn(home)
   writeFileSync(log, readFileSync(log))
   return {
-    agent,
+    ...standIn,
     home,
     log,
-    async startChild(words, detached = true) {
-      agent.stdin.write(`${JSON.stringify({ words, detached })}\n`)
-      await once(agent.stdout, 'data')
-    },
     watch: () => watchRoots([rootOf('gemini-cli', home)], { clock: fakeClock(at) }),
   }
 }

@@ -34,6 +34,10 @@ export function entryPoint(command: readonly string[], runtime = RUNTIME) {
   return { path: words[script] ?? '', args: words.slice(script + 1), isScript: true }
 }
 
+/** Several agents start their sandbox in Docker, Podman or LXC with this variable. */
+export const startsSandbox = (command: readonly string[]): boolean =>
+  command.some((word, i) => word.startsWith('SANDBOX=') && command[i - 1] === '--env')
+
 /** The user's processes of this program that may write to this root. Undefined if processes cannot be listed. */
 export async function findAgentProcesses(
   table: ProcessTable,

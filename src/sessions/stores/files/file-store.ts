@@ -157,8 +157,9 @@ export class FileStore implements SessionStore {
     const log = this.#followed.get(file)
     if (!log) return
     folders.add(log.folder)
-    const namesake = namesakeOf(log)
-    const below = namesake ? [namesake] : []
+    const elsewhere = this.layout.subagentFolderOf?.(this.#tree.partsOf(file))
+    const own = elsewhere ? this.#tree.folderAt(elsewhere) : namesakeOf(log)
+    const below = own ? [own] : []
     for (const folder of below) {
       folders.add(folder)
       below.push(...(folder.folders?.values() ?? []))

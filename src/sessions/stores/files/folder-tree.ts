@@ -72,6 +72,14 @@ export class FolderTree {
     this.top = newFolder(join(root.path, layout.folder), true)
   }
 
+  partsOf(path: string): string[] {
+    return path === this.top.path ? [] : path.slice(this.top.path.length + 1).split(sep)
+  }
+
+  folderAt(parts: readonly string[]): Folder | undefined {
+    return parts.reduce<Folder | undefined>((folder, name) => folder?.folders?.get(name), this.top)
+  }
+
   /** One `stat`. The status time also moves when permissions do. */
   hasChanged(folder: Folder): boolean {
     return folder.mustReread || (statOf(folder.path)?.ctimeMs ?? 0) !== folder.changedAt
@@ -92,8 +100,7 @@ export class FolderTree {
   #contentOf(folder: Folder): FolderContent | undefined {
     this.problems.delete(folder)
     try {
-      const parts = folder === this.top ? [] : folder.path.slice(this.top.path.length + 1).split(sep)
-      return readFolder(this.layout, folder.path, parts)
+      return readFolder(this.layout, folder.path, this.partsOf(folder.path))
     } catch (error) {
       if (isAbsence(error) && !isBrokenLink(folder.path)) return NOTHING
       this.problems.set(folder, unreadable(this.root.agent, folder.path, error))

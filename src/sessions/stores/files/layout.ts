@@ -9,6 +9,8 @@ export interface Layout {
   classifyFolder(parts: readonly string[]): 'shared' | 'private' | undefined
   /** Of the logs in one folder that have the same `name`, only the highest `generation` is read. */
   classifyFile(parts: readonly string[]): { name: string; generation: number } | undefined
+  /** Where the sub-agents of a log's session are, if not in a folder beside it that is named after it. */
+  subagentFolderOf?(logParts: readonly string[]): string[]
   /** Whether resuming this log's session would leave the file as it is and start a newer generation. */
   isOutdated?(fileName: string): boolean
 }
