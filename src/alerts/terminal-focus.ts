@@ -7,6 +7,8 @@ import { findSessionProcess } from './session-process.ts'
  * It starts a few programs: ask when a notification depends on it, not on every tick.
  */
 export async function hasFocus(session: SessionView): Promise<boolean | undefined> {
+  // Only PowerShell could tell, which takes seconds, and it cannot see Windows Terminal's tabs.
+  if (process.platform === 'win32') return undefined
   const found = await findSessionProcess(session)
   // Nothing tells which session an app or a page is showing.
   if (!found || found.link) return undefined

@@ -140,15 +140,4 @@ describe('Windows', async () => {
     expect(await windowsDesktop(run).raise(location)).toBe(expected)
     expect(run.calls[0].args.at(-1)).toContain('$pids = @(7200,7100,7000);')
   })
-
-  it.each([
-    ['its own console is in front', '500 7100 500 500 7100\r\n', true],
-    ['its Windows Terminal is in front, on some tab', '600 7000 500 600 0\r\n', undefined],
-    ['another window of Windows Terminal is in front', '601 7000 500 600 0\r\n', false],
-    ['some window of its editor is in front', '701 7000 500 700 7000\r\n', undefined],
-    ['another program is in front', '900 5200 500 700 7000\r\n', false],
-    ['it has no window', undefined, undefined],
-  ])('tells the focus when %s', async (_, output, expected) => {
-    expect(await windowsDesktop(scriptedRun(() => output)).hasFocus(location)).toBe(expected)
-  })
 })

@@ -122,6 +122,11 @@ describe('Windows', () => {
     expect(ancestry(7200, await table.list()).map(({ pid }) => pid)).toEqual([7200, 7100, 7000, 5200])
   })
 
+  it('reads rows that PowerShell has wrapped', async () => {
+    const wrapped = scriptedRun(() => sample('windows-processes.txt').replace(/.{40}/g, '$&\r\n'))
+    expect(await windowsProcesses(wrapped).list()).toEqual(await table.list())
+  })
+
   it('cannot tell when PowerShell fails', async () => {
     expect(await windowsProcesses(scriptedRun(() => undefined)).list([7200])).toBeUndefined()
   })
