@@ -26,6 +26,17 @@ export const hookLine = (launch: Launch, agentId: string, mustNotFail = false): 
 
 export const isHookLine = (line: unknown): line is string => typeof line === 'string' && line.endsWith(MARK)
 
+/** Node's arguments where no shell is used. The hook ignores the last one, which is the mark. */
+export const hookArguments = ({ script }: Launch, agentId: string): string[] => [
+  script,
+  'hook',
+  agentId,
+  MARK.trim(),
+]
+
+export const isHookArguments = (args: unknown): args is unknown[] =>
+  Array.isArray(args) && args.at(-1) === MARK.trim()
+
 /** The program and the script of a line that `hookLine` made. */
 export function pathsOfHookLine(line: string): string[] {
   const isPowerShell = /^(?:\$env:|& )/.test(line)

@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { JSONPath } from 'jsonc-parser'
 import type { Row } from '../agents/agent.ts'
 import { asRow } from '../agents/shared/fields.ts'
-import type { Launch, SettingsFile } from './agent-setup.ts'
-import { hookLine, isHookLine, pathsOfHookLine } from './hook-line.ts'
+import { definedEntries, type Launch, type SettingsFile } from './agent-setup.ts'
+import { hookArguments, hookLine, isHookArguments, isHookLine, pathsOfHookLine } from './hook-line.ts'
 import { removeValue, setValue, valueAt } from './json-edits.ts'
 
 /** The agent's own limit is minutes. The hook gives up long before this one. */
@@ -20,13 +21,15 @@ export interface HooksFileOptions {
   mustNotFail?: boolean
   /** More members for each hook on Windows. */
   onWindows?: Row
+  /** The agent runs a hook that has `args` without a shell. On Windows that saves a PowerShell at each tool call. */
+  takesArguments?: boolean
 }
 
 interface OwnHook {
   event: string
   group: JSONPath
   path: JSONPath
-  line: string
+  hook: Row
   isAlone: boolean
 }
 
@@ -36,20 +39,29 @@ function ownHooks(text: string): OwnHook[] {
   return Object.entries(asRow(valueAt(text, ['hooks']))).flatMap(([event, groups]) =>
     listOf(groups).flatMap((entry, groupIndex) =>
       listOf(asRow(entry).hooks).flatMap((hook, index, { length }) => {
-        const line = asRow(hook).command
+        const { command, args } = asRow(hook)
         const group = ['hooks', event, groupIndex]
-        return isHookLine(line)
-          ? { event, group, path: [...group, 'hooks', index], line, isAlone: length === 1 }
+        return isHookLine(command) || isHookArguments(args)
+          ? { event, group, path: [...group, 'hooks', index], hook: asRow(hook), isAlone: length === 1 }
           : []
       }),
     ),
   )
 }
 
+function updateMember(text: string, own: OwnHook, name: string, wanted: Row): string {
+  if (isDeepStrictEqual(own.hook[name], wanted[name])) return text
+  const path = [...own.path, name]
+  return name in wanted ? setValue(text, path, wanted[name]) : removeValue(text, path)
+}
+
+const pathsOf = ({ hook: { command, args } }: OwnHook): string[] =>
+  isHookArguments(args) ? [command, args[0]].map(String) : pathsOfHookLine(String(command))
+
 /** An agent may record its user's trust by position, so a hook is updated where it is, and a new one comes last. */
 function addHook(text: string, event: string, hook: Row): string {
   const own = ownHooks(text).find((found) => found.event === event)
-  if (own) return own.line === hook.command ? text : setValue(text, [...own.path, 'command'], hook.command)
+  if (own) return updateMember(updateMember(text, own, 'command', hook), own, 'args', hook)
   const position = listOf(valueAt(text, ['hooks', event])).length
   return setValue(text, ['hooks', event, position], { hooks: [hook] })
 }
@@ -63,14 +75,19 @@ export function hooksFile({
   members,
   mustNotFail,
   onWindows,
+  takesArguments,
 }: HooksFileOptions): SettingsFile {
   function hookFor(launch: Launch): Row {
     const isNeeded = ([name]: [string, unknown]) => /^(?:BECKON|XDG)_/.test(name) || variables.includes(name)
     const env = Object.fromEntries(Object.entries(launch.env).filter(isNeeded))
-    const command = hookLine({ ...launch, env }, agentId, mustNotFail)
+    // Only a shell can set variables.
+    const skipsShell = takesArguments && launch.platform === 'win32' && definedEntries(env).length === 0
+    const start = skipsShell
+      ? { command: launch.node, args: hookArguments(launch, agentId) }
+      : { command: hookLine({ ...launch, env }, agentId, mustNotFail) }
     return {
       type: 'command',
-      command,
+      ...start,
       timeout: TIMEOUT_SECONDS,
       ...members,
       ...(launch.platform === 'win32' && onWindows),
@@ -86,6 +103,6 @@ export function hooksFile({
         (edited, own) => removeValue(edited, own.isAlone ? own.group : own.path),
         text,
       ),
-    registered: (text) => ownHooks(text).map(({ line }) => pathsOfHookLine(line)),
+    registered: (text) => ownHooks(text).map(pathsOf),
   }
 }

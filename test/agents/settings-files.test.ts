@@ -178,3 +178,18 @@ test('a hook’s line for Windows is PowerShell', () => {
   expect(pathsOfHookLine(line)).toEqual([launch.node, launch.script])
   expect(JSON.parse(claudeHooks.add('{}', launch)).hooks.PostToolUse[0].hooks[0].shell).toBe('powershell')
 })
+
+test('on Windows, Claude Code runs the hook without a shell unless it needs a variable', () => {
+  const plain = { node: 'C:\\Program Files\\node.exe', script: 'C:\\b\\cli.js', env: {}, platform: 'win32' }
+  const withVariable = { ...plain, env: { BECKON_HOME: 'D:\\b' } }
+  const hooksIn = (text) => JSON.parse(text).hooks.PostToolUse.flatMap(({ hooks }) => hooks)
+  const inShell = claudeHooks.add('{}', withVariable)
+  const direct = claudeHooks.add(inShell, plain)
+  expect(hooksIn(direct)).toMatchObject([
+    { command: plain.node, args: [plain.script, 'hook', 'claude-code', '# beckon'] },
+  ])
+  expect(claudeHooks.add(direct, plain)).toBe(direct)
+  expect(claudeHooks.registered(direct)[0]).toEqual([plain.node, plain.script])
+  expect(hooksIn(claudeHooks.add(direct, withVariable))).toEqual(hooksIn(inShell))
+  expect(claudeHooks.remove(direct)).not.toContain('beckon')
+})

@@ -15,6 +15,8 @@ export const setup: AgentSetup = {
       events: ['PermissionRequest', 'PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit'],
       // Otherwise the shell depends on whether Git Bash is installed.
       onWindows: { shell: 'powershell' },
+      // "Exec form" in code.claude.com/docs/en/hooks.
+      takesArguments: true,
     }),
   ],
 }
