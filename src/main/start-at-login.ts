@@ -4,16 +4,11 @@ import { autostartEntry, type LoginItem, launchAgent } from '../os/login-item.ts
 import { foldersInEnvironment } from '../sessions/roots.ts'
 import { asset } from './assets.ts'
 import { ownCommand } from './own-command.ts'
+import { runKeyEntry } from './run-key.ts'
 
 export function systemLoginItem(): LoginItem {
   const { program, args } = ownCommand()
-  if (process.platform === 'win32') {
-    const command = { path: program, args: args.map((arg) => `"${arg}"`) }
-    return {
-      isOn: () => app.getLoginItemSettings(command).openAtLogin,
-      set: (openAtLogin) => app.setLoginItemSettings({ ...command, openAtLogin }),
-    }
-  }
+  if (process.platform === 'win32') return runKeyEntry(app, program, args)
   // These are usually set in a shell's profile, which a login item does not read.
   const variables = foldersInEnvironment(['BECKON_HOME', ...AGENT_VARIABLES])
   // The PATH that launchd gives leaves out Homebrew, and so tmux.

@@ -3,10 +3,11 @@ import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { APP_ID, APP_NAME } from './identity.ts'
 import { escapeMarkup } from './markup.ts'
+import { type Run, runProgram } from './run.ts'
 
 export interface LoginItem {
-  isOn(): boolean
-  set(on: boolean): void
+  isOn(): boolean | Promise<boolean>
+  set(on: boolean): void | Promise<void>
 }
 
 function fileItem(file: string, text: string, switchedOff?: RegExp): LoginItem {
@@ -39,8 +40,19 @@ Icon=${icon}
   return fileItem(join(config, 'autostart', 'beckon.desktop'), text, switchedOff)
 }
 
+/** Prints the SMAppServiceStatus of the launch agent whose file is the argument. */
+const AGENT_STATUS =
+  "ObjC.import('ServiceManagement'); function run([file]) { return $.SMAppService.statusForLegacyURL($.NSURL.fileURLWithPath(file)) }"
+/** SMAppServiceStatusRequiresApproval: the user has switched it off in System Settings, which leaves the file. */
+const REQUIRES_APPROVAL = 2
+const LOGIN_ITEMS_SETTINGS = 'x-apple.systempreferences:com.apple.LoginItems-Settings.extension'
+
 /** For macOS, whose own login items take no arguments and may ignore an app that is not notarized. */
-export function launchAgent(command: readonly string[], variables: Record<string, string>): LoginItem {
+export function launchAgent(
+  command: readonly string[],
+  variables: Record<string, string>,
+  run: Run = runProgram,
+): LoginItem {
   const string = (text: string) => `<string>${escapeMarkup(text)}</string>`
   const environment = Object.entries(variables).map(([name, value]) => `<key>${name}</key>${string(value)}`)
   const text = `<?xml version="1.0" encoding="UTF-8"?>
@@ -54,5 +66,17 @@ export function launchAgent(command: readonly string[], variables: Record<string
 </dict>
 </plist>
 `
-  return fileItem(join(homedir(), 'Library', 'LaunchAgents', `${APP_ID}.plist`), text)
+  const file = join(homedir(), 'Library', 'LaunchAgents', `${APP_ID}.plist`)
+  const item = fileItem(file, text)
+  const isBlocked = async () =>
+    Number(await run('/usr/bin/osascript', ['-l', 'JavaScript', '-e', AGENT_STATUS, file])) ===
+    REQUIRES_APPROVAL
+  return {
+    isOn: async () => item.isOn() && !(await isBlocked()),
+    async set(on) {
+      item.set(on)
+      // Only the user can undo that, and only there.
+      if (on && (await isBlocked())) await run('/usr/bin/open', [LOGIN_ITEMS_SETTINGS])
+    },
+  }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { afterEach, expect, it, vi } from 'vitest'
 import { autostartEntry, launchAgent } from '../../src/os/login-item.ts'
 import { scratchFolder } from '../support/scratch.ts'
+import { scriptedRun } from './support.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -40,9 +41,27 @@ it.each(['Hidden=true', 'X-GNOME-Autostart-enabled=false'])(
   },
 )
 
-it('writes a macOS launch agent with its arguments and variables as text', () => {
-  launchAgent(['/R&D/Electron', '<app>'], { DSH_HOME: '/a&b' }).set(true)
+it('writes a macOS launch agent with its arguments and variables as text', async () => {
+  await launchAgent(
+    ['/R&D/Electron', '<app>'],
+    { DSH_HOME: '/a&b' },
+    scriptedRun(() => '1\n'),
+  ).set(true)
   const plist = readFileSync(join(homedir(), 'Library/LaunchAgents/app.beckon.tray.plist'), 'utf8')
   expect(plist).toContain('<array><string>/R&amp;D/Electron</string><string>&lt;app&gt;</string></array>')
   expect(plist).toContain('<key>DSH_HOME</key><string>/a&amp;b</string>')
+})
+
+// The numbers are those of SMAppServiceStatus, in Apple's ServiceManagement framework.
+it.each([
+  ['enabled', '1\n', true],
+  ['switched off in System Settings', '2\n', false],
+  ['not yet known to macOS', '3\n', true],
+  ['of unknown status', undefined, true],
+])('follows macOS for a launch agent that is %s', async (_, status, isOn) => {
+  const run = scriptedRun(() => status)
+  const item = launchAgent(['/Beckon'], {}, run)
+  await item.set(true)
+  expect(await item.isOn()).toBe(isOn)
+  expect(run.calls.some(({ program }) => program === '/usr/bin/open')).toBe(!isOn)
 })
