@@ -5,6 +5,7 @@ import { safeStorage } from 'electron'
 import * as z from 'zod'
 import type { SecretState } from '../renderer/contract.ts'
 import { readJsonFile, writeJsonFile } from '../store/json-file.ts'
+import { systemKeyring } from './keyring.ts'
 
 const storedSchema = z.object({ encrypted: z.boolean(), base64: z.base64() })
 
@@ -17,14 +18,9 @@ export interface SecretSlot {
 }
 
 export interface Secret extends SecretSlot {
-  /** Throws if the system will not decrypt it. */
-  read(): string | undefined
+  /** Rejects if the system will not decrypt it. */
+  read(): Promise<string | undefined>
 }
-
-/** Linux's `basic_text` encrypts with a password that everyone knows. Elsewhere a refusal is an error. */
-const lacksKeyring = (): boolean =>
-  process.platform === 'linux' &&
-  (safeStorage.getSelectedStorageBackend() === 'basic_text' || !safeStorage.isEncryptionAvailable())
 
 /**
  * One secret in an owner-only file, encrypted with a key from the system's keyring. The keyring may
@@ -34,6 +30,7 @@ const lacksKeyring = (): boolean =>
 export function openSecret(dataFolder: string, purpose: 'phone' | 'sidecar', origin: string): Secret {
   const digest = createHash('sha256').update(origin).digest('hex').slice(0, 32)
   const file = join(dataFolder, 'secrets', `${purpose}-${digest}.json`)
+  const keyring = systemKeyring(safeStorage)
   const stored = () => readJsonFile(file, storedSchema)
   return {
     state() {
@@ -41,18 +38,18 @@ export function openSecret(dataFolder: string, purpose: 'phone' | 'sidecar', ori
       if (!secret) return 'none'
       return secret.encrypted ? 'protected' : 'unprotected'
     },
-    set(secret) {
+    async set(secret) {
       if (secret === undefined) return rmSync(file, { force: true })
-      const encrypted = !lacksKeyring()
-      const bytes = encrypted ? safeStorage.encryptString(secret) : Buffer.from(secret)
-      const problem = writeJsonFile(file, { encrypted, base64: bytes.toString('base64') })
+      const cipher = await keyring.encrypt(secret)
+      const base64 = (cipher ?? Buffer.from(secret)).toString('base64')
+      const problem = writeJsonFile(file, { encrypted: cipher !== undefined, base64 })
       if (problem) throw new Error(problem.detail)
     },
-    read() {
+    async read() {
       const secret = stored()
       if (!secret) return undefined
       const bytes = Buffer.from(secret.base64, 'base64')
-      return secret.encrypted ? safeStorage.decryptString(bytes) : bytes.toString()
+      return secret.encrypted ? keyring.decrypt(bytes) : bytes.toString()
     },
   }
 }
