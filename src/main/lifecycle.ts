@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { app } from 'electron'
 import type { AlertService } from '../alerts/types.ts'
+import { followQuitPipe } from '../os/quit-pipe.ts'
 import { messageOf } from '../util/errors.ts'
 
 const CLOSE_LIMIT_MS = 3000
@@ -22,4 +23,5 @@ export function closeOnQuit(close: () => Promise<void>): void {
   })
   // Chromium's own handlers are not enough: they give way to a second Ctrl+C, and to any library's.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit())
+  followQuitPipe(() => app.quit())
 }

@@ -1,16 +1,38 @@
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { app, shell } from 'electron'
 import type { Problem } from '../engine/view/snapshot.ts'
 import { APP_ID, APP_NAME } from '../os/identity.ts'
 import { APP_FOLDER, asset } from './assets.ts'
 
-/** Electron keeps a shortcut that has one of these, and replaces any other with one that starts no app. */
+/** Windows sends a click on a notification to the class that the app's shortcut names. */
 const TOAST_ACTIVATOR = '{6F1B7C52-3D0E-4A9B-8C47-B2E5D91A04F3}'
+/** Electron writes its shortcut in the background, soon after notifications are first used. */
+const ELECTRON_SHORTCUT_MS = 15_000
+
+const shortcutPath = (name: string) =>
+  join(app.getPath('appData'), 'Microsoft/Windows/Start Menu/Programs', `${name}.lnk`)
 
 /** Must precede `ready`. */
 export function claimIdentity(): void {
-  if (process.platform === 'win32') app.setAppUserModelId(APP_ID)
   if (process.platform === 'darwin') app.setActivationPolicy('accessory')
+  if (process.platform !== 'win32') return
+  app.setAppUserModelId(APP_ID)
+  // Otherwise Electron listens for clicks under a random class.
+  app.setToastActivatorCLSID(TOAST_ACTIVATOR)
+}
+
+/**
+ * A bare Electron adds an `Electron` shortcut with Beckon's id at each start (EnsureShortcut in its
+ * windows_toast_activator.cc). That shortcut starts no app, and Windows may label notifications by it.
+ */
+function removeElectronShortcut(): void {
+  const path = shortcutPath('Electron')
+  try {
+    if (existsSync(path) && shell.readShortcutLink(path).appUserModelId === APP_ID) rmSync(path)
+  } catch {
+    // Notifications still arrive, and the next start tries again.
+  }
 }
 
 /** Makes a copy from npm known to the notification system, as an installer would. Gives what stands in the way. */
@@ -19,7 +41,11 @@ export function registerForNotifications(): Problem[] {
   // The launcher runs a bare Electron on macOS only when it could not make the signed bundle.
   if (process.platform === 'darwin') return [{ code: 'notifications-failed', detail: 'codesign' }]
   if (process.platform !== 'win32') return []
-  const path = join(app.getPath('appData'), 'Microsoft/Windows/Start Menu/Programs', `${APP_NAME}.lnk`)
+  // Before the first notification too, since Electron prefers the class of a shortcut that it finds.
+  removeElectronShortcut()
+  setTimeout(removeElectronShortcut, ELECTRON_SHORTCUT_MS)
+  app.once('before-quit', removeElectronShortcut)
+  const path = shortcutPath(APP_NAME)
   const written = shell.writeShortcutLink(path, 'create', {
     target: process.execPath,
     args: `"${APP_FOLDER}"`,

@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest'
 
 /** An empty folder that is removed when the current test ends. */
 export function scratchFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'beckon-')))
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'beckon-')))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   return folder
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { constants } from 'node:os'
 import { createInterface } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
+import { openQuitPipe } from '../../os/quit-pipe.ts'
 
 const PASSED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 const LINES_KEPT = 30
@@ -17,12 +18,13 @@ export interface Ending {
 
 /** Runs a program to its end, passing signals on to it. Rejects if it cannot be started. */
 export async function supervise(program: string, args: readonly string[]): Promise<Ending> {
+  const quitPipe = process.platform === 'win32' ? openQuitPipe() : undefined
   // Programs started by an Electron-based editor inherit this, and it would turn Electron into plain Node.
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
+  const env = { ...process.env, ...quitPipe?.env, ELECTRON_RUN_AS_NODE: undefined }
   // In our process group, a closing terminal would kill Chromium's helpers first, and it would crash.
   const detached = process.platform !== 'win32'
   // Before the start, or a signal just after it would end us and leave the app behind.
-  const pass = (signal: NodeJS.Signals) => child.kill(signal)
+  const pass = (signal: NodeJS.Signals) => (quitPipe?.isFollowed() ? quitPipe.close() : child.kill(signal))
   for (const signal of PASSED_SIGNALS) process.on(signal, pass)
   const child = spawn(program, args, { env, detached, stdio: ['ignore', 'inherit', 'pipe'] })
   const complaints: string[] = []
@@ -38,6 +40,7 @@ export async function supervise(program: string, args: readonly string[]): Promi
     return { code, complaints }
   } finally {
     for (const signal of PASSED_SIGNALS) process.off(signal, pass)
+    quitPipe?.close()
     child.stderr.destroy()
   }
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { dsh } from '../../agents/dsh/index.ts'
@@ -15,7 +15,8 @@ import { updateSettings } from '../../store/settings-save.ts'
  */
 export function enterDemoHome(): string {
   const { language } = loadSettings(beckonPaths().config).settings
-  const home = mkdtempSync(join(tmpdir(), 'beckon-demo-'))
+  // Windows' temporary folder may have a short name such as `RUNNER~1`. Watching one aborts Node (libuv#5010).
+  const home = realpathSync.native(mkdtempSync(join(tmpdir(), 'beckon-demo-')))
   process.on('exit', () => {
     try {
       rmSync(home, { recursive: true, force: true })
