@@ -44,8 +44,11 @@ export function findElectron(): ElectronBinary {
 
 /** Resolves to why it failed, if it did. */
 export async function downloadElectron(installer: string): Promise<string | undefined> {
+  // Electron's installer ignores the usual proxy variables unless it is told to use them.
+  const hasProxy = process.env.HTTPS_PROXY || process.env.https_proxy
+  const env = { ...(hasProxy && { ELECTRON_GET_USE_PROXY: 'true' }), ...process.env }
   try {
-    await promisify(execFile)(process.execPath, [installer])
+    await promisify(execFile)(process.execPath, [installer], { env })
     return undefined
   } catch (error) {
     // The first line repeats the command, and the installer's stack trace follows.

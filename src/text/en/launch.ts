@@ -7,7 +7,8 @@ export const en = {
   deadDisplay: 'the display does not answer.',
   noElectron: 'Electron is not installed. Reinstall Beckon with its peer dependencies.',
   noElectronAt: (path: string) => `there is no Electron at ${path}. Check ELECTRON_OVERRIDE_DIST_PATH.`,
-  downloadFailed: (why: string) => `Electron could not be downloaded (${why}).`,
+  downloadFailed: (why: string) =>
+    `Electron could not be downloaded (${why}). Behind a firewall, set HTTPS_PROXY or ELECTRON_MIRROR.`,
   cannotRun: (why: string) => `Electron could not be started (${why}).`,
   noLibrary: (library: string) => `Electron needs ${library}, which is not installed.`,
   noSandbox: (command: string) =>

@@ -10,7 +10,8 @@ export const fr: LaunchWords = {
   deadDisplay: 'l’affichage ne répond pas.',
   noElectron: 'Electron n’est pas installé. Réinstallez Beckon avec ses dépendances homologues.',
   noElectronAt: (path) => `Electron est introuvable à ${path}. Vérifiez ELECTRON_OVERRIDE_DIST_PATH.`,
-  downloadFailed: (why) => `Electron n’a pas pu être téléchargé (${why}).`,
+  downloadFailed: (why) =>
+    `Electron n’a pas pu être téléchargé (${why}). Derrière un pare-feu, définissez HTTPS_PROXY ou ELECTRON_MIRROR.`,
   cannotRun: (why) => `Electron n’a pas pu être lancé (${why}).`,
   noLibrary: (library) => `Electron a besoin de ${library}, qui n’est pas installé.`,
   noSandbox: (command) =>

@@ -9,7 +9,8 @@ export const zh: LaunchWords = {
   deadDisplay: '图形界面没有响应。',
   noElectron: '未安装 Electron。请连同对等依赖重新安装 Beckon。',
   noElectronAt: (path) => `在 ${path} 找不到 Electron。请检查 ELECTRON_OVERRIDE_DIST_PATH。`,
-  downloadFailed: (why) => `无法下载 Electron（${why}）。`,
+  downloadFailed: (why) =>
+    `无法下载 Electron（${why}）。如果网络受限，请设置 HTTPS_PROXY 或 ELECTRON_MIRROR。`,
   cannotRun: (why) => `无法启动 Electron（${why}）。`,
   noLibrary: (library) => `缺少 Electron 所需的 ${library}。`,
   noSandbox: (command) => `系统不允许 Electron 建立沙箱。如需允许，请运行：${command}`,
