@@ -40,6 +40,7 @@ mac:
     LSUIElement: true
     NSUserNotificationAlertStyle: alert
     NSAppleEventsUsageDescription: Beckon brings the terminal of a session to the front.
+    NSLocalNetworkUsageDescription: Beckon connects to the machines and servers that you name in its settings.
 
 win:
   target: nsis

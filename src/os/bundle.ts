@@ -23,10 +23,18 @@ const PLIST_VALUES = [
   ['CFBundleIconFile', '-string', 'beckon.icns'],
   ['LSUIElement', '-bool', 'true'],
   ['NSAppleEventsUsageDescription', '-string', 'Beckon brings the terminal of a session to the front.'],
+  // Without it, macOS 15 refuses connections to the local network and does not ask (Apple's TN3179).
+  [
+    'NSLocalNetworkUsageDescription',
+    '-string',
+    'Beckon connects to the machines and servers that you name in its settings.',
+  ],
   // Banners slide away after a few seconds, and whoever needs them has walked away.
   ['NSUserNotificationAlertStyle', '-string', 'alert'],
 ]
 
+const LSREGISTER =
+  '/System/Library/Frameworks/CoreServices.framework/Frameworks/LaunchServices.framework/Support/lsregister'
 const MANIFEST = 'Contents/Resources/app/package.json'
 
 async function assemble(bundle: string, source: BundleSource, manifest: string, run: Tool): Promise<void> {
@@ -60,7 +68,7 @@ export async function ownBundle(
     productName: APP_NAME,
     version: source.version,
     main: 'main.mjs',
-    madeFrom: { ...source, changedAt: (await stat(source.electron)).ctimeMs },
+    madeFrom: { ...source, changedAt: (await stat(source.electron)).ctimeMs, plist: PLIST_VALUES },
   })
   if (manifest !== (await readFile(join(bundle, MANIFEST), 'utf8').catch(() => undefined))) {
     await mkdir(folder, { recursive: true, mode: 0o700 })
@@ -70,6 +78,8 @@ export async function ownBundle(
       await assemble(draft, source, manifest, run)
       await rm(bundle, { recursive: true, force: true })
       await rename(draft, bundle)
+      // macOS refuses notifications from a bundle that it does not know, and this one never passes through the Finder.
+      await run(LSREGISTER, ['-f', bundle]).catch(() => {})
     } finally {
       await rm(staging, { recursive: true, force: true })
     }

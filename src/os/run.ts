@@ -8,6 +8,8 @@ export interface RunOptions {
   env?: Record<string, string>
   /** Exit code 1 without a complaint is this program's way to say that nothing matched. */
   oneMeansNone?: boolean
+  /** For a program that may have to wait for the user. */
+  timeoutMs?: number
 }
 
 /** Runs a program without a shell. Gives its output, or undefined if it is missing, fails or hangs. */
@@ -17,11 +19,11 @@ export type Run = (
   options?: RunOptions,
 ) => Promise<string | undefined>
 
-export const runProgram: Run = (program, args, { env, oneMeansNone } = {}) =>
+export const runProgram: Run = (program, args, { env, oneMeansNone, timeoutMs = TIMEOUT_MS } = {}) =>
   new Promise<string | undefined>((resolve) => {
     const options = {
       env: { ...process.env, ...env },
-      timeout: TIMEOUT_MS,
+      timeout: timeoutMs,
       maxBuffer: MAX_OUTPUT_BYTES,
       windowsHide: true,
     }

@@ -26,7 +26,7 @@ function mac() {
   }
 }
 
-it('makes a bundle with our own id that starts Beckon by itself, and signs it last', async () => {
+it('makes a bundle with our own id that starts Beckon by itself, and signs and registers it last', async () => {
   const { source, data, calls, run } = mac()
   const program = await ownBundle(source, data, run)
   expect(program).toBe(join(data, 'Beckon.app/Contents/MacOS/Electron'))
@@ -36,7 +36,8 @@ it('makes a bundle with our own id that starts Beckon by itself, and signs it la
   expect(calls).toContainEqual(
     expect.stringContaining(`plutil -replace CFBundleIdentifier -string ${APP_ID}`),
   )
-  expect(calls.at(-1)).toMatch(/^codesign --force --deep --sign - /)
+  expect(calls.at(-2)).toMatch(/^codesign --force --deep --sign - /)
+  expect(calls.at(-1)).toBe(`lsregister -f ${join(data, 'Beckon.app')}`)
 })
 
 it('keeps the bundle until Beckon changes', async () => {
@@ -57,6 +58,12 @@ it('leaves nothing behind when signing fails', async () => {
   expect(readdirSync(data)).toEqual([])
 })
 
-it('has the same id as the installers', () => {
-  expect(parse(readFileSync('electron-builder.yml', 'utf8')).appId).toBe(APP_ID)
+it('has the same id and permission texts as the installers', async () => {
+  const { source, data, calls, run } = mac()
+  await ownBundle(source, data, run)
+  const installers = parse(readFileSync('electron-builder.yml', 'utf8'))
+  expect(installers.appId).toBe(APP_ID)
+  for (const key of ['NSAppleEventsUsageDescription', 'NSLocalNetworkUsageDescription']) {
+    expect(calls.join('\n')).toContain(`${key} -string ${installers.mac.extendInfo[key]} `)
+  }
 })

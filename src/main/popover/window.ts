@@ -52,6 +52,8 @@ function createWindow(bounds: Rectangle, ordinary: boolean, sealed: Session): Br
     ...bounds,
     title: 'Beckon',
     show: false,
+    // A panel takes the keys without making Beckon the active app, so they go back when it closes.
+    ...(process.platform === 'darwin' && { type: 'panel' }),
     frame: ordinary,
     useContentSize: true,
     alwaysOnTop: !ordinary,

@@ -2,6 +2,8 @@ import type { Run } from '../run.ts'
 import { type Desktop, fillsItsWindow, type TerminalLocation, ttyOf } from './terminal-location.ts'
 
 const OSASCRIPT = '/usr/bin/osascript'
+/** Ending osascript would take away the Automation prompt before the user has read it. */
+const PROMPT_LIMIT_MS = 120_000
 const BUNDLE = /^(\/.*?\.app)\/Contents\//
 
 /** Needs no permission, unlike anything that asks the app itself. */
@@ -49,7 +51,7 @@ export function macosDesktop(run: Run): Desktop {
       if (!bundle) return false
       const script = SELECT_TAB[bundle.split('/').at(-1) ?? '']
       const tty = ttyOf(location)
-      if (script && tty) await run(OSASCRIPT, ['-e', script, tty])
+      if (script && tty) await run(OSASCRIPT, ['-e', script, tty], { timeoutMs: PROMPT_LIMIT_MS })
       return (await run('/usr/bin/open', ['-a', bundle])) !== undefined
     },
     async hasFocus(location) {
