@@ -7,6 +7,7 @@ import type {
   AwaySummary,
   FindingOptions,
   Health,
+  LastExchange,
   RaisedAlarm,
   SessionReport,
 } from '../engine/findings/types.ts'
@@ -144,6 +145,10 @@ export class SessionHistory {
   /** Undefined when there is nothing to tell. */
   away(since: number, alarms: readonly RaisedAlarm[]): AwaySummary | undefined {
     return this.#reading?.insight.away(since, alarms)
+  }
+
+  lastExchange(): LastExchange | undefined {
+    return this.#reading?.insight.lastExchange()
   }
 
   health(): Health | undefined {

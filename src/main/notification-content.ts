@@ -41,14 +41,16 @@ function toastXml(title: string, body: string, icon: string, sound: string, stay
   ].join('')
 }
 
-/** On Linux, `sound` is for Beckon itself to play. */
+/** On Linux, `sound` is for Beckon itself to play. `heading` tells the demo's notifications from real ones. */
 export function notificationContent(
   notice: Notice,
   language: Language,
   platform: NodeJS.Platform,
   sounds: Settings['sounds'],
+  heading?: string,
 ): NotificationConstructorOptions {
-  const { title, body, source } = wording(notice, language)
+  const { title: headline, body, source } = wording(notice, language)
+  const title = heading ? `${heading} · ${headline}` : headline
   const first = notice.kind === 'alarm' ? notice.session : notice.sessions[0]
   const state = first ? shownState(first) : 'waiting'
   const kind = state === 'dangerous' || state === 'done' ? state : 'blocked'

@@ -88,7 +88,13 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
 
   function show(notice: Notice): void {
     const settings = alertService.settings()
-    const content = notificationContent(notice, languageOf(settings), process.platform, settings.sounds)
+    const content = notificationContent(
+      notice,
+      languageOf(settings),
+      process.platform,
+      settings.sounds,
+      heading,
+    )
     notifications.show(notice.id, content, () => followNotice(notice))
   }
 

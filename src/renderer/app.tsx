@@ -18,10 +18,11 @@ export function App({ state, requested }: { state: PopoverState; requested: Dest
   useLayoutEffect(() => go(requested), [requested])
 
   useWindowEvent('keydown', (event) => {
-    if (event.key === 'Escape') ask('close')
-    const back = event.key === 'Backspace' || (event.key === 'ArrowLeft' && event.altKey)
-    const typing = event.target instanceof HTMLInputElement
-    if (back && !typing) document.querySelector<HTMLElement>('[data-back]')?.click()
+    const backButton = document.querySelector<HTMLElement>('[data-back]')
+    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement
+    const isBackKey = event.key === 'Backspace' || (event.key === 'ArrowLeft' && !event.defaultPrevented)
+    if (event.key === 'Escape' && !backButton) ask('close')
+    else if (event.key === 'Escape' || (isBackKey && !isTyping)) backButton?.click()
   })
 
   return (

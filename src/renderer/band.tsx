@@ -39,14 +39,9 @@ interface BandProps {
 
 /** In the list it is a shortcut for the pointer only. The keyboard opens the session, and finds `BandPicker`. */
 export function BandGlance({ band, onPick }: BandProps) {
-  const { language, now } = usePage()
   return (
-    <div class="band" aria-hidden="true">
-      <time>{formatClock(band.from, language, { now })}</time>
-      <div class="bars" aria-hidden="true" onClick={(event) => onPick(bucketUnder(event, band))}>
-        <Bars band={band} />
-      </div>
-      <time>{formatClock(band.to, language, { now })}</time>
+    <div class="bars" aria-hidden="true" onClick={(event) => onPick(bucketUnder(event, band))}>
+      <Bars band={band} />
     </div>
   )
 }

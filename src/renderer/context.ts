@@ -1,5 +1,6 @@
 import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
+import { relativePaths } from '../text/paths.ts'
 import { POPOVER_WORDS } from '../text/popover.ts'
 import { visible } from '../text/visible.ts'
 import type { Destination, PopoverState } from './contract.ts'
@@ -23,4 +24,11 @@ export function usePage() {
 export function shortPath(path: string, home: string): string {
   const rest = path.slice(home.length)
   return visible(path.startsWith(home) && /^([\\/]|$)/.test(rest) ? `~${rest}` : path)
+}
+
+/** Gives a function that writes the paths in a text relative to this session's folder. */
+export function useRelativePaths(sessionKey: string): (text: string) => string {
+  const { snapshot, home } = usePage()
+  const { cwd = '', host } = snapshot.sessions.find(({ key }) => key === sessionKey) ?? {}
+  return (text) => relativePaths(text, cwd, host ? '' : home)
 }

@@ -1,7 +1,7 @@
 /** All that passes between the popover's page and the main process. The page names sessions by key. */
 
 import type { EventRef } from '../engine/events/events.ts'
-import type { AwaySummary, EventLine, SessionReport } from '../engine/findings/types.ts'
+import type { AwaySummary, EventLine, LastReply, SessionReport } from '../engine/findings/types.ts'
 import type { HitRate, Note } from '../engine/view/notes.ts'
 import type { Problem, Snapshot } from '../engine/view/snapshot.ts'
 import type { DiffLine } from '../text/diff-line.ts'
@@ -52,6 +52,7 @@ export interface PopoverState {
   snapshot: Snapshot
   language: Language
   platform: string
+  isDemo: boolean
   /** The user's home folder, which paths are shortened by. */
   home: string
   snoozedUntil?: number
@@ -99,6 +100,9 @@ export type Field = 'path' | 'host' | 'server' | 'topic' | 'token' | 'model' | '
 
 export interface SessionDetails {
   report: Pick<SessionReport, 'counts' | 'findings' | 'spine' | 'model'>
+  reply?: LastReply
+  /** The user's last prompt or last look at this page, whichever is later. */
+  awaySince: number
   away?: AwaySummary
   /** Oldest first. */
   notes: Note[]
@@ -115,6 +119,7 @@ export interface Requests {
   /** Whether the window outlasts a loss of focus. */
   stayOpen(stay: boolean): void
   close(): void
+  wasOnScreen(episode: string): void
   dismiss(episode: string): void
   /** False when there is no way there. */
   goToSession(key: string): boolean

@@ -28,9 +28,9 @@ export function Frame({ header, footer, children }: FrameProps) {
     const observer = new ResizeObserver(fit)
     for (const part of parts) observer.observe(part)
     fit()
-    frame.current?.querySelector<HTMLElement>('[data-first-focus]')?.focus()
     return () => observer.disconnect()
-  }, [])
+  }, [Boolean(header)])
+  useLayoutEffect(() => frame.current?.querySelector<HTMLElement>('[data-first-focus]')?.focus(), [])
 
   return (
     <div class="frame" ref={frame}>

@@ -1,4 +1,9 @@
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks'
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import type { SessionView } from '../engine/view/snapshot.ts'
+import { ask } from './bridge.ts'
+
+/** How much of a row must show for its result to count as read. */
+const MOSTLY = 0.7
 
 export function useNow(): number {
   const [, setTick] = useState(0)
@@ -37,4 +42,20 @@ export function useLoaded<Value>(load: () => Promise<Value>, version?: unknown):
     }
   }, [version])
   return loaded
+}
+
+/** Tells the app once the element with this ref has brought the session's alarm on screen. */
+export function useSeenOnScreen<Target extends Element>({ episode, seen }: SessionView) {
+  const target = useRef<Target>(null)
+  useEffect(() => {
+    if (!target.current || !episode || seen) return
+    const observer = new IntersectionObserver(
+      (entries) =>
+        entries.some(({ intersectionRatio }) => intersectionRatio >= MOSTLY) && ask('wasOnScreen', episode),
+      { threshold: MOSTLY },
+    )
+    observer.observe(target.current)
+    return () => observer.disconnect()
+  }, [episode, seen])
+  return target
 }

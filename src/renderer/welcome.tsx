@@ -7,7 +7,7 @@ import { HookOffers } from './hook-offer.tsx'
 import { StateMark } from './icons.tsx'
 import { Problems } from './problems.tsx'
 
-const LOOKS = ['running', 'waiting', 'stuck', 'dangerous', 'idle'] as const
+const LOOKS = ['running', 'waiting', 'done', 'stuck', 'dangerous', 'idle'] as const
 
 export function WelcomePage() {
   const { words, platform, go } = usePage()

@@ -9,16 +9,18 @@ function escaped(character: string): string {
   return hex.length <= 4 ? `\\u${hex.padStart(4, '0')}` : `\\u{${hex}}`
 }
 
+const escapeUnseen = (text: string): string =>
+  text.replace(UNSEEN, (character) => ('\r\n\t'.includes(character) ? character : escaped(character)))
+
+/** Untrusted text that keeps its lines and their indents, for a page. */
+export const visibleLines = (text: string): string => escapeUnseen(text).replace(/\r\n?/g, '\n')
+
 /**
  * Untrusted text as one line that shows what it holds. A line break stays a mark, not a space,
  * so that two commands never read as one.
  */
 export function visible(text: string): string {
-  return text
-    .replace(UNSEEN, (character) => ('\r\n\t'.includes(character) ? character : escaped(character)))
-    .trim()
-    .replace(LINE_BREAKS, ' ↵ ')
-    .replaceAll('\t', ' ')
+  return escapeUnseen(text).trim().replace(LINE_BREAKS, ' ↵ ').replaceAll('\t', ' ')
 }
 
 /** At most `limit` code points, the last of which is an ellipsis if anything was cut. */

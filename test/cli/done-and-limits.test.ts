@@ -21,7 +21,7 @@ async function status(used_percent, seconds, ...args) {
 }
 
 test('a finished turn is called done, and quotes its question', async () => {
-  expect(await status(0, 60)).toMatch(/^✓ Done .*\n.*Shall I push it now\?\n$/)
+  expect(await status(0, 60)).toMatch(/^✓ Done .*\n {2}Shall I push it now\? · Took/)
   expect(await status(0, 60, '--line')).toMatch(/^✓ Done /)
 })
 

@@ -21,11 +21,11 @@ it('plays every state beside the real app, touches nothing of the user’s, and 
   expect(await demo.exited).toBe(0)
 
   expect((await notifications()).map(({ title }) => title)).toEqual([
-    'shop-api is waiting for your approval',
-    'shop-api is going in circles',
-    'shop-api keeps failing',
-    'shop-api wants to run a destructive command',
-    expect.stringMatching(/^shop-api is done/),
+    'Beckon demo · shop-api is waiting for your approval',
+    'Beckon demo · shop-api is going in circles',
+    'Beckon demo · shop-api keeps failing',
+    'Beckon demo · shop-api wants to run a destructive command',
+    expect.stringMatching(/^Beckon demo · shop-api is done/),
   ])
   expect(await real.tray.colour()).toBe('grey')
   expect(readdirSync(join(user.dshHome, 'sessions'))).toEqual([])

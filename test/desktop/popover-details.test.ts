@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { done, result } from '../support/dsh-rows.ts'
+import { call, done, prompt, ran, result, times } from '../support/dsh-rows.ts'
 import { button, closing, EVENTFUL, IN_STATE, runningApp, shows } from './popover-support.ts'
 
 const section = (page, heading) =>
@@ -12,11 +12,10 @@ async function openOnlySession(beckon) {
   return page
 }
 
-test('an opened session has its summary, findings, spine and report, each leading to its events', async () => {
+test('an opened session has its findings, spine and report, each leading to its events', async () => {
   const beckon = await runningApp()
   beckon.session('shop-api', EVENTFUL, 10_000)
   const page = await openOnlySession(beckon)
-  await shows(section(page, 'While you were away'), 'finished 1 turn', '1 point to verify')
   await shows(
     section(page, 'Findings'),
     'a destructive command ran',
@@ -35,13 +34,18 @@ test('an opened session has its summary, findings, spine and report, each leadin
   await page.getByRole('button', { name: /The same error/ }).click()
   await shows(focused(section(page, 'Findings')), 'Cannot find module left-pad')
   await page.getByRole('slider').click({ position: { x: 2, y: 8 } })
-  await shows(page.locator('.verdict .events'), 'Clean the build')
+  await shows(page.locator('.band-picker + .events'), 'Clean the build')
 })
 
-test('“while you were away” tells only what came after the last look', async () => {
+test('“while you were away” tells only what came after the last prompt or look', async () => {
   const beckon = await runningApp()
   const log = beckon.session('shop-api', EVENTFUL, 10_000)
   const first = await openOnlySession(beckon)
+  expect(await section(first, 'While you were away').count()).toBe(0)
+  log.write(ran('d', 'rm -rf /srv/data'))
+  await shows(section(first, 'While you were away'), '1 point to verify')
+  await first.keyboard.press('Escape')
+  await first.locator('.summary').waitFor()
   await closing(first, () => first.keyboard.press('Escape'))
 
   const second = await openOnlySession(beckon)
@@ -60,4 +64,25 @@ test('where it cannot go to a session, it gives the resume command to copy', asy
   await button(page, 'Copy').click()
   await button(page, 'Copied').waitFor()
   expect(await beckon.clipboard()).toBe("cd '/srv/shop api' && dsh web")
+})
+
+test('the page starts with the whole reply as text, and the files changed, by relative paths', async () => {
+  const beckon = await runningApp()
+  const edits = times(4, (i) => [
+    ...call(`w${i}`, 'write', { file_path: `/srv/shop/src/${i}.js` }),
+    ...result(`w${i}`),
+  ])
+  const reply = [
+    '## Summary',
+    `**Added** the tax in [cart](/srv/shop/cart.js) and \`/srv/shop/tax.js\`. ${'It rounds half up. '.repeat(200)}`,
+    '```\n<b>#(id)</b> \x1b[31m\n```',
+    'One test still fails; shall I regenerate the fixture?',
+  ]
+  beckon.session('shop', [prompt('Add the tax\nto the cart'), edits, done(reply.join('\n\n'))], 10_000)
+  const page = await openOnlySession(beckon)
+  await shows(page.locator('.verdict'), 'Done', reply[3])
+  await shows(page.locator('section').first(), /^Last reply/, 'Added the tax in cart and tax.js.', reply[3])
+  await shows(page.locator('.reply .code'), '<b>#(id)</b> \\x1b[31m')
+  await shows(section(page, 'While you were away'), /^src\/0\.js$/m, /^src\/3\.js$/m)
+  expect(await page.locator('main').innerText()).not.toMatch(/\/srv|\*\*|##|`|↵/)
 })

@@ -7,16 +7,16 @@ import { eventually, until } from './support/until.ts'
 test('with no session it says which folders it watches, and then shows the first one live', async () => {
   const beckon = await runningApp({ settings: { sidecar: { asked: true } } })
   const page = await beckon.openPopover()
-  await shows(page.locator('main'), 'No sessions yet', '~/.dsh', '~/.claude', '~/.codex')
+  await shows(page.locator('main'), 'No sessions yet', '~/.dsh')
 
   beckon.session('web-app', IN_STATE.running)
   const row = rowOf(page, 'web-app')
-  await shows(row, /^web-app\s+DSH\s+Running · \d+ sec\s+[^\n]*\d\d:\d\d\s+\d\d:\d\d$/)
+  await shows(row, /^web-app\s+Add dark mode\s+Running ·\s+\d+ sec\s+npm run build$/)
   expect((await row.boundingBox()).height).toBeLessThan(60)
   const before = await row.locator('.status').innerText()
   await until(async () => (await row.locator('.status').innerText()) !== before)
   await eventually(async () => expect(await beckon.windows()).toMatchObject([{ width: 360 }]))
-  await eventually(async () => expect((await beckon.windows())[0].height).toBeLessThan(110))
+  await eventually(async () => expect((await beckon.windows())[0].height).toBeLessThan(130))
 })
 
 test('each state has its verdict and why, the most pressing first, and earlier sessions are folded', async () => {
@@ -62,7 +62,7 @@ test('dismissing an alarm calms the dot', async () => {
   await until(async () => (await beckon.tray.colour()) === 'grey')
 })
 
-test('a hand-back is seen by opening, but stays readable until the next time', async () => {
+test('a hand-back is read once it is on screen, and shrinks to one line at the next opening', async () => {
   const beckon = await runningApp()
   beckon.session('shop-api', [prompt(), done('All 42 tests pass.')])
   await until(async () => (await beckon.tray.colour()) === 'blue')
@@ -73,7 +73,7 @@ test('a hand-back is seen by opening, but stays readable until the next time', a
   await shows(rowOf(page, 'shop-api'), 'Done', 'All 42 tests pass.')
 
   await closing(page, () => page.keyboard.press('Escape'))
-  await shows((await beckon.openPopover()).locator('main'), '1 earlier session')
+  await shows(rowOf(await beckon.openPopover(), 'shop-api'), /Done · \d+ sec$/)
 })
 
 test('a log that cannot be read is named, beside the sessions that go on', async () => {
@@ -91,9 +91,10 @@ test('markup, escape codes and direction marks show as the text they are', async
   const shown = 'echo "<b>a</b> &amp; \\x1b[31m \\u202eexe"'
   beckon.session('<i>shop', [prompt('<img src=x> \u202eright'), asksToRun('a', command)])
   const page = await beckon.openPopover()
-  await shows(page.locator('main'), '<i>shop', '<img src=x> \\u202eright', shown)
+  await shows(page.locator('main'), '<i>shop', shown)
 
   await page.locator('.project').click()
+  await shows(page.locator('.heading'), '<img src=x> \\u202eright')
   await page.getByRole('button', { name: /Asked for approval/ }).click()
   await shows(page.locator('ol.events'), '<b>a</b> &amp;')
   expect(await page.locator('b, i, img').count()).toBe(0)

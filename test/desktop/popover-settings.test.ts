@@ -17,7 +17,7 @@ test('the language changes at once, from the page or from the file', async () =>
   expect(saved(beckon.user, 'settings.json')).toEqual({ language: 'zh' })
 
   writeFileSync(join(beckon.user.beckonHome, 'settings.json'), '{"language":"fr"}')
-  await shows(page.locator('main'), 'Bloqué', 'A lancé 5 fois le même appel', 'Aller à la session')
+  await shows(page.locator('main'), 'Bloqué', 'A lancé 5 fois le même appel', 'Ignorer')
 })
 
 test('unmuting a project in a muted folder changes nothing else in the list', async () => {
@@ -28,7 +28,7 @@ test('unmuting a project in a muted folder changes nothing else in the list', as
   const page = await beckon.openPopover()
   await rowOf(page, 'shop-api').getByRole('img', { name: 'Muted' }).waitFor()
   await page.locator('.project').click()
-  await page.getByRole('button', { name: /mute/i }).click()
+  await page.getByRole('switch', { name: /mute/i }).click()
   await eventually(() =>
     expect(readFileSync(file, 'utf8')).toBe('{ "mutedProjects": ["/srv", /* typo */ 7, "!/srv/shop-api"] }'),
   )
@@ -39,7 +39,7 @@ test('a state is switched off, and a project muted and unmuted', async () => {
   beckon.session('shop-api', IN_STATE.running)
   const page = await beckon.openPopover()
   await page.locator('.project').click()
-  await button(page, 'Mute this project').click()
+  await page.getByRole('switch', { name: 'Mute the whole shop-api project' }).click()
   await button(page, 'Back').click()
   await rowOf(page, 'shop-api').getByRole('img', { name: 'Muted' }).waitFor()
 

@@ -36,11 +36,7 @@ test('the offer says what is sent, where and at what cost, and a no is remembere
   beckon.session('shop', HEALTHY)
   const page = await beckon.openPopover()
   await shows(page.locator('.offer'), 'your prompt, recent commands', 'api.deepseek.com', /\$0\.4\d a day/)
-  expect(
-    await rowOf(page, 'shop')
-      .locator('.below > *')
-      .evaluateAll((parts) => parts.map((part) => part.className)),
-  ).toEqual(['band'])
+  expect(await rowOf(page, 'shop').locator('.now').count()).toBe(0)
   await button(page, 'No thanks').click()
   await eventually(() => expect(settingsOf(beckon)).toEqual({ asked: true }))
   await closing(page, () => page.keyboard.press('Escape'))

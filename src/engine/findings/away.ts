@@ -3,7 +3,7 @@ import { quote } from './quotes.ts'
 import type { ReportState } from './report-state.ts'
 import type { AwaySummary, RaisedAlarm } from './types.ts'
 
-const MAX_PATHS = 3
+const MAX_PATHS = 12
 
 function countAlarms(alarms: readonly RaisedAlarm[], since: number): AwaySummary['alarms'] {
   const counts = new Map<Reason, number>()

@@ -1,7 +1,7 @@
 import { RecentMap } from '../../util/recent-map.ts'
 import { type AgentEvent, refOf, type ToolCall } from '../events/events.ts'
 import { type FinishedCall, isFinished, type Thread, type TrackedCall } from '../state/thread.ts'
-import { quote, quoteError } from './quotes.ts'
+import { quote, quoteError, quoteProse } from './quotes.ts'
 import type { PointOf, Spine } from './spine.ts'
 
 const MAX_PENDING = 100
@@ -44,7 +44,7 @@ export class Decisions {
       if (role === 'question' || role === 'plan')
         this.#questions.set(
           tracked,
-          this.#spine.add({ kind: role, subject: quote(subject), ref: tracked.started }),
+          this.#spine.add({ kind: role, subject: quoteProse(subject), ref: tracked.started }),
         )
     }
   }
@@ -52,7 +52,7 @@ export class Decisions {
   #finished(finished: FinishedCall): void {
     const { call, result, approval } = finished
     const question = this.#questions.get(finished)
-    if (question && result.outcome === 'ok') question.answer = quote(result.text)
+    if (question && result.outcome === 'ok') question.answer = quoteProse(result.text)
     if (result.outcome === 'denied' && !approval)
       this.#spine.add({ kind: 'declined', ...describe(call), ref: refOf(result) })
 

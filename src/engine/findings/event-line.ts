@@ -1,14 +1,16 @@
 import { type AgentEvent, type EventOf, refOf, type ToolCall } from '../events/events.ts'
 import { plainText } from '../state/sameness.ts'
-import { quote, quoteError } from './quotes.ts'
+import { withoutJson } from '../view/prose.ts'
+import { quote, quoteError, quoteProse } from './quotes.ts'
 import type { EventLine } from './types.ts'
 
 const MAX_LENGTH = 300
+const PROSE: ReadonlySet<EventLine['kind']> = new Set(['prompt', 'reasoning', 'text', 'retry', 'turn-end'])
 
 type Content = Pick<EventLine, 'kind'> & Partial<Pick<EventLine, 'text' | 'tool' | 'outcome'>>
 
 const output = ({ text, outcome }: EventOf<'result'>): string =>
-  outcome === 'failed' ? quoteError(text) : plainText(quote(text, 4 * MAX_LENGTH))
+  outcome === 'failed' ? quoteError(withoutJson(text)) : plainText(quote(withoutJson(text), 4 * MAX_LENGTH))
 
 function contentOf(event: AgentEvent, calls: ReadonlyMap<string, ToolCall>): Content | undefined {
   const { kind } = event
@@ -56,7 +58,8 @@ export function eventLines(events: readonly AgentEvent[], focus: AgentEvent): Ev
     const content = contentOf(event, calls)
     if (!content) return []
     const { text = '', tool, ...rest } = content
-    const line = { ...rest, ref: refOf(event), text: quote(text, MAX_LENGTH), focus: event === focus }
+    const shown = PROSE.has(content.kind) ? quoteProse(text, MAX_LENGTH) : quote(text, MAX_LENGTH)
+    const line = { ...rest, ref: refOf(event), text: shown, focus: event === focus }
     return tool ? { ...line, tool: quote(tool) } : line
   })
 }

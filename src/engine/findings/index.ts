@@ -1,14 +1,21 @@
 import { checkCall, type PowerShellParser } from '../destructive/index.ts'
-import { type AgentEvent, refOf } from '../events/events.ts'
+import { type AgentEvent, type EventOf, refOf } from '../events/events.ts'
 import { lastEventAt, type Session } from '../state/thread.ts'
 import { titleOf } from '../view/title.ts'
 import { AgentAnalysis } from './agent-analysis.ts'
 import { awaySummary } from './away.ts'
 import { healthOf } from './health.ts'
-import { quote } from './quotes.ts'
+import { quote, quoteWhole } from './quotes.ts'
 import { createReportState, type ReportState } from './report-state.ts'
 import { Subagents } from './subagents.ts'
-import type { AwaySummary, FindingOptions, Health, RaisedAlarm, SessionReport } from './types.ts'
+import type {
+  AwaySummary,
+  FindingOptions,
+  Health,
+  LastExchange,
+  RaisedAlarm,
+  SessionReport,
+} from './types.ts'
 
 /**
  * Folds one session's events into its counts, findings, turns and spine, in bounded memory.
@@ -19,6 +26,7 @@ export class SessionAnalysis {
   readonly #reportState: ReportState
   readonly #own: AgentAnalysis
   readonly #subagents: Subagents
+  #lastReply?: EventOf<'text'>
 
   constructor(options: FindingOptions) {
     this.#reportState = createReportState(options, checkCall)
@@ -35,6 +43,8 @@ export class SessionAnalysis {
     if (subagentId === undefined && event.kind === 'compaction' && event.phase === 'end') {
       this.#reportState.spine.add({ kind: 'compaction', ref: refOf(event) })
     }
+    if (subagentId === undefined && event.kind === 'prompt') this.#lastReply = undefined
+    if (subagentId === undefined && event.kind === 'text' && event.text.trim()) this.#lastReply = event
     const analysis =
       subagentId === undefined
         ? this.#own
@@ -71,6 +81,12 @@ export class SessionAnalysis {
 
   away(since: number, alarms: readonly RaisedAlarm[]): AwaySummary | undefined {
     return structuredClone(awaySummary(this.#reportState, since, alarms))
+  }
+
+  lastExchange(): LastExchange {
+    const last = this.#lastReply
+    const reply = last && { at: last.at, blocks: quoteWhole(last.text) }
+    return { promptedAt: this.#own.thread.promptedAt, reply }
   }
 
   health(now: number): Health {

@@ -1,7 +1,7 @@
 import { keepRecent } from '../../util/samples.ts'
 import { type AgentEvent, refOf } from '../events/events.ts'
 import type { Turn } from '../state/thread.ts'
-import { quote, quoteReply } from './quotes.ts'
+import { quoteProse, quoteReply } from './quotes.ts'
 import type { Spine } from './spine.ts'
 import type { TurnSummary } from './types.ts'
 
@@ -28,7 +28,7 @@ export class Turns {
     const failed = this.#turn?.failedRequest
     if (!failed || this.latest?.outcome !== 'open') return this.#kept
     // No retry has followed so far, so the turn stands as failed.
-    const failure = { ...failed.failure, message: quote(failed.failure.message) }
+    const failure = { ...failed.failure, message: quoteProse(failed.failure.message) }
     return this.#kept.with(-1, { ...this.latest, outcome: 'failed', failure, last: refOf(failed) })
   }
 
@@ -43,7 +43,7 @@ export class Turns {
     if (turn && turn !== this.#turn) this.#begin(turn)
     if (event.kind === 'text' && event.text.trim()) this.#reply = event.text
     if (event.kind !== 'prompt' || !this.latest) return
-    const text = quote(event.text)
+    const text = quoteProse(event.text)
     this.latest.prompt ||= text
     this.spine.add({ kind: 'prompt', text, ref: refOf(event) })
   }
@@ -70,7 +70,7 @@ export class Turns {
     summary.last = end?.event ?? lastStep ?? summary.last
     if (!end) return
     summary.outcome = end.outcome
-    if (end.failure) summary.failure = { ...end.failure, message: quote(end.failure.message) }
+    if (end.failure) summary.failure = { ...end.failure, message: quoteProse(end.failure.message) }
     this.spine.add({ kind: 'turn-end', turn: summary, ref: end.event })
   }
 

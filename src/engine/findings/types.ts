@@ -3,6 +3,7 @@
  * Text from a log is shortened and has secrets masked, but is not escaped.
  */
 import type { CallOutcome, EventRef, Failure, Tokens, TurnOutcome } from '../events/events.ts'
+import type { TextBlock } from '../view/prose.ts'
 import type { Evidence, Problem, Reason } from '../view/snapshot.ts'
 
 export type Level = 'warning' | 'critical'
@@ -146,6 +147,17 @@ export interface SessionReport {
 export interface RaisedAlarm {
   at: number
   reason: Reason
+}
+
+export interface LastReply {
+  at: number
+  blocks: TextBlock[]
+}
+
+/** The user's last prompt, and the last thing that the agent has said since. */
+export interface LastExchange {
+  promptedAt?: number
+  reply?: LastReply
 }
 
 export interface AwaySummary {

@@ -45,6 +45,7 @@ export function createHandlers({
     ...createEdits(host, popoverSession),
     ...createSidecarEdits(host),
     close,
+    wasOnScreen: (episode) => popoverSession.wasOnScreen(episode),
     dismiss: (episode) => alertService.dismiss(episode),
     async goToSession(key) {
       const arrived = await showSession(host, popoverSession.session(key))

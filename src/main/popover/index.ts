@@ -72,7 +72,7 @@ function show(
       stopFollowing()
       onClosed(byBlur)
       reader.close()
-      popoverSession.markSeen()
+      popoverSession.close()
     },
   })
   const stopFollowing = follow(host.alertService, () => window.push({ state: popoverSession.state() }))
@@ -80,12 +80,7 @@ function show(
     ...createHandlers({ host, popoverSession, reader, close: window.close }),
     fit: window.fit,
     stayOpen: window.stayOpen,
-    start() {
-      const state = popoverSession.state()
-      // After the answer, so that saving the marks does not delay the first paint.
-      setImmediate(() => popoverSession.markSeen())
-      return { state, destination }
-    },
+    start: () => ({ state: popoverSession.state(), destination }),
   }
 
   return {

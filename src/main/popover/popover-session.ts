@@ -13,14 +13,18 @@ import { sidecarState } from './sidecar.ts'
 export class PopoverSession {
   readonly notes: NoteShelf
   readonly #host: PopoverHost
+  /** Each of these holds episodes. */
   readonly #news = new Set<string>()
+  readonly #shown = new Set<string>()
+  readonly #atOpening: ReadonlySet<string | undefined>
 
   constructor(host: PopoverHost) {
     this.#host = host
+    this.#atOpening = new Set(host.alertService.snapshot().sessions.map(({ episode }) => episode))
     this.notes = new NoteShelf(host.paths.data)
   }
 
-  /** What was unseen stays so on the page, or a hand-back would fold away just as the user came to read it. */
+  /** What was unseen stays so on the page, or a hand-back would shrink to one line just as the user came to read it. */
   state(): PopoverState {
     const { alertService } = this.#host
     const snapshot = alertService.snapshot()
@@ -35,6 +39,7 @@ export class PopoverSession {
       snapshot: { ...snapshot, sessions: mostPressingFirst(sessions) },
       language: languageOf({ language }),
       platform: process.platform,
+      isDemo: this.#host.isDemo,
       home: homedir(),
       snoozedUntil: alertService.snoozedUntil(),
       mutedKeys: sessions.filter((session) => isMuted(session, mutedProjects)).map(({ key }) => key),
@@ -44,9 +49,17 @@ export class PopoverSession {
     }
   }
 
-  /** On opening and closing only: a popover left open while the user is away must not swallow a notification. */
-  markSeen(): void {
-    if (this.#news.size > 0) this.#host.alertService.markSeen([...this.#news])
+  /**
+   * An alarm that came after the opening counts as seen only on closing. The user may have walked away from
+   * the open popover, and must still get the notification.
+   */
+  wasOnScreen(episode: string): void {
+    this.#shown.add(episode)
+    if (this.#atOpening.has(episode)) this.#host.alertService.markSeen([episode])
+  }
+
+  close(): void {
+    if (this.#shown.size > 0) this.#host.alertService.markSeen([...this.#shown])
   }
 
   session(key: string): SessionView {

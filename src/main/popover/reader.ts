@@ -24,7 +24,7 @@ export class Reader {
     host,
     files,
     startedAt,
-  }: SessionView): Promise<Pick<SessionDetails, 'report' | 'away'> | undefined> {
+  }: SessionView): Promise<Omit<SessionDetails, 'notes' | 'hitRate'> | undefined> {
     const agent = agentById(agentId)
     if (host || !agent) return undefined
     const { SessionHistory } = await import('../../history/session-history.ts')
@@ -36,10 +36,13 @@ export class Reader {
     if (!report) throw new Error('The log could not be read')
     this.#lookedAt.set(key, readAt)
     const { counts, findings, spine, model } = report
-    const since = this.#lastViewed.lastLooked(key) ?? Math.min(startedAt, report.startedAt)
+    const { promptedAt = Math.min(startedAt, report.startedAt), reply } = history.lastExchange() ?? {}
+    const awaySince = Math.max(promptedAt, this.#lastViewed.lastLooked(key) ?? 0)
     return {
       report: { counts, findings, spine, model },
-      away: history.away(since, this.#lastViewed.alarmsOf(key)),
+      reply,
+      awaySince,
+      away: history.away(awaySince, this.#lastViewed.alarmsOf(key)),
     }
   }
 

@@ -28,6 +28,7 @@ const ARGUMENTS: { [Name in RequestName]: { parse(args: unknown): Parameters<Req
   fit: z.tuple([z.number().min(0)]),
   stayOpen: z.tuple([z.boolean()]),
   close: none,
+  wasOnScreen: z.tuple([text]),
   dismiss: z.tuple([text]),
   goToSession: z.tuple([text]),
   resumeCommand: z.tuple([text]),

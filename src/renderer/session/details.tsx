@@ -1,19 +1,23 @@
+import type { ComponentChildren } from 'preact'
 import type { AwaySummary, Finding, SpinePoint } from '../../engine/findings/types.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
 import { insightWords } from '../../text/findings/index.ts'
+import { FILES_NAMED } from '../../text/findings/summaries.ts'
 import { formatClock, formatCount } from '../../text/format.ts'
 import { visible } from '../../text/visible.ts'
 import { ask } from '../bridge.ts'
-import { usePage } from '../context.ts'
+import { usePage, useRelativePaths } from '../context.ts'
 import type { SessionDetails } from '../contract.ts'
 import { Section } from '../frame.tsx'
 import { useLoaded } from '../hooks.ts'
 import { HitRateLine } from '../notes/parts.tsx'
 import { withNotes } from '../notes/spine.ts'
 import { Entries, type Entry } from './entries.tsx'
+import { Reply } from './reply.tsx'
 
-/** What the log tells. Each part shows only if it has something to say. */
-export function Details({ session: { key, host, lastEventAt, episode } }: { session: SessionView }) {
+/** What the log tells, around the activity band in `children`. Each part shows only if it has something to say. */
+export function Details({ session, children }: { session: SessionView; children: ComponentChildren }) {
+  const { key, host, lastEventAt, episode, evidence } = session
   const { words, currentNotes } = usePage()
   const version = `${lastEventAt} ${episode} ${currentNotes[key]?.at}`
   const { status, value } = useLoaded(() => ask('details', key), version)
@@ -21,26 +25,44 @@ export function Details({ session: { key, host, lastEventAt, episode } }: { sess
     const note = status === 'loading' ? words.loading : words.session.unreadable
     return <p class="section secondary">{host ? words.session.remote(visible(host)) : note}</p>
   }
-  const { away, report } = value
+  const { reply, away, report, awaySince } = value
+  const isQuotedWhole = reply?.blocks.length === 1 && reply.blocks[0]?.text === evidence.reply
+  const findings = report.findings.length > 0 && <Findings sessionKey={key} findings={report.findings} />
+  const areFindingsRecent = report.findings.some(({ last }) => last.at >= awaySince)
   return (
     <>
-      {away && <Away away={away} />}
-      {report.findings.length > 0 && <Findings sessionKey={key} findings={report.findings} />}
+      {reply && !isQuotedWhole && <Reply sessionKey={key} reply={reply} />}
+      {away && <Away sessionKey={key} away={away} />}
+      {children}
+      {areFindingsRecent && findings}
       {report.spine.length > 0 && <Spine sessionKey={key} details={value} />}
+      {!areFindingsRecent && findings}
       <Report report={report} />
     </>
   )
 }
 
-function Away({ away }: { away: AwaySummary }) {
+function Away({ sessionKey, away }: { sessionKey: string; away: AwaySummary }) {
   const { language, words, now } = usePage()
   const insight = insightWords(language)
+  const shorten = useRelativePaths(sessionKey)
+  const { count, paths } = away.filesChanged
   return (
     <Section
       heading={insight.headings.away}
       aside={words.session.since(formatClock(away.since, language, { now }))}
     >
       <p>{insight.away(away)}</p>
+      {count > FILES_NAMED && (
+        <ul class="changed-files">
+          {paths.map((path) => (
+            <li key={path} class="path">
+              {visible(shorten(path))}
+            </li>
+          ))}
+          {count > paths.length && <li class="path">…</li>}
+        </ul>
+      )}
     </Section>
   )
 }

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { EventRef } from '../../engine/events/events.ts'
 import { formatClock } from '../../text/format.ts'
-import { usePage } from '../context.ts'
+import { usePage, useRelativePaths } from '../context.ts'
 import { Anchors } from '../notes/parts.tsx'
 
 const SHOWN_AT_FIRST = 5
@@ -33,6 +33,7 @@ export function Entries({
   kind: string
 }) {
   const { words } = usePage()
+  const shorten = useRelativePaths(sessionKey)
   const [openId, setOpenId] = useState<string>()
   const [showAll, setShowAll] = useState(false)
   // Folding away a single entry would save no room.
@@ -43,7 +44,7 @@ export function Entries({
         {entries.slice(0, shown).map((entry, index) => (
           <li key={entry.id} data-tone={entry.tone} data-doubtful={entry.doubtful}>
             <EntryButton
-              entry={entry}
+              entry={{ ...entry, detail: entry.detail && shorten(entry.detail) }}
               open={entry.id === openId}
               takesFocus={showAll && index === SHOWN_AT_FIRST}
               onClick={() => setOpenId(entry.id === openId ? undefined : entry.id)}

@@ -2,7 +2,7 @@ import type { EventLine } from '../../engine/findings/types.ts'
 import { insightWords } from '../../text/findings/index.ts'
 import { formatClock } from '../../text/format.ts'
 import { ask } from '../bridge.ts'
-import { usePage } from '../context.ts'
+import { usePage, useRelativePaths } from '../context.ts'
 import type { Point } from '../contract.ts'
 import { useLoaded } from '../hooks.ts'
 
@@ -10,6 +10,7 @@ const EACH_SIDE = 4
 
 export function EventsAround({ sessionKey, point }: { sessionKey: string; point: Point }) {
   const { words } = usePage()
+  const shorten = useRelativePaths(sessionKey)
   const { status, value: lines } = useLoaded(() => ask('eventsAround', sessionKey, point), point.at)
   if (!lines?.length) {
     const notes = { loading: words.loading, failed: words.session.unreadable, ready: words.session.noEvents }
@@ -19,7 +20,7 @@ export function EventsAround({ sessionKey, point }: { sessionKey: string; point:
   return (
     <ol class="events" aria-label={words.session.around}>
       {lines.slice(Math.max(0, focus - EACH_SIDE), focus + EACH_SIDE + 1).map((line) => (
-        <Event key={`${line.ref.offset}:${line.ref.index}`} line={line} />
+        <Event key={`${line.ref.offset}:${line.ref.index}`} line={{ ...line, text: shorten(line.text) }} />
       ))}
     </ol>
   )

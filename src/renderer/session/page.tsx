@@ -1,16 +1,19 @@
 import { useState } from 'preact/hooks'
+import { shownState } from '../../engine/notify/dot.ts'
+import { captionOf } from '../../engine/view/names.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
+import { projectName } from '../../text/session-name.ts'
 import { describeSession } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { BandPicker, middleOfBucket } from '../band.tsx'
 import { ask } from '../bridge.ts'
 import { usePage } from '../context.ts'
-import { CommandToCopy } from '../controls.tsx'
-import { BackButton, Frame } from '../frame.tsx'
-import { useLoaded } from '../hooks.ts'
+import { CommandToCopy, Switch } from '../controls.tsx'
+import { BackButton, Frame, Section } from '../frame.tsx'
+import { useLoaded, useSeenOnScreen } from '../hooks.ts'
 import { Icon, StateMark } from '../icons.tsx'
 import { NowLine } from '../notes/parts.tsx'
-import { Actions, Status, Why } from '../verdict.tsx'
+import { Actions, HiddenCommandOffer, Name, Quoted, Status } from '../verdict.tsx'
 import { Details } from './details.tsx'
 import { EventsAround } from './events.tsx'
 
@@ -23,48 +26,49 @@ interface SessionPageProps {
 export function SessionPage({ session, unreachable, bucket }: SessionPageProps) {
   const { language, now } = usePage()
   const text = describeSession(session, language, now)
+  const status = useSeenOnScreen<HTMLParagraphElement>(session)
   const header = (
     <>
       <BackButton />
-      <h1>
-        <bdi>{text.name}</bdi> <span class="second">{visible(session.agentName)}</span>
+      <h1 title={text.name}>
+        <Name session={session} />
       </h1>
-      <MuteButton session={session} />
     </>
   )
   return (
-    <Frame header={header}>
+    <Frame header={header} footer={<MuteSwitch session={session} />}>
       <div class="section verdict" data-state={session.state}>
-        <p class="heading">{visible(session.title)}</p>
-        <p class="line">
-          <StateMark state={session.state} />
+        <p class="heading">{visible(captionOf(session))}</p>
+        <p class="line" ref={status}>
+          <StateMark state={shownState(session)} />
           <Status text={text} />
+          <span class="second">· {visible(session.agentName)}</span>
         </p>
-        <Why session={session} text={text} />
+        <div class="why">
+          <p>{text.lead}</p>
+          <Quoted quote={text.quote} />
+          {text.next && <p class="secondary">{text.next}</p>}
+          <HiddenCommandOffer session={session} />
+        </div>
         <NowLine sessionKey={session.key} />
         <Actions session={session} />
         <div role="status">{unreachable && <Resume session={session} />}</div>
-        {!session.host && <Activity session={session} first={bucket} />}
       </div>
-      <Details session={session} />
+      <Details session={session}>{!session.host && <Activity session={session} first={bucket} />}</Details>
     </Frame>
   )
 }
 
-function MuteButton({ session: { key } }: { session: SessionView }) {
+function MuteSwitch({ session }: { session: SessionView }) {
   const { words, mutedKeys } = usePage()
-  const muted = mutedKeys.includes(key)
+  const isMuted = mutedKeys.includes(session.key)
   return (
-    <button
-      type="button"
-      class="icon-button end"
-      title={words.mute}
-      aria-label={words.mute}
-      aria-pressed={muted}
-      onClick={() => ask('setMuted', key, !muted)}
-    >
-      <Icon name={muted ? 'muted' : 'bell'} />
-    </button>
+    <div class="mute secondary">
+      <Switch on={isMuted} onChange={(on) => ask('setMuted', session.key, on)}>
+        <Icon name={isMuted ? 'muted' : 'bell'} />
+        {words.mute(projectName(session))}
+      </Switch>
+    </div>
   )
 }
 
@@ -83,15 +87,16 @@ function Resume({ session: { key, host } }: { session: SessionView }) {
 }
 
 function Activity({ session, first }: { session: SessionView; first?: number }) {
+  const { words } = usePage()
   const { band } = session
   // Buckets stretch as the session goes on, so the moment is fixed when it is picked.
   const momentOf = (bucket: number) => ({ bucket, at: middleOfBucket(band, bucket) })
   const [picked, setPicked] = useState(first === undefined ? undefined : momentOf(first))
   const pick = (bucket: number) => setPicked(bucket === picked?.bucket ? undefined : momentOf(bucket))
   return (
-    <>
+    <Section heading={words.session.activity} aside={words.session.activityHint}>
       <BandPicker band={band} picked={picked?.bucket} onPick={pick} />
       {picked && <EventsAround sessionKey={session.key} point={{ at: picked.at }} />}
-    </>
+    </Section>
   )
 }

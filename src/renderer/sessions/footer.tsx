@@ -23,11 +23,13 @@ export function Footer({ focusSettings }: { focusSettings: boolean }) {
           class="quiet"
           ref={opener}
           aria-expanded={choosing}
+          data-back={choosing || undefined}
           onClick={() => setChoosing(!choosing)}
         >
           <Icon name={snoozed ? 'muted' : 'bell'} />
           {snoozed ? words.snooze.until(formatClock(snoozedUntil, language, { now })) : words.snooze.label}
         </button>
+        <p class="keys">{words.keys}</p>
         <button
           type="button"
           class="quiet end"

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks'
-import { isSettledBySeeing, needsUser } from '../../engine/notify/dot.ts'
+import { needsUser } from '../../engine/notify/dot.ts'
+import { groupOf, inListOrder } from '../../engine/view/session-list.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
 import { describeSession } from '../../text/verdicts/index.ts'
 import { type Route, usePage } from '../context.ts'
@@ -11,34 +12,36 @@ import { SidecarOffer } from '../notes/offer.tsx'
 import { Problems } from '../problems.tsx'
 import { Footer } from './footer.tsx'
 import { SessionRow } from './row.tsx'
-
-const isOver = (session: SessionView) =>
-  session.state === 'idle' || (isSettledBySeeing(session.reason) && !needsUser(session))
+import { calmWords, Notices, Summary } from './summary.tsx'
 
 export function SessionsPage({ cameFrom }: { cameFrom?: Route }) {
   const { snapshot, words, language, now } = usePage()
-  const current = snapshot.sessions.filter((session) => !isOver(session))
-  const earlier = snapshot.sessions.filter(isOver)
+  const current = inListOrder(snapshot.sessions.filter((session) => groupOf(session) !== 'earlier'))
+  const earlier = snapshot.sessions.filter((session) => groupOf(session) === 'earlier')
   const lastOpened = cameFrom?.view === 'session' ? cameFrom.key : undefined
   const [unfolded, setUnfolded] = useState(earlier.some(({ key }) => key === lastOpened))
   const pressing = current.find(needsUser)
   const isCalm = current.length > 0 && !pressing && snapshot.problems.length === 0
   useWindowEvent('keydown', moveBetweenRows)
 
-  const rows = (sessions: SessionView[], over: boolean) => (
+  const rows = (sessions: SessionView[]) => (
     <ul class="sessions">
       {sessions.map((session) => (
-        <SessionRow key={session.key} session={session} over={over} focusFirst={session.key === lastOpened} />
+        <SessionRow key={session.key} session={session} focusFirst={session.key === lastOpened} />
       ))}
     </ul>
   )
   return (
-    <Frame footer={<Footer focusSettings={cameFrom?.view === 'settings'} />}>
-      <h1 class="unseen">{words.sessions}</h1>
+    <Frame
+      header={current.length > 0 && <Summary />}
+      footer={<Footer focusSettings={cameFrom?.view === 'settings'} />}
+    >
+      {current.length === 0 && <h1 class="unseen">{words.sessions}</h1>}
+      <Notices />
       <p class="unseen" role="status">
         {pressing && describeSession(pressing, language, now).headline}
       </p>
-      {current.length > 0 ? rows(current, false) : <NothingCurrent hasEarlier={earlier.length > 0} />}
+      {current.length > 0 ? rows(current) : <NothingCurrent hasEarlier={earlier.length > 0} />}
       <Problems />
       {earlier.length > 0 && (
         <div class="earlier">
@@ -52,7 +55,7 @@ export function SessionsPage({ cameFrom }: { cameFrom?: Route }) {
             <Icon name="forward" />
             {words.earlier(earlier.length)}
           </button>
-          {unfolded && rows(earlier, true)}
+          {unfolded && rows(earlier)}
         </div>
       )}
       {isCalm && <SidecarOffer />}
@@ -62,14 +65,12 @@ export function SessionsPage({ cameFrom }: { cameFrom?: Route }) {
 
 function NothingCurrent({ hasEarlier }: { hasEarlier: boolean }) {
   const { snapshot, words } = usePage()
-  const { noSessions, nothingNeeded, nothingRunning, hint } = words.empty
-  // With a problem, some session may be going unwatched, so there is no all-clear.
-  const calm = snapshot.problems.length === 0 ? nothingNeeded : nothingRunning
+  const { noSessions, hint } = words.empty
   return (
     <>
       <div class="empty">
         <StateMark state="idle" />
-        <p class="what">{hasEarlier ? calm : noSessions}</p>
+        <p class="what">{hasEarlier ? calmWords(snapshot, words) : noSessions}</p>
         {!hasEarlier && <p class="secondary">{hint}</p>}
       </div>
       {!hasEarlier && <Folders />}

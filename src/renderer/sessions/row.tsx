@@ -1,61 +1,92 @@
-import { needsUser } from '../../engine/notify/dot.ts'
+import { needsUser, shownState } from '../../engine/notify/dot.ts'
+import { groupOf, isUnread } from '../../engine/view/session-list.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
-import { describeSession } from '../../text/verdicts/index.ts'
+import { describeSession, type SessionText } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { BandGlance } from '../band.tsx'
 import { usePage } from '../context.ts'
+import { useSeenOnScreen } from '../hooks.ts'
 import { Icon, StateMark } from '../icons.tsx'
 import { NowLine } from '../notes/parts.tsx'
-import { Actions, Status, Why } from '../verdict.tsx'
+import { Actions, HiddenCommandOffer, Name, Quoted, Status, useGoToSession } from '../verdict.tsx'
 
-interface RowProps {
+interface PartProps {
   session: SessionView
-  over: boolean
-  focusFirst: boolean
+  text: SessionText
 }
 
-export function SessionRow({ session, over, focusFirst }: RowProps) {
+export function SessionRow({ session, focusFirst }: { session: SessionView; focusFirst: boolean }) {
   const { language, now, words, mutedKeys, go } = usePage()
-  const { key, state } = session
+  const { key, state, qualifiers = [] } = session
   const text = describeSession(session, language, now)
-  const alarm = needsUser(session)
-  // A short row has room for one more name: whichever tells it from the others.
-  const second = (!alarm && over && text.caption) || visible(session.agentName)
+  const group = groupOf(session)
+  const isAlarm = needsUser(session)
+  const row = useSeenOnScreen<HTMLLIElement>(session)
+  const goToSession = useGoToSession(key)
+  const openPage = () => go({ view: 'session', key })
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== 'Enter' && event.key !== 'ArrowRight') return
+    event.preventDefault()
+    if (event.key === 'Enter') goToSession()
+    else openPage()
+  }
+  const second = isAlarm ? visible(session.agentName) : text.caption
+  const isInName = qualifiers.some((part) => second.startsWith(part.replace(/^“|…?”$/g, '')))
   return (
-    <li class="session" data-state={state} data-reason={session.reason} data-alarm={alarm}>
+    <li class="session" ref={row} data-state={state} data-group={group} data-alarm={isAlarm}>
       <button
         type="button"
         class="line"
-        title={text.source}
+        title={`${text.name}\n${text.source}`}
         data-row
         data-first-focus={focusFirst || undefined}
-        onClick={() => go({ view: 'session', key })}
+        onClick={openPage}
+        onKeyDown={onKeyDown}
       >
-        <StateMark state={state} />
-        <bdi class="project">{text.name}</bdi> <bdi class="second">{second}</bdi>{' '}
+        <StateMark state={shownState(session)} />
+        <Name session={session} /> <bdi class="second">{!isInName && second}</bdi>{' '}
         {mutedKeys.includes(key) && (
           <span class="muted" role="img" aria-label={words.muted}>
             <Icon name="muted" />
           </span>
         )}
-        <Status text={text} />
+        <Status text={text} isLabelHidden={group === 'running'} />
+        {isUnread(session) && <span class="unread" role="img" aria-label={words.unread} />}
       </button>
-      {!over && (
-        <div class="below">
-          {alarm && (
-            <>
-              <p class="title">{text.caption}</p>
-              <Why session={session} text={text} />
-              <Actions session={session} />
-            </>
-          )}
-          {state === 'running' && session.evidence.goesOnAt !== undefined && <p class="title">{text.lead}</p>}
-          <NowLine sessionKey={key} />
-          {session.band.buckets.length > 0 && (
-            <BandGlance band={session.band} onPick={(bucket) => go({ view: 'session', key, bucket })} />
-          )}
-        </div>
-      )}
+      {isAlarm && <AlarmEvidence session={session} text={text} />}
+      {group === 'running' && <CurrentWork session={session} text={text} />}
+      {group === 'stopped' && <p class="below doing">{text.lead}</p>}
     </li>
+  )
+}
+
+/** The last line holds the next step beside the buttons, or the verdict where there is no step to advise. */
+function AlarmEvidence({ session, text: { lead, quote, next } }: PartProps) {
+  return (
+    <div class="below why">
+      {next && <p>{lead}</p>}
+      <Quoted quote={quote} />
+      <div class="last-line">
+        <p class="secondary">{next ?? lead}</p>
+        <Actions session={session} isCompact />
+      </div>
+      <HiddenCommandOffer session={session} />
+    </div>
+  )
+}
+
+function CurrentWork({ session: { key, band, evidence }, text: { lead, quote } }: PartProps) {
+  const { go } = usePage()
+  const command = evidence.goesOnAt === undefined && quote?.text
+  return (
+    <div class="below">
+      <div class="last-line">
+        <p class="doing">{command ? <code>{command}</code> : lead}</p>
+        {band.buckets.length > 0 && (
+          <BandGlance band={band} onPick={(bucket) => go({ view: 'session', key, bucket })} />
+        )}
+      </div>
+      <NowLine sessionKey={key} />
+    </div>
   )
 }

@@ -53,7 +53,7 @@ export const en: VerdictWords = {
             }
           : {
               headline: `${who} is done${turn && `, after ${turn}`}`,
-              lead: `Done${turn && `, after ${turn}`}`,
+              lead: turn ? `Took ${turn}` : 'Done',
             },
     died: ({ who }) => ({
       headline: `${who} stopped unexpectedly`,

@@ -6,6 +6,7 @@ import { excerpt } from '../visible.ts'
 import { VOCABULARIES } from './vocabularies.ts'
 import type { CountName } from './words.ts'
 
+export const FILES_NAMED = 3
 const FILE_NAME_LIMIT = 40
 const ALARM_STATES = ['dangerous', 'erroring', 'stuck', 'waiting'] as const
 const ALWAYS_SHOWN = ['turns', 'steps', 'modelCalls', 'toolCalls', 'failures', 'retries'] as const
@@ -30,7 +31,9 @@ export function describeTurn(turn: TurnSummary, language: Language): string {
 export function describeAway(away: AwaySummary, language: Language): string {
   const { away: words, space } = VOCABULARIES[language]
   const { count: files, paths } = away.filesChanged
-  const names = paths.map((path) => excerpt(path.split(/[\\/]/).at(-1) ?? path, FILE_NAME_LIMIT))
+  const names = paths
+    .slice(0, FILES_NAMED)
+    .map((path) => excerpt(path.split(/[\\/]/).at(-1) ?? path, FILE_NAME_LIMIT))
   const done = [
     ...ifAny(away.turnsFinished, words.finished),
     ...ifAny(away.turnsFailed, words.failed),

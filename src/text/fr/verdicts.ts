@@ -52,7 +52,7 @@ export const fr: VerdictWords = {
             }
           : {
               headline: `${who} a terminé${turn && `, en ${turn}`}`,
-              lead: `Terminé${turn && `, en ${turn}`}`,
+              lead: turn ? `A pris ${turn}` : 'Terminé',
             },
     died: ({ who }) => ({
       headline: `${who} s’est arrêté brutalement`,

@@ -77,7 +77,9 @@ export function describeSession(session: SessionView, language: Language, now: n
       ? sentence
       : words.inSubagent(excerpt(evidence.subagent, NAME_LIMIT), sentence)
   const lead = phrasing.lead + (evidence.unchecked ? words.unchecked[evidence.unchecked] : '')
-  const why = placed(phrasing.sentence || (quote ? words.quoting(lead, quote.text) : lead))
+  const quoted =
+    quote && (reason === 'handed-back' ? `${quote.text} · ${lead}` : words.quoting(lead, quote.text))
+  const why = placed(phrasing.sentence || quoted || lead)
   const remedy = remedyOf(session)
   const label = words.states[shownState(session)]
   return {

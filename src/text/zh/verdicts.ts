@@ -47,7 +47,7 @@ export const zh: VerdictWords = {
         ? { headline: `${who} 已停止，没有回复`, lead: '本轮已结束，但没有回复' }
         : job
           ? { headline: `${who} 已回复；\`${job}\` 仍在运行`, lead: `已回复；“${job}” 仍在运行` }
-          : { headline: `${who} 已完成${turn && `，用时${turn}`}`, lead: `已完成${turn && `，用时${turn}`}` },
+          : { headline: `${who} 已完成${turn && `，用时${turn}`}`, lead: turn ? `用时${turn}` : '已完成' },
     died: ({ who }) => ({ headline: `${who} 意外终止`, lead: '进程在本轮进行中退出了' }),
     'turn-failed': ({ who, failure, resets }) => ({
       headline: `${who} 已停止：${FAILURES[failure]}${resets && `，${resets} 重置`}`,

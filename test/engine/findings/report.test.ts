@@ -174,7 +174,7 @@ describe('the away summary', () => {
     expect(s.insight.away(since, [{ at: since - 1, reason: 'silent' }, ...alarms])).toMatchObject({
       turnsFinished: 1,
       turnsFailed: 1,
-      filesChanged: { count: 4, paths: ['src/0.ts', 'src/3.ts', 'src/2.ts'] },
+      filesChanged: { count: 4, paths: ['src/0.ts', 'src/3.ts', 'src/2.ts', 'src/1.ts'] },
       alarms: [
         { reason: 'approval', count: 2 },
         { reason: 'loop', count: 1 },
