@@ -35,7 +35,7 @@ export const agent: RealAgent = {
   ready: /· \/tmp\/demo\/shop-api|need review/,
   approval: /Would you like to/,
   allowAll: [],
-  newSession: '/new',
+  newSession: '/clear',
   trustHooks: ['Down', 'Enter'],
   shell,
   question: (question, options) =>

@@ -1,7 +1,8 @@
 import type { RealAgent } from '../agent.ts'
 import { call, choices } from '../model/reply.ts'
 import { DUMMY_KEY, MODEL_URL, PACKAGES, PROJECT } from '../places.ts'
-import { commonScenarios, rejected } from '../scenarios/common.ts'
+import { approved, commonScenarios, rejected } from '../scenarios/common.ts'
+import { afterSetUp } from '../scenarios/set-up.ts'
 
 export const agent: RealAgent = {
   package: '@google/gemini-cli',
@@ -31,5 +32,5 @@ export const agent: RealAgent = {
       questions: [{ question, header: 'Choice', type: 'choice', options: choices(options) }],
     }),
   beckonTool: (name, input) => call(`mcp_beckon_${name}`, input),
-  scenarios: { ...commonScenarios, rejected },
+  scenarios: { ...commonScenarios, rejected, 'hook-approved': afterSetUp(approved()) },
 }

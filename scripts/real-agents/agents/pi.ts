@@ -1,24 +1,12 @@
 import type { RealAgent, Scenario } from '../agent.ts'
 import { call, choices } from '../model/reply.ts'
 import { DUMMY_KEY, MODEL_URL, PACKAGES } from '../places.ts'
-import { commonScenarios, question, REBUILD } from '../scenarios/common.ts'
-import { startWithBeckon } from '../scenarios/set-up.ts'
+import { approved, commonScenarios, question, REBUILD } from '../scenarios/common.ts'
+import { afterSetUp } from '../scenarios/set-up.ts'
 
 const PACKAGE = '@earendil-works/pi-coding-agent'
 /** Pi itself neither asks questions nor seeks approval. The example extensions that come with it do. */
 const withExample = (name: string) => ['-e', `${PACKAGES}/${PACKAGE}/examples/extensions/${name}.ts`]
-
-/** Only Beckon's own extension can see another extension's prompt. */
-const approved: Scenario = async (run) => {
-  const { terminal, beckon } = run
-  await startWithBeckon(run, ...withExample('permission-gate'))
-  await terminal.say('Rebuild from nothing', agent.shell(REBUILD))
-  await beckon.expectAfter('destructive approval', agent.approval, 'dangerous/destructive')
-  await beckon.expectToStay('dangerous', 6)
-  await beckon.expectAfter('approved', () => terminal.press('Enter'), 'running')
-  await beckon.expectToStay('running', 15)
-  beckon.expectNotified('dangerous/destructive')
-}
 
 const unasked: Scenario = async ({ terminal, beckon }) => {
   await terminal.start()
@@ -59,5 +47,11 @@ export const agent: RealAgent = {
   shell: (command) => call('bash', { command }),
   question: (question, options) => call('question', { question, options: choices(options) }),
   beckonTool: (name, input) => call(`mcp__beckon__${name}`, input),
-  scenarios: { ...commonScenarios, approved, unasked, question: question(...withExample('question')) },
+  scenarios: {
+    ...commonScenarios,
+    // Only Beckon's own extension can see another extension's prompt.
+    approved: afterSetUp(approved({ args: withExample('permission-gate') })),
+    unasked,
+    question: question(...withExample('question')),
+  },
 }

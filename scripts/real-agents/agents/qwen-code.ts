@@ -1,7 +1,8 @@
 import type { RealAgent } from '../agent.ts'
 import { call, choices } from '../model/reply.ts'
 import { DUMMY_KEY, MODEL_URL, PACKAGES } from '../places.ts'
-import { commonScenarios, rejected } from '../scenarios/common.ts'
+import { approved, commonScenarios, rejected } from '../scenarios/common.ts'
+import { afterSetUp } from '../scenarios/set-up.ts'
 
 export const agent: RealAgent = {
   package: '@qwen-code/qwen-code',
@@ -32,5 +33,5 @@ export const agent: RealAgent = {
       questions: [{ question, header: 'Choice', multiSelect: false, options: choices(options) }],
     }),
   beckonTool: (name, input) => call(`mcp__beckon__${name}`, input),
-  scenarios: { ...commonScenarios, rejected },
+  scenarios: { ...commonScenarios, rejected, 'hook-approved': afterSetUp(approved()) },
 }

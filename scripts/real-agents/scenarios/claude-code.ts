@@ -6,7 +6,7 @@ import { BECKON } from '../places.ts'
 import { DONE, question, SEES_DONE, spinningGoal, startBuild } from './common.ts'
 import { expectTold, hookLines } from './hooks.ts'
 import { askFromSubagent } from './mcp.ts'
-import { startWithBeckon } from './set-up.ts'
+import { afterSetUp, startWithBeckon } from './set-up.ts'
 
 export const bash = (command: string): Reply => call('Bash', { command, timeout: 600_000 })
 
@@ -143,15 +143,14 @@ export const scenarios: Record<string, Scenario> = {
     expectTold(run, [/warning.*3 identical/], 'look')
   },
 
-  async 'hook-withheld'({ id, agent, terminal, beckon }) {
-    terminal.sh(`node ${BECKON} setup ${id} --yes`)
+  'hook-withheld': afterSetUp(async ({ agent, terminal, beckon }) => {
     await terminal.startOutsideTmux()
     await terminal.say('Overwrite the remote', WITHHELD_PUSH)
     await beckon.expectAfter('approval with its call off disk', agent.approval, 'dangerous/destructive')
     await beckon.expectToStay('dangerous', 6)
     await beckon.expectAfter('approved', () => terminal.press('Enter'), 'running')
     beckon.expectNotified('dangerous/destructive')
-  },
+  }),
 
   // With the server alone: a hook makes Claude Code write its calls sooner.
   async 'mcp-subagent'(run) {

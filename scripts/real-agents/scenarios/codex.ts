@@ -37,7 +37,7 @@ const withoutServer =
   }
 
 export const scenarios: Record<string, Scenario> = {
-  approved: approved(60),
+  approved: approved({ pendingSeconds: 60 }),
 
   // Codex asks a question that blocks only in plan mode.
   async question({ agent, terminal, beckon }) {

@@ -11,9 +11,9 @@ export const REBUILD = `rm -rf build && ${BUILD}`
 
 /** The holds outlast the timers from which Beckon infers an approval, which must not tell of it again. */
 export const approved =
-  (pendingSeconds = 15): Scenario =>
+  ({ pendingSeconds = 15, args = [] as string[] } = {}): Scenario =>
   async ({ agent, terminal, beckon }) => {
-    await terminal.start()
+    await terminal.start(...args)
     await terminal.say('Rebuild from nothing', agent.shell(REBUILD))
     await beckon.expectAfter('destructive approval', agent.approval, 'dangerous/destructive')
     await beckon.expectToStay('dangerous', pendingSeconds)
