@@ -133,3 +133,16 @@ test('a report that a killed agent left behind gives way to a log that has moved
   expect(s.reasonAt(31, asking)).toBe('tool')
   expect(s.at(40, end()).reasonAt(45, asking)).toBe('handed-back')
 })
+
+describe('a call that the log shows running while the agent still reports its prompt', () => {
+  const asking = { ...alive, ...reports('approval', 10, { coversSubagents: true }) }
+  const begun = (command) => session().at(30, shell('a', command), { kind: 'call-running', callId: 'a' })
+
+  test('has been approved, and does not flash red', () => {
+    expect(begun('git push --force').reasonAt(30, asking)).toBe('tool')
+  })
+
+  test('does not hide a prompt that stays open beside it', () => {
+    expect(begun('make').reasonAt(40, asking)).toBe('approval')
+  })
+})

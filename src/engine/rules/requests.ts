@@ -185,6 +185,14 @@ function hasCommandStarted(activity: Activity, thread: Thread, input: JudgeInput
   return open !== undefined && hasStartedSince(open, activity.since, input.processesOf?.(thread))
 }
 
+/** The log can show an approved call running a moment before the agent takes its report back. */
+function isReportBehindLog(activity: Activity, thread: Thread, deadlines: Deadlines): boolean {
+  const open = firstOpenCall(thread)
+  if (!open?.isRunning || open.runningSince <= activity.since) return false
+  // A report that stays is about another call, which waits beside this one.
+  return !deadlines.reached(open.runningSince + 5 * REPORT_SKEW)
+}
+
 export function findRequests(
   main: Thread,
   working: readonly WorkingSubagent[],
@@ -198,7 +206,9 @@ export function findRequests(
     const logged = loggedRequests(actor, activityFor(thread, main, input), deadlines)
     const isAsking =
       activity?.kind === 'question' ||
-      (activity?.kind === 'approval' && !hasCommandStarted(activity, thread, input))
+      (activity?.kind === 'approval' &&
+        !hasCommandStarted(activity, thread, input) &&
+        !isReportBehindLog(activity, thread, deadlines))
     if (isAsking && !isDisproved(activity, thread, working.length === 0, input)) {
       requests.push(reportedRequest(activity, actor, activity.coversSubagents ? working : []))
     } else if (logged.length > 0) {
