@@ -55,16 +55,16 @@ jobs:
       - name: Let an ordinary user make namespaces, as the virtual desktop and some tests do
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci
-      - if: matrix.suite == 'services'
-        id: ntfy
+      - id: programs
         uses: mamba-org/setup-micromamba@v2
         with:
-          environment-name: ntfy
-          create-args: -c conda-forge ntfy
-      - if: matrix.suite == 'services'
-        run: PATH="$PATH:$NTFY/bin" npm run test:services
+          environment-name: programs
+          create-args: -c conda-forge ntfy zellij
+      - run: echo "$PROGRAMS/bin" >> "$GITHUB_PATH"
         env:
-          NTFY: ${{ steps.ntfy.outputs.environment-path }}
+          PROGRAMS: ${{ steps.programs.outputs.environment-path }}
+      - if: matrix.suite == 'services'
+        run: npm run test:services
       - if: matrix.suite == 'desktop'
         run: scripts/virtual-desktop npm run test:desktop
 

@@ -43,6 +43,8 @@ describe('a session that is shown in a page', () => {
 })
 
 describe('the resume line', () => {
+  const session = (fields) => ({ agent: 'codex', id: 'a1-b2', owner: 'gone', cwd: '/work/shop', ...fields })
+
   it.each([
     ['/work/shop', 'cd /work/shop && codex resume a1-b2'],
     ['/work/my shop', "cd '/work/my shop' && codex resume a1-b2"],
@@ -68,6 +70,11 @@ describe('the resume line', () => {
     { cwd: '/work/\u202etxt' },
     { cwd: '-' },
     { agent: 'newer-agent' },
+    { owner: 'alive', reason: 'approval' },
+    { owner: 'alive', reason: 'expired' },
+    { owner: 'alive', host: 'build-box' },
+    { owner: 'unknown', reason: 'approval' },
+    { owner: 'unknown', reason: 'handed-back' },
   ])('is refused for %j', (fields) => {
     expect(resumeLine(session(fields))).toBeUndefined()
   })

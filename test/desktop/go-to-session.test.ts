@@ -2,10 +2,11 @@ import { execFileSync, spawn } from 'node:child_process'
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest'
-import { goToSession } from '../../src/alerts/go-to-session.ts'
+import { findWayBack, goToSession } from '../../src/alerts/go-to-session.ts'
 import { hasFocus } from '../../src/alerts/terminal-focus.ts'
 import { requireProgram } from '../os/support.ts'
 import { isolateTmux, startTmux } from '../os/tmux-support.ts'
+import { prepareZellij } from '../os/zellij-support.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { eventually } from './support/until.ts'
 
@@ -95,6 +96,49 @@ it('lands on the pane of a tmux, which has the focus only while it is the active
   await focus(other)
   expect(await hasFocus(sessionIn(pane))).toBe(false)
 })
+
+it('lands on each pane of a Zellij, in its own window beside that of another Zellij', async () => {
+  const [work, play] = [prepareZellij('work'), prepareZellij('play')]
+  const [own, other] = [await openXterm(work.command), await openXterm(play.command)]
+  const [panes, otherPanes] = [await work.panes(), await play.panes()]
+  await eventually(() => expect(work.shownPanes()).toEqual([panes.first.id]))
+
+  for (const name of ['behind', 'beside', 'floating', 'far', 'first']) {
+    await focus(other)
+    expect(await goToSession(sessionIn(panes[name]), {})).toBe(true)
+    await expectActive(own)
+    expect(work.shownPanes(), name).toEqual([panes[name].id])
+  }
+  expect(play.shownPanes()).toEqual([otherPanes.first.id])
+  expect(await hasFocus(sessionIn(panes.far))).toBe(false)
+  expect((await findWayBack(sessionIn(panes.far))).address.pane).toEqual({
+    program: 'Zellij',
+    address: panes.far.id.replace('terminal_', 'work:'),
+    isShown: false,
+  })
+}, 120_000)
+
+it('lands on a split in another tab of a kitty', async () => {
+  requireProgram('kitty')
+  const socket = `unix:${join(scratchFolder(), 'k')}`
+  const options = ['--config=NONE', '-o', 'allow_remote_control=socket-only', `--listen-on=${socket}`]
+  const kitty = spawn('kitty', [...options, 'cat'], { stdio: 'ignore' })
+  onTestFinished(() => void kitty.kill())
+  const control = (...args) => output('kitty', '@', `--to=${socket}`, ...args)
+  await eventually(() => control('ls'))
+  control('launch', '--type=tab', '--title=wanted', 'cat')
+  control('launch', '--type=window', 'cat')
+  control('focus-tab', '--match=index:0')
+  const [{ platform_window_id, tabs }] = JSON.parse(control('ls'))
+  const wanted = tabs[1].windows.find(({ title }) => title === 'wanted')
+  await focus(await openXterm())
+
+  expect(await goToSession(sessionIn(wanted), {})).toBe(true)
+  await expectActive({ window: String(platform_window_id) })
+  const [now] = JSON.parse(control('ls'))
+  const shown = now.tabs.find((tab) => tab.is_focused).windows.find((pane) => pane.is_focused)
+  expect(shown.id).toBe(wanted.id)
+}, 120_000)
 
 it('leaves the windows alone under Wayland', async () => {
   const own = await openXterm()

@@ -1,18 +1,19 @@
 import { readdir } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
-import type { ProcessInfo, ProcessTable } from './processes.ts'
-import { runProgram } from './run.ts'
+import { type ProcessInfo, type ProcessTable, systemProcesses } from '../processes.ts'
+import { runProgram } from '../run.ts'
+import type { Multiplexer } from './pane.ts'
 
 /** An app started from the macOS Dock has none of the package managers on its PATH. */
 const USUAL_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/opt/local/bin']
 const TMUX_VARIABLE = /^(.+),(\d+),-?\d+$/
 
-export interface TmuxServer {
+interface TmuxServer {
   pid: number
   socket: string
 }
 
-export interface TmuxPane {
+interface TmuxPane {
   socket: string
   id: string
   tty: string
@@ -21,7 +22,7 @@ export interface TmuxPane {
   sessions: string[]
 }
 
-export interface TmuxClient {
+interface TmuxClient {
   pid: number
   name: string
   activeAt: number
@@ -30,23 +31,36 @@ export interface TmuxClient {
   pane: string
 }
 
-/** The server among these ancestors of a process. It tells the processes in its panes where it listens. */
-export async function findServer(
-  chain: readonly ProcessInfo[],
-  table: ProcessTable,
-): Promise<TmuxServer | undefined> {
-  const index = chain.findIndex(({ command }, at) => at > 0 && /(^|\/)tmux[^/]*$/.test(command[0] ?? ''))
-  for (const { pid } of chain.slice(0, Math.max(index, 0))) {
-    const server = parseVariable((await table.variables(pid, ['TMUX']))?.TMUX)
-    if (server && server.pid === chain[index]?.pid) return server
+export const tmuxMultiplexer: Multiplexer = {
+  isServer: ({ command }) => /(^|\/)tmux[^/]*$/.test(command[0] ?? ''),
+  async findPane(server, chain) {
+    const socket = await socketOf(server, chain)
+    const pane = socket && (await findPane(socket, chain))
+    if (!pane) return undefined
+    const read = async (format: string) =>
+      (await tmux(socket, ['display-message', '-p', '-t', pane.id, format]))?.trimEnd()
+    return {
+      program: 'tmux',
+      tty: pane.tty,
+      address: () => read('#{session_name}:#{window_index}.#{pane_index}'),
+      title: () => read('#{pane_title}'),
+      select: async () => (await showPane(pane))?.pid,
+      viewers: async () =>
+        (await listClients(socket))?.filter((client) => client.pane === pane.id).map(({ pid }) => pid),
+    }
+  },
+}
+
+/** A server tells the processes in its panes where it listens. */
+async function socketOf(server: ProcessInfo, chain: readonly ProcessInfo[]): Promise<string | undefined> {
+  for (const { pid } of chain) {
+    const named = parseVariable((await systemProcesses().variables(pid, ['TMUX']))?.TMUX)
+    if (named?.pid === server.pid) return named.socket
   }
   return undefined
 }
 
-export async function findPane(
-  { socket }: TmuxServer,
-  chain: readonly ProcessInfo[],
-): Promise<TmuxPane | undefined> {
+async function findPane(socket: string, chain: readonly ProcessInfo[]): Promise<TmuxPane | undefined> {
   const format = ['pane_pid', 'pane_id', 'pane_tty', 'window_id', 'session_id'] as const
   const panes = await list(socket, ['list-panes', '-a'], format)
   const links = panes?.filter(({ pane_pid }) => chain.some(({ pid }) => pid === Number(pane_pid))) ?? []
@@ -84,7 +98,7 @@ export async function capturePane({ socket, id, tty }: PaneAddress): Promise<str
 }
 
 /** The most recently active first. */
-export async function listClients(socket: string): Promise<TmuxClient[] | undefined> {
+async function listClients(socket: string): Promise<TmuxClient[] | undefined> {
   const format = ['client_pid', 'client_activity', 'session_id', 'pane_id', 'client_name'] as const
   return (await list(socket, ['list-clients'], format))
     ?.map((client) => ({
@@ -98,7 +112,7 @@ export async function listClients(socket: string): Promise<TmuxClient[] | undefi
 }
 
 /** Selects the pane, and brings to it the client that has least far to go. Gives that client, if there is one. */
-export async function showPane(pane: TmuxPane): Promise<TmuxClient | undefined> {
+async function showPane(pane: TmuxPane): Promise<TmuxClient | undefined> {
   const clients = (await listClients(pane.socket)) ?? []
   const attached = clients.filter(({ session }) => pane.sessions.includes(session))
   const nearest = attached.find((client) => client.pane === pane.id) ?? attached[0]
