@@ -1,8 +1,9 @@
 import type { EventBody } from '../engine/events/events.ts'
 import type { Presence } from '../engine/events/presence.ts'
-import type { Problem } from '../engine/view/snapshot.ts'
+import type { Problem, SessionView } from '../engine/view/snapshot.ts'
 import type { AgentHook } from '../hook/agent-hook.ts'
 import type { ReadClues } from '../mcp/caller-clues.ts'
+import type { ProcessInfo } from '../os/processes.ts'
 import type { SessionFormat } from '../sessions/store.ts'
 import type { AgentSetup } from '../setup/agent-setup.ts'
 import type { Settings } from '../store/settings-schema.ts'
@@ -104,6 +105,8 @@ export interface Agent {
   resumeCommand?(sessionId: string): string[]
   /** Where the user interface of the process with this command line is, unless that is its terminal. */
   linkTo?(command: readonly string[]): string | undefined
+  /** The process whose terminal shows a live session, where presence gave none. It may start programs. */
+  findTerminal?(session: SessionView, running: readonly ProcessInfo[]): Promise<number | undefined>
   /** How `beckon hook` reads this agent's payloads. */
   loadHook?(): Promise<AgentHook>
   /** The files in which `beckon setup` registers Beckon. */

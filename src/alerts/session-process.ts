@@ -10,14 +10,13 @@ export interface SessionProcess {
 }
 
 /** The process behind a session, if it still runs on this machine. */
-export async function findSessionProcess({
-  agent,
-  host,
-  owner,
-  pid,
-}: SessionView): Promise<SessionProcess | undefined> {
-  if (host !== undefined || owner === 'gone' || pid === undefined) return undefined
+export async function findSessionProcess(session: SessionView): Promise<SessionProcess | undefined> {
+  const { host, owner } = session
+  const agent = agentById(session.agent)
+  const canSearch = owner === 'alive' && agent?.findTerminal
+  if (host !== undefined || owner === 'gone' || (session.pid === undefined && !canSearch)) return undefined
   const running = (await systemProcesses().list()) ?? []
-  const command = running.find((info) => info.pid === pid)?.command
-  return command && { pid, running, link: agentById(agent)?.linkTo?.(command) }
+  const pid = session.pid ?? (await agent?.findTerminal?.(session, running))
+  const found = running.find((info) => info.pid === pid)
+  return found && { pid: found.pid, running, link: agent?.linkTo?.(found.command) }
 }

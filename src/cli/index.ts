@@ -20,8 +20,9 @@ if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
 } else {
   // A reader such as `head` may close the pipe at any time.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
+  const line = /^status --line(?: --format[ =](waybar))?$/.exec(args.join(' '))
   const isAnswered =
-    args.join(' ') === 'status --line' && (await (await import('./status-line.ts')).printPublishedLine())
+    line && (await (await import('./status-line.ts')).printPublishedLine(line[1] ? 'waybar' : 'text'))
   if (!isAnswered) {
     const [{ runProgram }] = await Promise.all([import('./program.ts'), isPure || rememberHomes()])
     await runProgram(args)

@@ -1,4 +1,4 @@
-import { Command } from 'commander'
+import { Command, Option } from 'commander'
 import { version } from '../../package.json'
 import { cliWords } from '../text/cli.ts'
 import type { CliWords } from '../text/en/cli.ts'
@@ -32,9 +32,11 @@ function createProgram(help: CliWords['help']): Command {
   withJson('watch', help.watch).action(lazy(() => import('./commands/watch.ts')))
   withJson('status', help.status)
     .option('--line', help.line)
+    .addOption(new Option('--format <format>', help.format).choices(['text', 'waybar']).conflicts('json'))
     .option('--at <time>', help.at)
     .action(lazy(() => import('./commands/status.ts')))
-  withJson('wait', help.wait)
+  command('go [session]', help.go).action(lazy(() => import('./commands/go.ts')))
+  withJson('wait [session]', help.wait)
     .option('--new', help.new)
     .option('--timeout <seconds>', help.timeout)
     .action(lazy(() => import('./commands/wait.ts')))

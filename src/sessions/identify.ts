@@ -15,6 +15,8 @@ export interface LogIdentity {
   id?: string
   parentId?: string
   cwd?: string
+  /** Where the log's start names one. */
+  branch?: string
   /** The time of its first activity, where that is near the start. */
   startedAt?: number
   /** What could not be read of its start. */
@@ -35,6 +37,7 @@ export async function identifyLog(file: string, agent: Agent): Promise<LogIdenti
       identity.id ??= event.facts.id
       identity.parentId ??= event.facts.parentId
       identity.cwd ??= event.facts.cwd
+      identity.branch ??= event.facts.branch
     },
   })
   for (const bytes of SLICES_OF_START) {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import type { Agent, AgentRoot } from '../agents/agent.ts'
 import { HOUR } from '../engine/time.ts'
+import { idStartsWith } from '../engine/view/session-id.ts'
 import { sessionKey } from '../engine/view/snapshot.ts'
 import { createPace } from '../util/pace.ts'
 import { withSubagents } from './families.ts'
@@ -139,9 +140,7 @@ export class SessionFinder {
     const sessions = new Map<string, FoundSession>()
     for (const log of logs) {
       const { id, ...rest } = await this.#identify(log)
-      // Some agents start every id with the same word, as in `session-1d65`, which the user may leave out.
-      const isMatch = id?.startsWith(prefix) || id?.replace(/^[a-z]+[-_]/, '').startsWith(prefix)
-      if (!id || !isMatch || rest.parentId !== undefined || sessions.has(id)) continue
+      if (!id || !idStartsWith(id, prefix) || rest.parentId !== undefined || sessions.has(id)) continue
       if (id === prefix) return [{ id, ...rest }]
       sessions.set(id, { id, ...rest })
     }

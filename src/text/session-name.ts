@@ -4,7 +4,9 @@ import { excerpt } from './visible.ts'
 
 const PART_LIMIT = 60
 
-type Named = Pick<SessionView, 'cwd' | 'host' | 'agentName' | 'branch' | 'qualifiers'> & { project?: string }
+export type Named = Pick<SessionView, 'cwd' | 'host' | 'agentName' | 'branch' | 'qualifiers'> & {
+  project?: string
+}
 
 /** "shop", or "shop@build-box" on another machine. */
 export function projectName({ project, cwd, host, agentName }: Named): string {

@@ -1,9 +1,11 @@
 import { beforeEach, expect, it, vi } from 'vitest'
-import { goToSession } from '../../src/alerts/go-to-session.ts'
+import { findWayBack, goToSession } from '../../src/alerts/go-to-session.ts'
 import { hasFocus } from '../../src/alerts/terminal-focus.ts'
-import { lastTmuxActivity } from '../../src/os/tmux.ts'
+import { lastTmuxActivity } from '../../src/os/panes/tmux.ts'
+import { describeWayBack } from '../../src/text/way-back.ts'
 import { requireProgram, startChild } from '../os/support.ts'
 import { isolateTmux, startTmux } from '../os/tmux-support.ts'
+import { scratchFolder } from '../support/scratch.ts'
 
 const sessionIn = ({ pid }) => ({ agent: 'codex', owner: 'alive', pid, title: '', cwd: '' })
 const goTo = (pane) => goToSession(sessionIn(pane), {})
@@ -51,6 +53,36 @@ it('finds the right one of two servers, and selects the pane even with no client
   const pane = await two.addPane('split-window')
   expect(await goTo(pane)).toBe(false)
   expect([one, two].map(({ tmux }) => tmux('display', '-p', '-t', 'work:', '#D'))).toEqual(['%0', pane.id])
+})
+
+it('says in which pane a live session is, and does not offer to resume it', async () => {
+  const pane = await startTmux().addPane('new-window', '-t', 'work:')
+  const way = await findWayBack({ ...sessionIn(pane), id: 'a1' })
+  expect(describeWayBack(way, 'en')).toBe('It is still open, in the tmux pane work:1.0.')
+  expect(way.resumeLine).toBeUndefined()
+})
+
+it.each([
+  ['the thread’s name', { title: 'Fix the tax', reason: 'handed-back' }, 0],
+  ['a name that is cut short', { title: 'Rewrite the basket and its tests', reason: 'working' }, 1],
+  ['its asking', { title: 'A first prompt', reason: 'approval' }, 2],
+  ['nothing, where the titles do not tell', { title: 'Fix', reason: 'handed-back' }, undefined],
+])('tells Codexes in one folder apart by %s', async (_, fields, index) => {
+  const [server, cwd] = [startTmux(), scratchFolder()]
+  const titles = [
+    'Fix the tax | shop',
+    '⠹ Rewrite the basket... | shop',
+    '[ ! ] Action Required | shop',
+    '[ ! ] Action Required | Another thread | shop',
+  ]
+  const script = 'printf "\\033]0;%s\\007" "$0"; exec -a codex cat'
+  const panes = titles.map((title) =>
+    server.tmux('new-window', '-dPF', '#D', '-c', cwd, 'bash', '-c', script, title),
+  )
+  await expect.poll(() => panes.map((id) => server.tmux('display', '-pt', id, '#T'))).toEqual(titles)
+  await attach(server, 'work')
+  await goToSession({ agent: 'codex', id: 'a1', owner: 'alive', cwd, ...fields }, {})
+  expect(server.shownPanes()).toEqual([panes[index] ?? '%0'])
 })
 
 it('goes through a tmux inside another', async () => {

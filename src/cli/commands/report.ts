@@ -42,8 +42,8 @@ async function latestReport(terminal: Terminal): Promise<SessionReport> {
 }
 
 async function namedReport(name: string, terminal: Terminal): Promise<SessionReport> {
-  const { settings, language } = terminal
-  const report = await readReport(await sessionOfArgument(name, settings, language), terminal)
+  const { language } = terminal
+  const report = await readReport(await sessionOfArgument(name, terminal), terminal)
   if (report?.id) return report
   const [problem] = report?.problems ?? []
   throw new Refusal(

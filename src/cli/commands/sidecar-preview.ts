@@ -11,10 +11,11 @@ import { sessionOfArgument } from '../session-argument.ts'
 import { openTerminal, paint, print, problemLine, toJson, warn } from '../terminal.ts'
 
 export async function run(name: string): Promise<void> {
-  const { settings, language, paths, problems } = openTerminal()
+  const terminal = openTerminal()
+  const { settings, language, paths, problems } = terminal
   const words = SIDECAR_WORDS[language].preview
   const { sidecar } = settings
-  const { agent, files } = await sessionOfArgument(name, settings, language)
+  const { agent, files } = await sessionOfArgument(name, terminal)
   const [file = name] = files
   const follower = new Follower({ agent, file, settings, isLive: () => false })
   await follower.catchUp()

@@ -1,37 +1,27 @@
-import { shownState } from '../../engine/notify/dot.ts'
-import type { SessionView, Snapshot } from '../../engine/view/snapshot.ts'
-import { agentRoots } from '../../sessions/roots.ts'
-import { askMonitor, watchesRoots } from '../../store/published-state.ts'
+import type { Snapshot } from '../../engine/view/snapshot.ts'
 import { cliWords } from '../../text/cli.ts'
 import type { Language } from '../../text/language.ts'
-import { describeSession, limitWarnings } from '../../text/verdicts/index.ts'
+import { limitWarnings } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { sessionJson } from '../change-line.ts'
+import { readSnapshot } from '../current-snapshot.ts'
 import { parseTime } from '../parse-time.ts'
-import { GLYPHS, statusLine } from '../status-line.ts'
-import {
-  openTerminal,
-  paint,
-  paintState,
-  print,
-  problemJson,
-  problemLine,
-  type Terminal,
-  toJson,
-  warn,
-} from '../terminal.ts'
+import { sessionLines } from '../session-lines.ts'
+import { LINE_FORMATS, type LineFormat } from '../status-line.ts'
+import { openTerminal, print, problemJson, problemLine, toJson, warn } from '../terminal.ts'
 
-function sessionLines(session: SessionView, language: Language, now: number): string[] {
-  const { label, duration, name, source, why, next } = describeSession(session, language, now)
-  const verdict = paintState(session.state, `${GLYPHS[shownState(session)]} ${label}`)
-  const heading = `${verdict} · ${duration}  ${paint('bold', name)}  ${paint('dim', `(${source})`)}`
-  return [heading, `  ${why}`, ...(next ? [`  ${next}`] : [])]
+interface Options {
+  json?: boolean
+  line?: boolean
+  format?: LineFormat
+  at?: string
 }
 
-function readableLines({ sessions, folders, at }: Snapshot, language: Language): string[] {
+function readableLines(snapshot: Snapshot, language: Language): string[] {
+  const { sessions, folders, at } = snapshot
   if (sessions.length > 0)
     return [
-      ...sessions.flatMap((session) => sessionLines(session, language, at)),
+      ...sessions.flatMap((session) => sessionLines(session, snapshot, language)),
       ...limitWarnings(sessions, language, at),
     ]
   const found = folders.filter(({ exists }) => exists)
@@ -41,19 +31,7 @@ function readableLines({ sessions, folders, at }: Snapshot, language: Language):
   ]
 }
 
-async function readSnapshot(
-  { settings, paths, problems }: Terminal,
-  at: number | undefined,
-): Promise<Snapshot> {
-  const published =
-    at === undefined && (await askMonitor(paths.data, watchesRoots(agentRoots(settings, paths.data))))
-  if (published) return published.snapshot
-  const { readStatus } = await import('../../monitor/status.ts')
-  const snapshot = await readStatus({ settings, dataFolder: paths.data, at })
-  return { ...snapshot, problems: [...problems, ...snapshot.problems] }
-}
-
-export async function run(options: { json?: boolean; line?: boolean; at?: string }): Promise<void> {
+export async function run(options: Options): Promise<void> {
   const terminal = openTerminal()
   const { language } = terminal
   const snapshot = await readSnapshot(terminal, parseTime('--at', options.at, language))
@@ -65,8 +43,8 @@ export async function run(options: { json?: boolean; line?: boolean; at?: string
     })
     const problems = snapshot.problems.map((problem) => problemJson(problem, language))
     print(toJson({ state: snapshot.state, sessions, problems }))
-  } else if (options.line) {
-    print(statusLine(snapshot, language))
+  } else if (options.line || options.format) {
+    print(LINE_FORMATS[options.format ?? 'text'](snapshot, language))
   } else {
     print(...readableLines(snapshot, language))
     for (const problem of snapshot.problems) warn(problemLine(problem, language))

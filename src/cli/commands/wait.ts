@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { NO_SIGN_OF_USER } from '../../alerts/policy/suppression.ts'
 import { isSettledBySeeing } from '../../engine/notify/dot.ts'
 import { type Alarm, isOpenAlarm } from '../../engine/notify/notices.ts'
-import type { AlarmState, Snapshot } from '../../engine/view/snapshot.ts'
+import type { AlarmState, SessionView, Snapshot } from '../../engine/view/snapshot.ts'
 import { agentRoots } from '../../sessions/roots.ts'
 import { followMonitor, watchesRoots } from '../../store/published-state.ts'
 import { ALERT_WORDS } from '../../text/alerts.ts'
@@ -11,6 +11,7 @@ import { visible } from '../../text/visible.ts'
 import { changeJson, changeLine } from '../change-line.ts'
 import { problemWarner } from '../problem-warnings.ts'
 import { Refusal } from '../refusal.ts'
+import { chooseSession } from '../session-choice.ts'
 import { openTerminal, print, type Terminal, toJson } from '../terminal.ts'
 
 const EXIT_CODES: Record<AlarmState, number> = { waiting: 10, stuck: 11, erroring: 12, dangerous: 13 }
@@ -72,24 +73,42 @@ function alarmFinder(
   }
 }
 
-export async function run(options: Options): Promise<void> {
+/** The name is looked up once, so that the wait stays with a session that changes its branch. */
+function sessionFilter(name: string | undefined, language: Language): (all: SessionView[]) => SessionView[] {
+  let key: string | undefined
+  return (sessions) => {
+    if (name === undefined) return sessions
+    key ??= chooseSession(name, sessions, language).key
+    return sessions.filter((session) => session.key === key)
+  }
+}
+
+export async function run(name: string | undefined, options: Options): Promise<void> {
   const terminal = openTerminal()
   const { language } = terminal
   const timeoutMs = parseTimeoutMs(options.timeout, language)
   const warnOfProblems = problemWarner(language)
   const findAlarm = alarmFinder(options.new ?? false)
+  const awaited = sessionFilter(name, language)
   const end = new AbortController()
   let found: ReturnType<typeof findAlarm>
+  let failure: unknown
   let timer: NodeJS.Timeout | undefined
   function onSnapshot(snapshot: Snapshot): void {
     warnOfProblems(snapshot)
-    found ??= findAlarm(snapshot)
-    if (found) end.abort()
+    try {
+      found ??= findAlarm({ ...snapshot, sessions: awaited(snapshot.sessions) })
+    } catch (error) {
+      // The monitor that calls this would take a refusal for a fault of its own.
+      failure ??= error
+    }
+    if (found || failure) end.abort()
     // The time limit counts from the first snapshot, so that a limit of 0 still reads the logs once.
     if (timeoutMs !== undefined) timer ??= setTimeout(() => end.abort(), timeoutMs)
   }
   await followSnapshots(terminal, onSnapshot, end.signal)
   clearTimeout(timer)
+  if (failure) throw failure
   process.exitCode = found ? EXIT_CODES[found.session.state] : TIMED_OUT
   if (!found) return
   const change = { at: Date.now(), ...found }

@@ -38,7 +38,7 @@ export function viewSession(
     agentName,
     id,
     cwd,
-    project: repository ? folderName(repository).replace(/\.git$/, '') : folderName(cwd),
+    project: projectOf(cwd, repository),
     repository,
     branch,
     title: titleOf(main),
@@ -61,3 +61,7 @@ export function viewSession(
     band,
   }
 }
+
+/** The name of the repository, which its worktrees share, or else of the folder. */
+export const projectOf = (cwd: string, repository: string | undefined): string =>
+  repository ? folderName(repository).replace(/\.git$/, '') : folderName(cwd)

@@ -14,6 +14,8 @@ export const en = {
     status: 'print the verdicts now',
     line: 'one short line, for tmux or a status bar',
     at: 'judge the files alone against this time (ISO or epoch ms)',
+    format: 'the line’s format',
+    go: 'go to the session that needs you most, or to the one named by id, project or branch',
     wait: 'block until a session needs you; exits 10 waiting, 11 stuck, 12 erroring, 13 dangerous',
     timeout: 'give up after this long, with exit code 124',
     new: 'pass over alarms that have already begun',

@@ -115,7 +115,7 @@ export const en: Vocabulary = {
   },
   refusals: {
     noSessions: 'No session was found. `beckon doctor` shows which folders are searched.',
-    noMatch: (name) => `${name} is neither a file nor the start of a session's id.`,
+    noMatch: (name) => `${name} is neither a file nor a session’s id, project or branch.`,
     ambiguous: (name, count, ids) => `${count} sessions start with ${name}: ${ids}`,
     notALog: (path) => `${path} is not a session log.`,
     unreadable: (path, cause) => `${path} cannot be read: ${cause}`,

@@ -16,6 +16,8 @@ export const fr: CliWords = {
     status: 'afficher les verdicts actuels',
     line: 'une seule ligne courte, pour tmux ou une barre d’état',
     at: 'juger les seuls fichiers à cette heure (ISO ou ms epoch)',
+    format: 'le format de la ligne',
+    go: 'aller à la session la plus urgente, ou à celle désignée par son identifiant, son projet ou sa branche',
     wait: 'attendre qu’une session ait besoin de vous ; code 10 en attente, 11 bloquée, 12 en erreur, 13 dangereuse',
     timeout: 'abandonner après ce délai, avec le code 124',
     new: 'ignorer les alarmes déjà en cours',

@@ -118,7 +118,7 @@ export const fr: Vocabulary = {
   },
   refusals: {
     noSessions: 'Aucune session trouvée. `beckon doctor` indique les dossiers parcourus.',
-    noMatch: (name) => `${name} n’est ni un fichier ni le début d’un identifiant de session.`,
+    noMatch: (name) => `${name} n’est ni un fichier ni l’identifiant, le projet ou la branche d’une session.`,
     ambiguous: (name, count, ids) => `${count} sessions commencent par ${name}\u00a0: ${ids}`,
     notALog: (path) => `${path} n’est pas un journal de session.`,
     unreadable: (path, cause) => `Impossible de lire ${path}\u00a0: ${cause}`,

@@ -99,7 +99,7 @@ export const zh: Vocabulary = {
   },
   refusals: {
     noSessions: '没有找到会话。`beckon doctor` 可以显示搜索了哪些文件夹。',
-    noMatch: (name) => `${name} 既不是文件，也不是任何会话 ID 的开头。`,
+    noMatch: (name) => `${name} 既不是文件，也不是任何会话的 ID、项目或分支。`,
     ambiguous: (name, count, ids) => `有 ${count} 个会话以 ${name} 开头：${ids}`,
     notALog: (path) => `${path} 不是会话日志。`,
     unreadable: (path, cause) => `无法读取 ${path}：${cause}`,

@@ -5,7 +5,7 @@ import type { ServedThread } from './server-threads.ts'
 /** These run their own threads, or none. */
 const NOT_A_CLIENT: ReadonlySet<string> = new Set(['app-server', 'exec', 'review', 'sandbox', '--no-daemon'])
 
-const CLIENT: AgentProgram = {
+export const CLIENT: AgentProgram = {
   matches: ([program = '', ...args]) =>
     /(^|\/)codex$/.test(program) && !args.some((word) => NOT_A_CLIENT.has(word)),
   staysInFolder: true,
