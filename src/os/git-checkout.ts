@@ -1,5 +1,5 @@
 /** Reads git's own files (see gitrepository-layout). Running git could run a repository's hooks or helpers. */
-import { type Stats, statSync } from 'node:fs'
+import { existsSync, type Stats, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
 import { answersAtOnce } from './mounts.ts'
@@ -43,7 +43,7 @@ function linkedRepository(tree: string): Repository | undefined {
 
 /** A repository in the home folder holds settings, and is not the project of every folder below it. */
 export function findRepository(folder: string): Repository | undefined {
-  if (!isAbsolute(folder) || !answersAtOnce(join(folder, '.git'))) return undefined
+  if (!isAbsolute(folder) || !answersAtOnce(join(folder, '.git')) || !existsSync(folder)) return undefined
   for (let tree = folder; tree !== homedir() && tree !== dirname(tree); tree = dirname(tree)) {
     if (statIfQuick(join(tree, '.git'))?.isFile()) return linkedRepository(tree)
     const headFile = join(tree, '.git', 'HEAD')

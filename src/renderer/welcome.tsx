@@ -27,6 +27,7 @@ export function WelcomePage() {
   )
   return (
     <Frame footer={footer}>
+      <Problems />
       <div class="section welcome">
         <h1>{welcome.heading}</h1>
         <p class="secondary">{welcome.intro}</p>
@@ -40,13 +41,13 @@ export function WelcomePage() {
         </ul>
         <p class="note">{welcome.noGuard}</p>
         {platform === 'win32' && <p class="note">{welcome.unhideIcon}</p>}
+        {platform === 'darwin' && <p class="note">{welcome.notch}</p>}
       </div>
       <Folders />
       <HookOffers />
       <div class="section">
         <StartAtLogin />
       </div>
-      <Problems />
     </Frame>
   )
 }

@@ -27,6 +27,7 @@ test('status names the repository and branch of every kind of checkout', async (
     tax: ['shop', 'fix/#(税)'],
     detached: ['shop', undefined],
     draft: ['blog', 'draft'],
+    'shop/deleted': ['deleted', undefined],
     notes: ['notes', undefined],
     broken: ['broken', undefined],
   }

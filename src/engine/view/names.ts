@@ -1,3 +1,4 @@
+import { plainProse } from './prose.ts'
 import type { SessionView } from './snapshot.ts'
 
 const CAPTION_LENGTH = 24
@@ -7,7 +8,8 @@ const ID_LENGTH = 4
 export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
 
 /** What the session works on now. */
-export const captionOf = ({ task, title }: Pick<SessionView, 'task' | 'title'>): string => task ?? title
+export const captionOf = ({ task, title }: Pick<SessionView, 'task' | 'title'>): string =>
+  plainProse(task ?? title)
 
 function quotedCaption(session: SessionView): string {
   const characters = [...captionOf(session)]
@@ -26,23 +28,31 @@ const TRAITS: ((session: SessionView) => string)[] = [
 
 export const isClosed = ({ state, owner }: SessionView): boolean => state === 'idle' && owner !== 'alive'
 
-/** Closed sessions are listed apart, so they lengthen no open session's name. */
-const areNamesakes = (a: SessionView, b: SessionView): boolean =>
-  a.project === b.project && a.branch === b.branch && a.host === b.host && isClosed(a) === isClosed(b)
-
-function qualifiersOf(session: SessionView, sessions: readonly SessionView[]): string[] {
-  const qualifiers: string[] = []
-  let alike = sessions.filter((other) => other !== session && areNamesakes(session, other))
-  for (const traitOf of TRAITS) {
-    if (alike.length === 0) break
-    const trait = traitOf(session)
-    const stillAlike = alike.filter((other) => traitOf(other) === trait)
-    if (trait && stillAlike.length < alike.length) qualifiers.push(trait)
-    alike = stillAlike
+function splitBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    if (!groups.get(key)?.push(item)) groups.set(key, [item])
   }
-  return qualifiers
+  return [...groups.values()]
 }
 
 /** Gives each session the `qualifiers` that set it apart from the others. `sessionName` shows them. */
-export const tellApart = (sessions: readonly SessionView[]): SessionView[] =>
-  sessions.map((session) => ({ ...session, qualifiers: qualifiersOf(session, sessions) }))
+export function tellApart(sessions: readonly SessionView[]): SessionView[] {
+  const named = sessions.map((session) => ({ ...session, qualifiers: [] as string[] }))
+  // Closed sessions are listed apart, so they lengthen no open session's name.
+  let groups = splitBy(named, (session) =>
+    JSON.stringify([session.project, session.branch, session.host, isClosed(session)]),
+  )
+  for (const traitOf of TRAITS) {
+    groups = groups
+      .filter((namesakes) => namesakes.length > 1)
+      .flatMap((namesakes) => {
+        const smaller = splitBy(namesakes, traitOf)
+        if (smaller.length > 1)
+          for (const session of namesakes) session.qualifiers.push(...[traitOf(session)].filter(Boolean))
+        return smaller
+      })
+  }
+  return named
+}

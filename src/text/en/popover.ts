@@ -143,6 +143,8 @@ export const en = {
       idle: 'Nothing to watch',
     },
     noGuard: 'Beckon only watches. A destructive command that runs without asking raises no alarm.',
+    notch:
+      'If you see no dot, the notch may be hiding it. Quit another menu bar app, then hold ⌘ and drag the dot to the right.',
     unhideIcon: 'Windows hides new icons. Click ^ on the taskbar, and drag the dot out beside the clock.',
     demo: 'Run the demo',
     done: 'Done',

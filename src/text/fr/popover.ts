@@ -145,6 +145,8 @@ export const fr: PopoverWords = {
     },
     noGuard:
       'Beckon ne fait qu’observer. Une commande destructrice lancée sans demander ne déclenche aucune alerte.',
+    notch:
+      'Si vous ne voyez pas le point, l’encoche le cache peut-être. Quittez une autre app de la barre des menus, puis glissez le point vers la droite en maintenant ⌘.',
     unhideIcon:
       'Windows masque les nouvelles icônes. Cliquez sur ^ dans la barre des tâches, puis glissez le point près de l’horloge.',
     demo: 'Voir la démo',

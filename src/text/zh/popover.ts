@@ -135,6 +135,7 @@ export const zh: PopoverWords = {
       idle: '没有需要监视的会话',
     },
     noGuard: 'Beckon 只观察，不拦截。未经询问就执行的破坏性命令不会触发提醒。',
+    notch: '如果看不到圆点，它可能被刘海遮住了。请退出另一个菜单栏应用，再按住 ⌘ 把圆点拖到右侧。',
     unhideIcon: 'Windows 会隐藏新图标。请点击任务栏上的 ^，把圆点拖到时钟旁边。',
     demo: '运行演示',
     done: '完成',
