@@ -44,6 +44,11 @@ const PROGRAMS: readonly (readonly [program: string, places: readonly RegExp[]])
   ['sqlcmd|bcp|osql|zip|unzip|mosquitto_[ps]ub|ipmitool', [option('-P')]],
   ['(?:redis|valkey|keydb)-cli', [option('-a|AUTH|auth|requirepass')]],
   ['ldap[a-z]{3,8}|security add-[a-z-]{1,20}', [option('-w')]],
+  ['keytool|jarsigner', [option('-(?:src|dest)?(?:store|key)pass|-new')]],
+  [
+    'rabbitmqctl',
+    [introduced(String.raw`\b(?:add_user|change_password|authenticate_user)${GAP}\S{1,100}${GAP}`)],
+  ],
   ['ssh-keygen', [option('-N|-P')]],
   ['openssl', [option('-[kK](?![a-z])'), introduced(String.raw`\spass:`)]],
   [

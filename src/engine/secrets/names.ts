@@ -76,7 +76,7 @@ const BINDINGS: readonly Binding[] = [
   // setenv("TOKEN", "abc")
   binding(`${QUOTE}, {0,4}(?=${QUOTE})`, 'never', /\(\\?["']$/),
   // ENV TOKEN abc, config set token abc
-  binding(GAP, 'never', /\b(?:ENV|set|setx|setenv|export|config|add|-[gUx]{1,3}) $|^aws_/),
+  binding(GAP, 'never', /(?:\b(?:ENV|set|setx|setenv|export|config|add)|\s-[glUx]{1,3}) $|^aws_|^_auth/),
   // The two lines of a Kubernetes variable
   binding(String.raw`["']?,?\s{1,40}"?value"?: {0,4}`, 'always', /name"?: ["']?$/),
   binding('>', 'always', /<$/, '[^<\\s]{1,4096}(?=</)'),
