@@ -64,9 +64,15 @@ export class LogClock {
     this.#error = (isOnTime ? 0 : by - dated) + this.#time.setBackBy
   }
 
-  /** For a log that is dated in the future when it is first read. Its age is unknown, so it counts as just past. */
-  noteFirstSight(lastEventAt: number, now: number): void {
-    if (lastEventAt > now + USUAL_DELAY) this.#error = now - USUAL_DELAY - lastEventAt + this.#time.setBackBy
+  /**
+   * A log that is dated in the future is of unknown age, so it counts as just past. One whose clock `wasBehindBy`
+   * before a restart still is, as far as its last event allows.
+   */
+  noteFirstSight(lastEventAt: number, now: number, wasBehindBy: number): void {
+    if (this.#latest) return
+    const age = now - lastEventAt
+    const behindBy = age < -USUAL_DELAY ? age - USUAL_DELAY : Math.max(0, Math.min(wasBehindBy, age))
+    this.#error = behindBy + this.#time.setBackBy
   }
 
   /** The agent's own report is dated so. If that is ahead of this clock, a row was only written late. */

@@ -12,6 +12,7 @@ import { sweepShare } from '../sessions/stores/files/file-store.ts'
 import { versionOf } from '../store/json-file.ts'
 import { type MarkKind, Marks } from '../store/marks.ts'
 import { seenHomesFile } from '../store/seen-homes.ts'
+import { SessionMemory } from '../store/session-memory.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { RecentMap } from '../util/recent-map.ts'
 import { within } from '../util/within.ts'
@@ -73,6 +74,7 @@ class LiveMonitor implements Monitor {
       dataFolder,
       time: new SleepDetector(() => pass?.at ?? clock.now()),
       marks: this.marks,
+      memory: new SessionMemory(this.#dataFolder),
       onChanges: (from, changes) => this.#announce(from, changes),
       onStale: () => {
         this.#isStale = true

@@ -41,7 +41,7 @@ export class RootMonitor implements Compartment {
     this.root = root
     this.#settings = settings
     this.#context = context
-    const { time, marks, pass } = context
+    const { time, marks, memory, pass } = context
     const startedAt = time.now() + time.setBackBy
     const presenceOf = ({ facts }: Thread) => this.#open?.presence.report.sessions.get(facts.id ?? '')
     this.#table = new SessionTable({
@@ -50,6 +50,7 @@ export class RootMonitor implements Compartment {
       time,
       check: this.#check,
       marks,
+      memory,
       knowsOwners: pass?.at === undefined,
       watchedSince: () => (pass ? undefined : startedAt - time.setBackBy),
       presenceOf,

@@ -2,6 +2,7 @@ import type { AgentRoot } from '../agents/agent.ts'
 import type { AgentEvent } from '../engine/events/events.ts'
 import type { Change, Problem, SessionView, Snapshot, WatchedFolder } from '../engine/view/snapshot.ts'
 import type { Marks } from '../store/marks.ts'
+import type { SessionMemory } from '../store/session-memory.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import type { Watched } from './file-watcher.ts'
 import type { StartProcess } from './isolated-root.ts'
@@ -86,6 +87,7 @@ export interface Compartment {
 export interface CompartmentContext extends Pick<MonitorOptions, 'pass' | 'dataFolder'> {
   time: SleepDetector
   marks: Marks
+  memory: SessionMemory
   onChanges(from: Compartment, changes: readonly Change[]): void
   /** Sessions have changed in ways that can wait for the next poll, such as their bands. */
   onStale(): void

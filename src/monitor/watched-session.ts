@@ -7,14 +7,19 @@ import { type Judgement, judge } from '../engine/rules/judge.ts'
 import type { Verdict } from '../engine/rules/verdict.ts'
 import { type OwnerHistory, observeOwner, UNKNOWN_OWNER } from '../engine/state/owner.ts'
 import { lastEventAt, type Thread } from '../engine/state/thread.ts'
+import { MINUTE } from '../engine/time.ts'
 import type { SessionView } from '../engine/view/snapshot.ts'
 import { bandOf, viewSession } from '../engine/view/view.ts'
 import type { Marks } from '../store/marks.ts'
+import type { Remembered, SessionMemory } from '../store/session-memory.ts'
 import { CheckoutTracker } from './checkout-tracker.ts'
 import type { CommandWatch } from './command-watch.ts'
 import type { Family } from './families.ts'
 import { type Arrival, LogClock } from './log-clock.ts'
 import type { SleepDetector } from './sleep-detector.ts'
+
+/** A smaller lag is more often a row that was written late than a clock that is off. */
+const LAG_WORTH_KEEPING = MINUTE
 
 export interface JudgeDeps {
   agent: Agent
@@ -23,6 +28,7 @@ export interface JudgeDeps {
   time: SleepDetector
   check: DestructiveCheck
   marks: Marks
+  memory: SessionMemory
   /** Whether owners are asked after. If not, every one is unknown. */
   knowsOwners: boolean
   /** Since when the root has been watched. Undefined for a single pass, to which nothing is news. */
@@ -43,6 +49,7 @@ export class WatchedSession {
   dueAt = 0
   readonly #clock: LogClock
   readonly #checkout = new CheckoutTracker()
+  #remembered: Remembered
   #owner?: OwnerHistory
   /** The last event at the time that the agent reported a request, for as long as nothing else is known. */
   #askingAfter?: number
@@ -58,7 +65,8 @@ export class WatchedSession {
     readonly key: string,
     private readonly deps: JudgeDeps,
   ) {
-    this.episodes = new Episodes(key)
+    this.#remembered = deps.memory.recall(key, deps.time.now())
+    this.episodes = new Episodes(key, this.#remembered.troubles)
     this.#clock = new LogClock(deps.time)
   }
 
@@ -132,6 +140,7 @@ export class WatchedSession {
     this.#noteEnd(verdict)
     const step = this.episodes.update(verdict, now - behindBy, isHistory)
     this.dueAt = Math.min(validUntil, this.episodes.releaseAt) + behindBy
+    this.#remember(now)
     return step
   }
 
@@ -162,13 +171,23 @@ export class WatchedSession {
 
   #logTime({ session, logOf }: Family, now: number): number {
     if (!this.deps.knowsOwners) return now
-    if (this.judgedAt === 0) this.#clock.noteFirstSight(lastEventAt(session), now)
+    if (this.judgedAt === 0) this.#clock.noteFirstSight(lastEventAt(session), now, this.#remembered.behindBy)
     let latest: Arrival | undefined
     for (const { arrival } of logOf.values())
       if (arrival && arrival.order > (latest?.order ?? 0)) latest = arrival
     this.#clock.noteArrival(latest)
     this.#clock.noteReport(this.deps.presenceOf(session.main)?.activity?.since ?? 0, now)
     return now - this.#clock.behindBy
+  }
+
+  #remember(now: number): void {
+    const { troubles } = this.episodes
+    const behindBy = Math.max(0, this.#clock.behindBy)
+    const hasClockMoved = Math.abs(behindBy - this.#remembered.behindBy) >= LAG_WORTH_KEEPING
+    const isSame = !hasClockMoved && troubles === this.#remembered.troubles
+    if (isSame || this.deps.watchedSince() === undefined) return
+    this.#remembered = { behindBy: behindBy >= LAG_WORTH_KEEPING ? behindBy : 0, troubles }
+    this.deps.memory.note(this.key, this.#remembered, now)
   }
 
   #isMarked(kind: 'seen' | 'dismissed'): boolean {

@@ -7,7 +7,7 @@ import { Phone } from '../../src/alerts/channels/phone.ts'
 import { isOpenAlarm } from '../../src/engine/notify/notices.ts'
 import { MINUTE, SECOND } from '../../src/engine/time.ts'
 import { dshLog, dshLogPath, heldOpen, recordedFrames, retimed } from '../support/dsh-log.ts'
-import { asksToRun, done, prompt, turnFailed } from '../support/dsh-rows.ts'
+import { asksToRun, done, prompt, retry, turnFailed } from '../support/dsh-rows.ts'
 import { fakeClock } from '../support/fake-clock.ts'
 import { rootOf, watchRoots } from '../support/monitor.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -78,6 +78,55 @@ test('the first start is silent about finished turns, and later ones tell those 
   third.alertService.markSeen([third.alertService.snapshot().sessions[0].episode])
   const fourth = await restart(third)
   expect([fourth.alertService.snapshot().state, fourth.screen()]).toEqual(['idle', []])
+})
+
+test.each(['before', 'after'])(
+  'a trouble that changes its form %s a restart is still told once',
+  async (when) => {
+    const { box, alerts } = await withChannels()
+    const clock = fakeClock()
+    const session = box.session('shop', { now: clock.now })
+    const first = await alertServiceOn(box, { clock })
+    for (const seconds of [0, 40, 40, 41]) {
+      clock.advance(seconds * SECOND)
+      session.write(retry())
+      await first.run(0)
+    }
+    await eventually(() => expect(alerts()).toMatchObject([{ reason: 'retrying' }]))
+    if (when === 'before') session.write(turnFailed())
+    await first.run(SECOND)
+    await first.alertService.close()
+
+    const second = await alertServiceOn(box, { clock })
+    await second.run(SECOND)
+    if (when === 'after') session.write(turnFailed())
+    await second.run(SECOND)
+    expect(second.alertService.snapshot().sessions).toMatchObject([
+      { reason: 'turn-failed', episode: alerts()[0].episode },
+    ])
+    session.write(prompt('Try again'), turnFailed())
+    await second.until(() =>
+      expect(alerts().map(({ reason }) => reason)).toEqual(['retrying', 'turn-failed']),
+    )
+  },
+)
+
+test.each([15, 40])('a log whose clock is %i min behind is still so after a restart', async (minutes) => {
+  const [clock, box] = [fakeClock(), machine()]
+  const first = await alertServiceOn(box, { clock })
+  await first.run(SECOND)
+  const now = () => clock.now() - minutes * MINUTE
+  const ends = box.session('ends', { now })
+  box.session('works', { now })
+  await first.run(5 * SECOND)
+  await first.alertService.close()
+  clock.advance(MINUTE)
+  ends.write(done())
+
+  const { alertService, run, screen } = await alertServiceOn(box, { clock })
+  await run(6 * SECOND)
+  expect(screen()).toEqual(['ends waiting'])
+  expect(alertService.snapshot().sessions.find(({ id }) => id === 'works').state).toBe('running')
 })
 
 test('a folder that is added later brings no news of turns that had ended in it', async () => {

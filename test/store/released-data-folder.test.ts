@@ -7,6 +7,7 @@ import { openSecret } from '../../src/main/secrets.ts'
 import { FirstWatched } from '../../src/store/first-watched.ts'
 import { Marks } from '../../src/store/marks.ts'
 import { notesFile, readNotes } from '../../src/store/notes.ts'
+import { SessionMemory } from '../../src/store/session-memory.ts'
 import { settingsFile } from '../../src/store/settings.ts'
 import { readShown } from '../../src/store/shown-notifications.ts'
 import { tokensSpent } from '../../src/store/spending.ts'
@@ -58,6 +59,10 @@ test('the records that let delivery survive a restart open whole', () => {
   expect(firstWatched.add(['dsh /home/me/.dsh', 'ssh build-box'], now)).toBe(false)
   expect(firstWatched.timeOf('ssh build-box')).toBe(WRITTEN_AT)
   expect([...readShown(folder).values()]).toEqual(['0123456789abcdef0123456789abcdef :1.42', 'closed'])
+  expect(new SessionMemory(folder).recall('dsh:shop', now)).toMatchObject({
+    behindBy: 900_000,
+    troubles: { 'model@1': 'dsh:shop/erroring/retries@2' },
+  })
   const marks = new Marks(folder)
   marks.reload(now)
   expect(marks.timeOf('exited', `dsh:shop@${WRITTEN_AT}`)).toBe(WRITTEN_AT + SECOND)

@@ -6,6 +6,7 @@ import { isAlarm, type Reason } from '../view/snapshot.ts'
 /** How long a session must look normal before amber gives way to green. */
 const RECOVERY = 10 * SECOND
 const MARKS_KEPT = 100
+const TROUBLES_KEPT = 5
 const ENDS_TURN: ReadonlySet<Reason> = new Set(['turn-failed', 'died'])
 
 export interface Episode {
@@ -33,10 +34,18 @@ export class Episodes {
   episode?: Episode
   /** When a verdict held by hysteresis will be let go. */
   releaseAt = Infinity
+  /** From each of the latest troubles to its episode's id. Replaced, not changed, when one is added. */
+  troubles: Readonly<Record<string, string>>
   /** The episodes so far, by their marks and troubles, so that none is announced again. */
   readonly #known = new RecentMap<string, Episode>(MARKS_KEPT)
 
-  constructor(private readonly sessionKey: string) {}
+  /** `troubles` are those of an earlier run, so that one which has changed its form is not announced again. */
+  constructor(
+    private readonly sessionKey: string,
+    troubles: Readonly<Record<string, string>> = {},
+  ) {
+    this.troubles = troubles
+  }
 
   /** `isHistory`: the verdict rests on what was already so, or on rows that a file has repeated. */
   update(next: Verdict, now: number, isHistory: boolean): Step {
@@ -58,14 +67,23 @@ export class Episodes {
 
   #knownEpisode(next: Verdict): Episode | undefined {
     if (this.#continues(next)) return this.episode
-    return this.#known.get(markOf(next)) ?? this.#known.get(next.trouble ?? '')
+    const { trouble = '' } = next
+    const id = this.troubles[trouble]
+    const known = this.#known.get(markOf(next)) ?? this.#known.get(trouble)
+    return known ?? (id === undefined ? undefined : { id, fresh: false })
   }
 
   #remember(next: Verdict, known: Episode | undefined, isHistory: boolean): Episode {
     const episode = known ?? { id: `${this.sessionKey}/${markOf(next)}`, fresh: !isHistory }
-    // A trouble from before Beckon watched was never told, so its next form will be.
-    for (const name of [markOf(next), episode.fresh && next.trouble])
+    // A turn that had failed before Beckon watched may never have been told, so its next form will be.
+    const wasTold = episode.fresh || !ENDS_TURN.has(next.reason) || (next.trouble ?? '') in this.troubles
+    const trouble = wasTold ? next.trouble : undefined
+    for (const name of [markOf(next), trouble])
       if (name && this.#known.get(name) !== episode) this.#known.set(name, episode)
+    if (trouble && this.troubles[trouble] !== episode.id) {
+      const all = Object.entries({ ...this.troubles, [trouble]: episode.id })
+      this.troubles = Object.fromEntries(all.slice(-TROUBLES_KEPT))
+    }
     return episode
   }
 
