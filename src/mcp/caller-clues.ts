@@ -18,6 +18,8 @@ export interface CallerClues {
   isTheCall?(call: ToolCall, state: { isRunning: boolean }): boolean
   /** A session's or sub-agent's. */
   id?: string
+  /** On a busy machine, the call may reach the log only seconds after it was made. */
+  isLoggedLate?: boolean
 }
 
 /** Undefined unless the call shows that it is this agent's. `roots` are this agent's only. */

@@ -16,6 +16,7 @@ const LONGEST_REPLY_MS = 15 * MINUTE
 
 const UNKNOWN =
   'Beckon cannot tell which session is calling: no log of an agent that Beckon knows matches this call, and the folder that the server was started in is no evidence. If the agent keeps its files in a folder of its own, the user can run `beckon setup` to tell the server where.'
+const NOT_LOGGED_YET = `${UNKNOWN} Otherwise the agent's log is late: try again in a moment.`
 const AMBIGUOUS =
   'Beckon cannot tell which session is calling: more than one has this same call open. Try again in a moment.'
 
@@ -67,7 +68,7 @@ async function follow(clues: AgentClues, finder: SessionFinder): Promise<Caller 
   const sessions = await Promise.all(logs.map((log) => finder.sessionOf(log)))
   if (new Set(sessions.map((session) => session && keyOf(session))).size > 1) return AMBIGUOUS
   const [session] = sessions
-  if (!session) return UNKNOWN
+  if (!session) return clues.isLoggedLate ? NOT_LOGGED_YET : UNKNOWN
   const [only] = logs.length === 1 ? logs : []
   const subagent = only?.parentId === undefined ? undefined : only
   return { session, subagent, mayBeSubagent: !only, isUnlogged: Boolean(named), finder }
@@ -88,7 +89,9 @@ export class Callers {
       caller = await this.#attempt(call)
     }
     for (const delay of REPLY_DELAYS_MS) {
-      if (typeof caller === 'string' || !caller.mayBeSubagent || !caller.isUnlogged) break
+      const awaitsLog =
+        typeof caller === 'string' ? caller === NOT_LOGGED_YET : caller.mayBeSubagent && caller.isUnlogged
+      if (!awaitsLog) break
       await sleep(delay)
       caller = await this.#attempt(call)
     }

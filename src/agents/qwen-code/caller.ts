@@ -3,4 +3,6 @@ import { byOpenCall } from '../shared/open-call-clues.ts'
 
 /** The session id in the server's environment is not used, because a server can outlive its session. */
 export const readClues: ReadClues = async (call) =>
-  call.client?.startsWith('qwen-cli-mcp-client') ? byOpenCall(call, '__') : undefined
+  call.client?.startsWith('qwen-cli-mcp-client')
+    ? { ...byOpenCall(call, '__'), isLoggedLate: true }
+    : undefined

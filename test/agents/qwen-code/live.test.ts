@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process'
 import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { hook } from '../../../src/agents/qwen-code/hook.ts'
 import { writeHookReport } from '../../../src/store/hook-reports.ts'
@@ -154,12 +155,15 @@ test.skipIf(process.platform === 'win32')(
   },
 )
 
-test('the MCP server finds its caller by the open call', async () => {
+test('the MCP server finds its caller by the open call, even if that is logged seconds late', async () => {
   const here = machine()
   const { rewrite, endAt, rows } = recordedHome('qwen-code/model-hang', join(here.home, '.qwen'))
   const parts = [{ functionCall: { id: 'c', name: 'mcp__beckon__runtime_health', args: {} } }]
+  const { ask } = await connect(here, { name: 'qwen-cli-mcp-client-beckon' })
+  const answer = ask('runtime_health')
+  // The server is another process, on the real clock.
+  await setTimeout(2500)
   rewrite((all) => [...all, { ...all.at(-1), type: 'assistant', message: { parts } }])
   endAt(Date.now())
-  const { ask } = await connect(here, { name: 'qwen-cli-mcp-client-beckon' })
-  expect(await ask('runtime_health')).toMatchObject({ agent: 'qwen-code', session: rows()[0].sessionId })
+  expect(await answer).toMatchObject({ agent: 'qwen-code', session: rows()[0].sessionId })
 })
