@@ -1,7 +1,7 @@
+import { linuxDesktop } from './desktop/linux.ts'
 import { macosDesktop } from './desktop/macos.ts'
 import { type Desktop, type TerminalLocation, ttyOf } from './desktop/terminal-location.ts'
 import { windowsDesktop } from './desktop/windows.ts'
-import { x11Desktop } from './desktop/x11.ts'
 import { findKittyPane } from './panes/kitty.ts'
 import type { Pane } from './panes/pane.ts'
 import { tmuxMultiplexer } from './panes/tmux.ts'
@@ -13,13 +13,10 @@ const MULTIPLEXERS = [tmuxMultiplexer, zellij]
 /** How many multiplexers deep a process is followed. A client can even run inside its own server. */
 const MAX_NESTING = 3
 
-/** Wayland lets no program see or raise another's windows. */
-const outOfReach: Desktop = { raise: async () => false, hasFocus: async () => undefined }
-
 function systemDesktop(): Desktop {
   if (process.platform === 'darwin') return macosDesktop(runProgram)
   if (process.platform === 'win32') return windowsDesktop(runProgram)
-  return process.env.DISPLAY && !process.env.WAYLAND_DISPLAY ? x11Desktop(runProgram) : outOfReach
+  return linuxDesktop(runProgram)
 }
 
 /** Where the user would meet a process: in a window, or in a pane that a client shows in one. */

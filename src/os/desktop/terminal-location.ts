@@ -19,7 +19,7 @@ export interface Desktop {
 }
 
 /** An editor can have the focus while its terminal is folded away, so only these are taken at their word. */
-const TERMINAL = /term|konsole|kitty|alacritty|ghostty|tilix|rxvt|ptyxis|^kgx$|^st$/i
+const TERMINAL = /term|konsole|kitty|alacritty|ghostty|tilix|rxvt|ptyxis|^foot$|^kgx$|^st$/i
 
 export const ttyOf = ({ chain }: TerminalLocation): string | undefined => chain.find(({ tty }) => tty)?.tty
 
