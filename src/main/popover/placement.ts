@@ -1,8 +1,11 @@
-import type { Point, Rectangle } from 'electron'
+import type { Point, Rectangle, Size } from 'electron'
 
 const WIDTH = 360
 const MIN_HEIGHT = 80
 const MARGIN = 6
+const FIXED_HEIGHT = 600
+/** Of the screen's height. Wayland does not tell where the panels are, and the frame needs room too. */
+const FIXED_SHARE = 0.8
 
 interface Screen {
   bounds: Rectangle
@@ -38,4 +41,13 @@ export function place(anchor: Point, workArea: Rectangle, contentHeight: number)
     width: WIDTH,
     height,
   }
+}
+
+/**
+ * For Wayland, where the compositor places a window once, on a screen of its own choice.
+ * A window that grew after that would run off the bottom, so this one keeps a size that fits every screen.
+ */
+export function fixedSize(screens: readonly Screen[]): Size {
+  const limits = screens.map(({ workArea }) => Math.round(workArea.height * FIXED_SHARE))
+  return { width: WIDTH, height: Math.min(FIXED_HEIGHT, ...limits) }
 }

@@ -1,14 +1,20 @@
 import { join } from 'node:path'
-import { app, BrowserWindow, nativeTheme, type Rectangle, type Session, screen, session } from 'electron'
+import {
+  app,
+  BrowserWindow,
+  nativeTheme,
+  type Rectangle,
+  type Session,
+  type Size,
+  screen,
+  session,
+} from 'electron'
 import { CHANNELS, type Push } from '../../renderer/contract.ts'
 import { pageUrl } from './page.ts'
-import { anchorOf, isKnown, place } from './placement.ts'
+import { anchorOf, fixedSize, isKnown, place } from './placement.ts'
 
 /** The page's own, so that nothing else shows before its first paint or while it grows. */
 const BACKGROUND = { light: '#fbfbfc', dark: '#202124' }
-
-/** Of the screen's height. Wayland does not tell where the panels are, and the frame needs room too. */
-const WAYLAND_SHARE = 0.8
 
 export interface PopoverWindow {
   fit(height: number): void
@@ -47,7 +53,7 @@ export function sealedSession(): Session {
   return sealed
 }
 
-function createWindow(bounds: Rectangle, ordinary: boolean, sealed: Session): BrowserWindow {
+function createWindow(bounds: Rectangle | Size, ordinary: boolean, sealed: Session): BrowserWindow {
   const window = new BrowserWindow({
     ...bounds,
     title: 'Beckon',
@@ -83,12 +89,18 @@ function createWindow(bounds: Rectangle, ordinary: boolean, sealed: Session): Br
   return window
 }
 
-export function openWindow({ sealed, tray, onRequest, onClosed }: WindowOptions): PopoverWindow {
-  const ordinary = onWayland()
-  const pointer = ordinary ? { x: 0, y: 0 } : screen.getCursorScreenPoint()
+/** Gives the bounds beside the tray for a page of any height. */
+function besideTray(tray: Rectangle): (height: number) => Rectangle {
+  const pointer = screen.getCursorScreenPoint()
   const display = isKnown(tray) ? screen.getDisplayMatching(tray) : screen.getDisplayNearestPoint(pointer)
   const anchor = anchorOf(tray, pointer, display)
-  const window = createWindow(place(anchor, display.workArea, 0), ordinary, sealed)
+  return (height) => place(anchor, display.workArea, height)
+}
+
+export function openWindow({ sealed, tray, onRequest, onClosed }: WindowOptions): PopoverWindow {
+  const ordinary = onWayland()
+  const boundsFor = ordinary ? undefined : besideTray(tray)
+  const window = createWindow(boundsFor?.(0) ?? fixedSize(screen.getAllDisplays()), ordinary, sealed)
   const { webContents } = window
   const whileOpen =
     <Args extends unknown[]>(act: (...args: Args) => void) =>
@@ -116,10 +128,7 @@ export function openWindow({ sealed, tray, onRequest, onClosed }: WindowOptions)
 
   return {
     fit: whileOpen((height) => {
-      const bounds = place(anchor, display.workArea, height * webContents.getZoomFactor())
-      const tallest = Math.round(display.workArea.height * WAYLAND_SHARE)
-      if (ordinary) window.setContentSize(bounds.width, Math.min(bounds.height, tallest))
-      else window.setBounds(bounds)
+      if (boundsFor) window.setBounds(boundsFor(height * webContents.getZoomFactor()))
       if (!window.isVisible()) window.show()
     }),
     push: whileOpen((push) => webContents.send(CHANNELS.push, push)),
