@@ -8,6 +8,7 @@ import { isSettledBySeeing } from '../engine/notify/dot.ts'
 import type { Notice } from '../engine/notify/notices.ts'
 import { writeTextFile } from '../store/json-file.ts'
 import type { BeckonPaths } from '../store/paths.ts'
+import { describeProblem } from '../text/problems.ts'
 import { trayWords } from '../text/tray.ts'
 import { playDemo } from './demo/play.ts'
 import { keepAwake } from './keep-awake.ts'
@@ -22,7 +23,7 @@ import { openSecret } from './secrets.ts'
 import { startSidecar } from './sidecar.ts'
 import { registerForNotifications } from './system-identity.ts'
 import { createDot, type Dot } from './tray.ts'
-import { userPresence } from './user-presence.ts'
+import { followUserPresence } from './user-presence.ts'
 
 /** True once in the life of a data folder. */
 function claimWelcome(dataFolder: string): boolean {
@@ -64,7 +65,7 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
   const alertService = startAlertService({
     paths,
     notifier: { show, withdraw: (id) => notifications.withdraw(id) },
-    user: userPresence,
+    user: followUserPresence(),
     isTray: true,
     systemLocale: systemLocale(),
     phoneToken: (origin) => phoneToken(origin).read(),
@@ -84,7 +85,12 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
   const { followNotice, followMenu } = createNavigation(host, popover)
   const words = trayWords(languageOf(alertService.settings()))
   const heading = isDemo ? words.demoName : undefined
-  const dot: Dot = createDot({ heading, onClick: () => popover.toggle(), onAction: followMenu })
+  const dot: Dot = createDot({
+    heading,
+    onClick: () => popover.toggle(),
+    onAction: followMenu,
+    onProblems: (problems) => alertService.setProblems('tray', problems),
+  })
 
   function show(notice: Notice): void {
     const settings = alertService.settings()
@@ -110,7 +116,8 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
   alertService.setProblems('identity', registerForNotifications())
 
   await keepDrawn(dot, alertService)
-  console.log(isDemo ? words.demoStarted : words.started)
+  if (await dot.isShown) console.log(isDemo ? words.demoStarted : words.started)
+  else console.log(describeProblem({ code: 'no-tray' }, languageOf(alertService.settings())).line)
   if (!isDemo && claimWelcome(paths.data)) popover.open({ view: 'welcome' })
   await notifications.check()
   if (isDemo) await playDemo(demoHome)

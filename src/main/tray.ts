@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { Menu, type MenuItemConstructorOptions, type Rectangle, Tray } from 'electron'
 import { dotSession, shownState } from '../engine/notify/dot.ts'
+import type { Problem } from '../engine/view/snapshot.ts'
 import { hasPanel } from '../os/desktop-check.ts'
 import { APP_NAME } from '../os/identity.ts'
 import { asset, trayIconName } from './assets.ts'
@@ -14,9 +15,12 @@ export interface TrayOptions {
   heading?: string
   onClick(): void
   onAction(action: MenuAction): void
+  onProblems(problems: Problem[]): void
 }
 
 export interface Dot {
+  /** False if Linux had no panel to show it at the start. */
+  isShown: Promise<boolean>
   /** Until `ready`, the logs are still being read, and the tooltip makes no claim. */
   draw(input: TrayInput, ready: boolean): void
   bounds(): Rectangle
@@ -31,9 +35,16 @@ function onChange<Value>(apply: (value: Value) => void): (value: Value) => void 
   }
 }
 
-function createIcon({ heading, onClick, onAction }: TrayOptions): Dot & { destroy(): void } {
+type Icon = Omit<Dot, 'isShown'> & { destroy(): void }
+
+function createIcon({ heading, onClick, onAction, onProblems }: TrayOptions): Icon {
   const tray = new Tray(asset(trayIconName('idle', process.platform)))
-  tray.on('click', onClick)
+  // An older X11 tray, such as i3's, is not on the bus. Only a click proves that it shows the icon.
+  const used = (act: () => void) => () => {
+    onProblems([])
+    act()
+  }
+  tray.on('click', used(onClick))
 
   function toItem(entry: MenuEntry): MenuItemConstructorOptions {
     if (entry === 'separator') return { type: 'separator' }
@@ -42,7 +53,7 @@ function createIcon({ heading, onClick, onAction }: TrayOptions): Dot & { destro
       // One ampersand would mark a shortcut key. Electron itself escapes underscores on Linux.
       label: label.replaceAll('&', '&&'),
       enabled: Boolean(action || submenu),
-      click: action && (() => onAction(action)),
+      click: action && used(() => onAction(action)),
       submenu: submenu?.map(toItem),
     }
   }
@@ -71,11 +82,11 @@ function createIcon({ heading, onClick, onAction }: TrayOptions): Dot & { destro
   }
 }
 
-/** Resolves to whether a panel, missing at first, has come within two minutes. */
-async function panelCameLate(): Promise<boolean> {
+/** Resolves to whether a panel, missing so far, has come within two minutes. */
+async function panelComes(): Promise<boolean> {
   for (let poll = 0; poll < PANEL_POLLS; poll++) {
-    if ((await hasPanel()) !== 'no') return poll > 0
     await delay(PANEL_POLL_MS)
+    if ((await hasPanel()) !== 'no') return true
   }
   return false
 }
@@ -83,14 +94,23 @@ async function panelCameLate(): Promise<boolean> {
 export function createDot(options: TrayOptions): Dot {
   let icon = createIcon(options)
   let last: Parameters<Dot['draw']> | undefined
+
   // Chromium follows a Linux panel that restarts, but gives up on one that is not up yet, as at login.
-  panelCameLate().then((late) => {
-    if (!late) return
+  async function waitForPanel(): Promise<void> {
+    options.onProblems([{ code: 'no-tray' }])
+    if (!(await panelComes())) return
     icon.destroy()
     icon = createIcon(options)
     if (last) icon.draw(...last)
+    options.onProblems([])
+  }
+
+  const isShown = hasPanel().then((panel) => {
+    if (panel === 'no') void waitForPanel()
+    return panel !== 'no'
   })
   return {
+    isShown,
     draw(...args) {
       last = args
       icon.draw(...args)

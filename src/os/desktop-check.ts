@@ -1,3 +1,4 @@
+import { callBus } from './dbus.ts'
 import { type ElectronBinary, findElectron } from './electron-binary.ts'
 import { type Run, runProgram } from './run.ts'
 
@@ -30,16 +31,10 @@ export function hasDisplay(system: System = THIS_SYSTEM): boolean {
   return usesSessionBus(system) ? Boolean(DISPLAY || WAYLAND_DISPLAY) : !SSH_CONNECTION
 }
 
-/** Distributions ship one of these two clients, or both. */
-async function askBus({ run }: System, method: string, ...typedArgs: string[]): Promise<string | undefined> {
-  const bus = 'org.freedesktop.DBus'
-  const member = `${bus}.${method}`
-  const args = typedArgs.map((arg) => arg.replace(/^\w+:/, ''))
-  return (
-    (await run('dbus-send', ['--session', '--print-reply', `--dest=${bus}`, '/', member, ...typedArgs])) ??
-    run('gdbus', ['call', '--session', '--dest', bus, '--object-path', '/', '--method', member, ...args])
-  )
-}
+const BUS = 'org.freedesktop.DBus'
+
+const askBus = ({ run }: System, method: string, ...args: string[]) =>
+  callBus(run, { bus: 'session', destination: BUS, path: '/', method: `${BUS}.${method}`, args })
 
 /** With no address and no runtime folder, a client would start a new, empty bus and ask that. */
 const hasBus = (system: System) =>

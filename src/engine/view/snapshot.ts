@@ -154,6 +154,8 @@ export type ProblemCode =
   /** `key` names the setting. */
   | 'bad-setting'
   | 'cannot-save'
+  /** No Linux panel shows tray icons. */
+  | 'no-tray'
   | 'notifications-failed'
   | 'phone-failed'
   | 'on-alert-failed'

@@ -56,6 +56,10 @@ export const en: Advice = {
   ],
   'bad-setting': ['A setting is not valid, and is ignored', 'Correct it in the settings file.'],
   'cannot-save': ['Beckon cannot save its own files', 'Check the free space and the folder’s permissions.'],
+  'no-tray': [
+    'No tray was found, so the dot may not show',
+    'On GNOME, turn on the AppIndicator extension. Elsewhere, add a tray to your panel. Then restart Beckon. Until then notifications still come, and starting Beckon again opens its window.',
+  ],
   'notifications-failed': [
     'Notifications cannot be shown',
     'Allow them in your system’s settings, then send a test. The dot still works.',

@@ -63,6 +63,10 @@ export const fr: Advice = {
     'Beckon ne peut pas enregistrer ses fichiers',
     'Vérifiez l’espace libre et les droits du dossier.',
   ],
+  'no-tray': [
+    'Aucune zone de notification n’a été trouvée : le point risque de ne pas s’afficher',
+    'Sous GNOME, activez l’extension AppIndicator. Ailleurs, ajoutez une zone de notification au panneau. Redémarrez ensuite Beckon. D’ici là, les notifications arrivent toujours, et lancer Beckon une seconde fois ouvre sa fenêtre.',
+  ],
   'notifications-failed': [
     'Les notifications ne s’affichent pas',
     'Autorisez-les dans les réglages du système, puis faites un essai. Le point fonctionne toujours.',

@@ -30,6 +30,10 @@ export const zh: Advice = {
   'settings-unreadable': ['无法读取设置文件', '请修正或删除它。Beckon 不会改动该文件。'],
   'bad-setting': ['某项设置无效，已被忽略', '请在设置文件中修正。'],
   'cannot-save': ['Beckon 无法保存自己的文件', '请检查剩余空间和文件夹权限。'],
+  'no-tray': [
+    '未找到系统托盘，圆点可能无法显示',
+    '在 GNOME 上请启用 AppIndicator 扩展，在其他桌面上请为面板添加托盘，然后重启 Beckon。在此之前通知仍会送达，再次运行 Beckon 可打开窗口。',
+  ],
   'notifications-failed': ['无法显示通知', '请在系统设置中允许通知，然后发送测试通知。圆点仍正常工作。'],
   'phone-failed': ['提醒未能发送到手机', '请检查 ntfy 的服务器、主题和令牌。'],
   'on-alert-failed': ['“onAlert”程序运行失败', '请检查它的路径，并确认它能单独运行。'],

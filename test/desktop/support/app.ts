@@ -54,12 +54,18 @@ export async function startBeckon(user, args = []) {
   return { ...launcher, tray: trayOf(launcher.pid, user.env) }
 }
 
-/** Runs the app under Playwright, until the test ends. Resolves once it is watching. */
-export async function driveBeckon(user) {
+/** Runs the app under Playwright, until the test ends. */
+export async function launchBeckon(user) {
   const executablePath = await electronPath()
   const args = [resolve('.'), ...sandboxArguments()]
   const app = await _electron.launch({ executablePath, args, env: user.env, colorScheme: null })
   onTestFinished(() => app.close())
+  return app
+}
+
+/** Like `launchBeckon`, but resolves once the dot shows that it is watching. */
+export async function driveBeckon(user) {
+  const app = await launchBeckon(user)
   const tray = trayOf(app.process().pid, user.env)
   // The tooltip is only the app's name while it reads the logs.
   await until(async () => !['', 'Beckon'].includes(await tray.tooltip().catch(() => '')))
