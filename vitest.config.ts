@@ -5,6 +5,17 @@ const shared = {
   setupFiles: 'test/support/throw-away-home.ts',
 }
 
+/** Electron 33 goes by the hint, and 38 and later by the session's type. */
+const onWayland = (name: string, platform: string, include: string[]) => ({
+  test: {
+    ...shared,
+    name,
+    include: ['test/desktop/alarms.test.ts', ...include],
+    env: { ELECTRON_OZONE_PLATFORM_HINT: platform, XDG_SESSION_TYPE: platform },
+    testTimeout: 240_000,
+  },
+})
+
 export default defineConfig({
   test: {
     projects: [
@@ -13,7 +24,7 @@ export default defineConfig({
           ...shared,
           name: 'unit',
           include: ['test/**/*.test.{ts,tsx}'],
-          exclude: ['test/desktop/**', 'test/services/**'],
+          exclude: ['test/desktop/**', 'test/services/**', 'test/wayland/**'],
           testTimeout: 60_000,
         },
       },
@@ -37,6 +48,8 @@ export default defineConfig({
           hookTimeout: 60_000,
         },
       },
+      onWayland('wayland', 'wayland', ['test/wayland/*.test.ts']),
+      onWayland('xwayland', 'x11', []),
     ],
   },
 })
