@@ -1,4 +1,7 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import * as codex from '../agents/codex/rows.ts'
 import { eventually, machine, running } from '../alerts/support.ts'
 import { beckon, jsonLines } from '../support/cli.ts'
 import { asksToRun, done, failed, ran, times, turnFailed } from '../support/dsh-rows.ts'
@@ -23,6 +26,29 @@ test('a force-push that has waited 31 min, with no process in sight, is still da
   box.session('shop', { now: () => Date.now() - 31 * 60_000 }).write(asksToRun('c1', 'git push --force'))
   expect(await beckon(['wait', '--timeout', '0'], box)).toMatchObject({ code: 13 })
   expect((await beckon(['status', '--line'], box)).stdout).toBe('▲ Dangerous shop\n')
+})
+
+test.each([
+  ['on-request', 13],
+  ['never', 124],
+])('so is one that the log does not show as pending, if you can be asked (%s)', async (policy, code) => {
+  const box = machine()
+  const root = join(box.paths.data, 'codex-in-wsl')
+  const rows = codex.at(
+    (Date.now() - codex.START) / 1000 - 31 * 60,
+    codex.header(),
+    codex.ask('Ship it'),
+    codex.settings({ approval_policy: policy }),
+    codex.call('exec_command', { cmd: 'git push --force' }),
+  )
+  const folder = join(root, 'sessions/2026/12/01')
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(
+    join(folder, `rollout-2026-12-01T10-00-00-${codex.THREAD}.jsonl`),
+    rows.map((row) => `${JSON.stringify(row)}\n`).join(''),
+  )
+  box.save({ roots: [{ agent: 'codex', path: root }] })
+  expect(await beckon(['wait', '--timeout', '0'], box)).toMatchObject({ code })
 })
 
 test('a hand-back from before does not count, and the time limit gives 124', async () => {

@@ -2,7 +2,7 @@ import type { Presence } from '../events/presence.ts'
 import { ASKING } from '../rules/requests.ts'
 import type { OwnerRecord } from '../rules/verdict.ts'
 import { MINUTE } from '../time.ts'
-import { hasNotedExit, isMidTurn, lastEventAt, type Session, type Thread } from './thread.ts'
+import { hasNotedExit, isMidTurn, lastEventAt, type OpenCall, type Session, type Thread } from './thread.ts'
 
 /** First seen mid-turn after this much quiet, with nobody known to own it, a session was cut off long ago. */
 const LEFT_BEHIND = 30 * MINUTE
@@ -15,11 +15,15 @@ export interface OwnerHistory extends OwnerRecord {
 }
 
 /** An agent that waits for an answer writes nothing, so its quiet says nothing about its process. */
-function isAsking({ main, subagents }: Session, presence: Presence | undefined): boolean {
+function mayBeAsking({ main, subagents }: Session, presence: Presence | undefined): boolean {
   const reported = presence?.activity?.kind
-  const hasLoggedRequest = ({ approvals, openCalls }: Thread) =>
-    approvals.size > 0 || [...openCalls.values()].some(({ call }) => call.role in ASKING)
-  return reported === 'approval' || reported === 'question' || [main, ...subagents].some(hasLoggedRequest)
+  if (reported === 'approval' || reported === 'question') return true
+  return [main, ...subagents].some(({ approvals, openCalls, facts }: Thread) => {
+    const hidesApprovals = !reported && (facts.approvals ?? main.facts.approvals ?? 'unlogged') === 'unlogged'
+    const mayAsk = ({ call, isRunning }: OpenCall) =>
+      call.role in ASKING || (hidesApprovals && !isRunning && call.probablyPendingAfterMs !== undefined)
+    return approvals.size > 0 || [...openCalls.values()].some(mayAsk)
+  })
 }
 
 /** Adds one observation of a session's owner to what was known. `previous` is absent the first time. */
@@ -48,7 +52,7 @@ export function observeOwner(
   }
   const wasSeenAlive = previous?.wasSeenAlive ?? false
   const isLeftBehind =
-    !previous && isMidTurn(session.main) && now - last >= LEFT_BEHIND && !isAsking(session, presence)
+    !previous && isMidTurn(session.main) && now - last >= LEFT_BEHIND && !mayBeAsking(session, presence)
   if (owner === 'unknown' && !isLeftBehind) return { owner, wasSeenAlive }
   return {
     owner: 'gone',
