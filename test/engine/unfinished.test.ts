@@ -49,6 +49,10 @@ describe('a timer', () => {
     [`${'Log line.\n'.repeat(500)}Roll back?`, 'handed-back'],
     ['Is it up? Not yet.', 'scheduled'],
     ['Why did it fail?\n\nThe disk was full.', 'scheduled'],
+    ['Roll back? 🙂', 'handed-back'],
+    ['Roll back? (yes/no)', 'handed-back'],
+    ['Should I roll back? Let me know.', 'handed-back'],
+    ['Is it live? Not yet (next check in 5 min).', 'scheduled'],
   ])('holds a tick unless that ends on a question (%#)', (reply, reason) => {
     expect(asleep(300).at(300, turnStart, timer(600), say(reply), end()).reasonAt(310)).toBe(reason)
   })
@@ -121,6 +125,7 @@ test.each([
   'python manage.py runserver',
   'npx vite --port 3000',
   'tsc --watch',
+  'npx tsc -p . -w',
   'docker compose up db',
   'kubectl logs -f api',
   'node src/server.js',

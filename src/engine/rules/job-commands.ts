@@ -13,6 +13,7 @@ const SERVES_OR_WATCHES = [
   /(?:^|\s)(?:--watch(?:All)?|watch)(?:$|\s)/,
   /\b(?:tail|logs|journalctl)\b[^;&|\n]{0,80} (?:-[a-z]{0,5}[fF]|--follow)\b/,
   /\bcompose\b[^;&|\n]{0,80} up\b(?![^;&|\n]{0,80} (?:-d|--detach|--wait|--abort-on|--exit-code))/,
+  /\b(?:tsc|rollup|webpack|sass|tailwindcss)\b[^;&|\n]{0,80} -w\b/,
   /\bport-forward\b/,
   /(?:^|\s)PORT=\d/,
 ]

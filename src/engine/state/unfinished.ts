@@ -9,8 +9,9 @@ const ITEMS_KEPT = 200
 const QUEUED_WITHIN = 5 * SECOND
 /** The end of a reply that is searched for a question. */
 const CLOSING_LENGTH = 600
-/** A question mark ends the last line, or the last line before a list of choices. */
-const CLOSING_QUESTION = /[?？][*_`"'”’»)）\s]*$/
+/** A question mark, and after it only marks, an aside such as "(yes/no)", or a request for the answer. */
+const CLOSING_QUESTION =
+  /[?？][^\p{L}\p{N}]*(?:[(（[][^)）\]]*[)）\]][^\p{L}\p{N}]*|(?:(?:just |please )?(?:let me know|tell me|confirm|reply)\b|dites-moi|请).*)?$/iu
 const CHOICE = /^\s*(?:[-*•]|\(?\w[.)])\s/
 
 export type Job = EventOf<'job-start'> & { endedAt?: number }
@@ -45,6 +46,7 @@ export const createUnfinished = (): Unfinished => ({
 /** Whether the turn that has ended has something for the user, whatever is set to follow it. */
 export function addressesUser({ closingWords, owesHandBack }: Unfinished): boolean {
   const lines = closingWords.split('\n').filter((line) => line.trim())
+  // The question may come before a list of choices.
   const closing = [lines.at(-1), lines.findLast((line) => !CHOICE.test(line))]
   return owesHandBack || closing.some((line) => CLOSING_QUESTION.test(line ?? ''))
 }
