@@ -1,25 +1,19 @@
 import { EventEmitter } from 'node:events'
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import type { AgentRoot } from '../agents/agent.ts'
 import { dotState, mostPressingFirst } from '../engine/notify/dot.ts'
 import { SECOND } from '../engine/time.ts'
 import { tellApart } from '../engine/view/names.ts'
-import type { Change, SessionView, Snapshot } from '../engine/view/snapshot.ts'
-import { mayHang } from '../sessions/hanging-roots.ts'
-import { agentRoots, rememberHomes, rootSettingProblems } from '../sessions/roots.ts'
+import type { Change, Problem, SessionView, Snapshot } from '../engine/view/snapshot.ts'
 import { sweepShare } from '../sessions/stores/files/file-store.ts'
-import { versionOf } from '../store/json-file.ts'
 import { type MarkKind, Marks } from '../store/marks.ts'
-import { seenHomesFile } from '../store/seen-homes.ts'
 import { SessionMemory } from '../store/session-memory.ts'
 import type { Settings } from '../store/settings-schema.ts'
-import { RecentMap } from '../util/recent-map.ts'
+import { messageOf } from '../util/errors.ts'
 import { within } from '../util/within.ts'
 import { systemClock } from './clock.ts'
+import { Compartments } from './compartments.ts'
 import { FileWatcher, type Watched } from './file-watcher.ts'
-import { IsolatedRoot } from './isolated-root.ts'
-import { RootMonitor } from './root-monitor.ts'
 import { SleepDetector } from './sleep-detector.ts'
 import type { Compartment, CompartmentContext, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
 
@@ -31,15 +25,8 @@ const QUIET_AFTER = 10 * SECOND
 const QUIET_REVIEW_INTERVAL = 5 * SECOND
 /** After the first poll, a root that takes longer than this is left to finish by itself. */
 const POLL_PATIENCE = SECOND
-/** How often to look whether a root has come, gone, or been mounted. */
-const ROOTS_INTERVAL = 30 * SECOND
-const EPISODES_KEPT = 200
 
 type Surroundings = Pick<Snapshot, 'problems' | 'folders' | 'wokeAt'>
-
-/** The settings that change how this root is read. */
-const readingSettings = (settings: Settings, { agent }: AgentRoot) =>
-  JSON.stringify([settings.shellTools, agent.settingKeys?.map((key) => settings[key])])
 
 /** Polls every root on one timer, and joins what they know into one snapshot. */
 class LiveMonitor implements Monitor {
@@ -48,15 +35,10 @@ class LiveMonitor implements Monitor {
   readonly #events = new EventEmitter()
   readonly #context: CompartmentContext
   readonly #fileWatcher = new FileWatcher((path) => this.#wake(path))
-  /** By episode, so that the copy of a session under a second root announces nothing again. */
-  readonly #announcedBy = new RecentMap<string, Compartment>(EPISODES_KEPT)
-  /** Undefined where nothing that Beckon has stored may count. */
-  readonly #dataFolder?: string
-  #seenHomesVersion?: string
-  #settings: Settings
-  #compartments: Compartment[] = []
+  readonly #compartments: Compartments
+  readonly #options: MonitorOptions
+  #failure?: Problem
   #watcherOf = new Map<string, Compartment>()
-  #rootsFoundAt = -Infinity
   #reviewedAt = -Infinity
   /** What the last snapshot said besides its sessions. Undefined before the first. */
   #published?: Surroundings
@@ -64,26 +46,27 @@ class LiveMonitor implements Monitor {
   #isClosed = false
   #cancelPoll?: () => void
 
-  constructor(private readonly options: MonitorOptions) {
-    const { settings, pass, dataFolder, clock = systemClock } = options
-    this.#settings = settings
-    this.#dataFolder = pass?.at === undefined ? dataFolder : undefined
-    this.marks = new Marks(this.#dataFolder)
+  constructor(options: MonitorOptions) {
+    const { pass, clock = systemClock } = options
+    // Against another clock, nothing that Beckon has stored counts.
+    const dataFolder = pass?.at === undefined ? options.dataFolder : undefined
+    this.#options = options
+    this.marks = new Marks(dataFolder)
     this.#context = {
       pass,
       dataFolder,
       time: new SleepDetector(() => pass?.at ?? clock.now()),
       marks: this.marks,
-      memory: new SessionMemory(this.#dataFolder),
+      memory: new SessionMemory(dataFolder),
       onChanges: (from, changes) => this.#announce(from, changes),
       onStale: () => {
         this.#isStale = true
       },
       onEvent: (key, event) => this.#events.emit('event', key, event),
     }
+    this.#compartments = new Compartments(options, this.#context)
     // A moment later, so that the caller can listen first.
     this.ready = Promise.resolve().then(() => this.refresh())
-    this.#updateRoots()
   }
 
   on<Name extends keyof MonitorEvents>(name: Name, listener: (...args: MonitorEvents[Name]) => void) {
@@ -94,12 +77,11 @@ class LiveMonitor implements Monitor {
 
   snapshot(): Snapshot {
     const at = this.#context.time.now()
-    const sessions = tellApart([...this.#furthestSessions(at).values()].map(({ view }) => view))
-    return { at, state: dotState(sessions), sessions: mostPressingFirst(sessions), ...this.#surroundings() }
+    return this.#snapshotOf(this.#compartments.sessions(at), at)
   }
 
   refresh(): Promise<void> {
-    return this.#poll(false)
+    return this.#pollSafely(false)
   }
 
   markSeen(episodes: readonly string[]): void {
@@ -111,83 +93,62 @@ class LiveMonitor implements Monitor {
   }
 
   async applySettings(settings: Settings): Promise<void> {
-    const before = this.#settings
-    this.#settings = settings
-    const affected = this.#compartments.filter(
-      ({ root }) => readingSettings(before, root) !== readingSettings(settings, root),
-    )
-    for (const compartment of affected) compartment.applySettings(settings)
-    if (affected.length === 0 && isDeepStrictEqual(before.roots, settings.roots)) return
-    this.#updateRoots()
-    await this.refresh()
+    if (this.#compartments.applySettings(settings)) await this.refresh()
   }
 
   async close(): Promise<void> {
     this.#isClosed = true
     this.#cancelPoll?.()
-    await Promise.all([...this.#compartments.map((each) => each.close()), this.#fileWatcher.watchOnly([])])
+    await Promise.all([
+      ...this.#compartments.all.map((each) => each.close()),
+      this.#fileWatcher.watchOnly([]),
+    ])
   }
 
-  #versionOfSeenHomes(): string | undefined {
-    return this.#dataFolder && versionOf(seenHomesFile(this.#dataFolder))
-  }
-
-  #updateRoots(): void {
-    const { roots = agentRoots(this.#settings, this.#dataFolder), startProcess } = this.options
-    this.#seenHomesVersion = this.#versionOfSeenHomes()
-    if (!this.options.roots && this.#dataFolder) void rememberHomes(this.#dataFolder)
-    this.#rootsFoundAt = this.#context.time.now()
-    const unused = new Set(this.#compartments)
-    this.#compartments = roots.map((root) => {
-      const isIsolated = startProcess !== false && mayHang(root)
-      const same = [...unused].find(
-        (each) => isDeepStrictEqual(each.root, root) && each instanceof IsolatedRoot === isIsolated,
-      )
-      if (same && unused.delete(same)) return same
-      return isIsolated
-        ? new IsolatedRoot(root, this.#settings, this.#context, startProcess)
-        : new RootMonitor(root, this.#settings, this.#context)
-    })
-    for (const compartment of unused) void compartment.close()
+  /** Compartments keep their errors to themselves, so one that gets here is the monitor's own or a listener's. */
+  async #pollSafely(isRoutine: boolean): Promise<void> {
+    try {
+      await this.#poll(isRoutine)
+      this.#failure = undefined
+    } catch (error) {
+      this.#failure = { code: 'internal', detail: messageOf(error) }
+    }
   }
 
   async #poll(isRoutine: boolean): Promise<void> {
     if (this.#isClosed) return
-    const { time, pass } = this.#context
     // A slow root must not put off the next poll of the others.
     this.#pollIn(QUIET_POLL_INTERVAL)
-    const areRootsOld = Math.abs(time.now() - this.#rootsFoundAt) >= ROOTS_INTERVAL
-    if (areRootsOld || this.#seenHomesVersion !== this.#versionOfSeenHomes()) this.#updateRoots()
+    this.#compartments.updateIfDue()
+    const { all } = this.#compartments
     this.#look()
     const request = {
       isRoutine: isRoutine && !this.#fileWatcher.problem,
-      historyShare: sweepShare(this.#compartments.map((each) => each.folder().logs)),
+      historyShare: sweepShare(all.map((each) => each.folder().logs)),
     }
-    const polled = Promise.all(this.#compartments.map((each) => each.poll(request)))
+    const polled = Promise.all(all.map((each) => each.poll(request)))
     await (isRoutine ? within(POLL_PATIENCE, polled) : polled)
     if (this.#isClosed) return
-    const now = time.now()
-    const isQuiet = this.#compartments.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
-    if (
-      !isRoutine ||
-      !isQuiet ||
-      this.#isStale ||
-      Math.abs(now - this.#reviewedAt) >= QUIET_REVIEW_INTERVAL
-    ) {
-      this.#reviewedAt = now
-      if (!pass) await this.#watch(now)
-      const isNews = this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)
-      // The first snapshot waits until every root has been read.
-      if (isNews && (this.#published || !isRoutine)) this.#publish()
-    }
-    const untilDue = this.#compartments.map(({ dueAt }) => dueAt - now).filter((ms) => ms > 0)
+    const now = this.#context.time.now()
+    const isQuiet = all.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
+    const isReviewDue = this.#isStale || Math.abs(now - this.#reviewedAt) >= QUIET_REVIEW_INTERVAL
+    if (!isRoutine || !isQuiet || isReviewDue) await this.#review(isRoutine, now)
+    const untilDue = all.map(({ dueAt }) => dueAt - now).filter((ms) => ms > 0)
     this.#pollIn(Math.min(isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL, ...untilDue))
+  }
+
+  async #review(isRoutine: boolean, now: number): Promise<void> {
+    this.#reviewedAt = now
+    if (!this.#context.pass) await this.#watch(now)
+    const isNews = this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)
+    // The first snapshot waits until every root has been read.
+    if (isNews && (this.#published || !isRoutine)) this.#publish()
   }
 
   #pollIn(ms: number): void {
     this.#cancelPoll?.()
     if (!this.#context.pass && !this.#isClosed)
-      this.#cancelPoll = (this.options.clock ?? systemClock).after(ms, () => void this.#poll(true))
+      this.#cancelPoll = (this.#options.clock ?? systemClock).after(ms, () => void this.#pollSafely(true))
   }
 
   #look(): void {
@@ -196,11 +157,11 @@ class LiveMonitor implements Monitor {
   }
 
   #watch(now: number): Promise<void> {
-    const wanted = (this.options.alsoWatch ?? [])
+    const wanted = (this.#options.alsoWatch ?? [])
       .filter(existsSync)
       .map((path): Watched => ({ path, kind: 'folder' }))
     this.#watcherOf = new Map()
-    for (const compartment of this.#compartments) {
+    for (const compartment of this.#compartments.all) {
       for (const watched of compartment.toWatch(now)) {
         this.#watcherOf.set(watched.path, compartment)
         wanted.push(watched)
@@ -210,7 +171,7 @@ class LiveMonitor implements Monitor {
   }
 
   #wake(path: string): void {
-    if (this.options.alsoWatch?.includes(path)) this.#look()
+    if (this.#options.alsoWatch?.includes(path)) this.#look()
     this.#watcherOf.get(path)?.wake(path)
   }
 
@@ -218,27 +179,18 @@ class LiveMonitor implements Monitor {
     if (this.marks.add(kind, episodes, this.#context.time.now())) this.#publish()
   }
 
-  /** By key. Of a session that has a copy under a second root, the one that has got further counts. */
-  #furthestSessions(now: number): Map<string, { view: SessionView; from: Compartment }> {
-    const furthest = new Map<string, { view: SessionView; from: Compartment }>()
-    for (const from of this.#compartments) {
-      for (const view of from.sessions(now)) {
-        if (view.lastEventAt > (furthest.get(view.key)?.view.lastEventAt ?? -Infinity))
-          furthest.set(view.key, { view, from })
-      }
-    }
-    return furthest
+  #snapshotOf(found: Map<string, { view: SessionView }>, at: number): Snapshot {
+    const sessions = tellApart(Array.from(found.values(), ({ view }) => view))
+    return { at, state: dotState(sessions), sessions: mostPressingFirst(sessions), ...this.#surroundings() }
   }
 
   #surroundings(): Surroundings {
-    const problems = [
-      ...rootSettingProblems(this.#settings),
-      ...this.#compartments.flatMap((each) => each.problems()),
-      ...[this.#fileWatcher.problem ?? [], this.marks.problem ?? []].flat(),
-    ]
+    const own = [this.#fileWatcher.problem, this.marks.problem, this.#failure].flatMap(
+      (problem) => problem ?? [],
+    )
     return {
-      problems,
-      folders: this.#compartments.map((each) => each.folder()),
+      problems: [...this.#compartments.problems(), ...own],
+      folders: this.#compartments.all.map((each) => each.folder()),
       wokeAt: this.#context.time.wokeAt,
     }
   }
@@ -247,25 +199,23 @@ class LiveMonitor implements Monitor {
   #announce(from: Compartment, changes: readonly Change[]): void {
     const news = this.#published ? changes : changes.filter(({ notify }) => notify)
     if (news.length === 0 || this.#isClosed) return
-    const furthest = this.#furthestSessions(this.#context.time.now())
-    const { sessions } = this.#publish()
+    const now = this.#context.time.now()
+    const found = this.#compartments.sessions(now)
+    const snapshot = this.#snapshotOf(found, now)
+    this.#publish(snapshot)
     for (const change of news) {
-      const { key, episode = '' } = change.session
-      const isRepeat = change.notify && (this.#announcedBy.get(episode) ?? from) !== from
-      if (furthest.get(key)?.from !== from || isRepeat) continue
-      if (change.notify) this.#announcedBy.set(episode, from)
-      const qualifiers = sessions.find((session) => session.key === key)?.qualifiers
+      const { key } = change.session
+      if (found.get(key)?.from !== from || !this.#compartments.isFirstToAnnounce(from, change)) continue
+      const qualifiers = snapshot.sessions.find((session) => session.key === key)?.qualifiers
       this.#events.emit('change', { ...change, session: { ...change.session, qualifiers } })
     }
   }
 
-  #publish(): Snapshot {
-    const snapshot = this.snapshot()
+  #publish(snapshot = this.snapshot()): void {
     const { problems, folders, wokeAt } = snapshot
     this.#published = { problems, folders, wokeAt }
     this.#isStale = false
     this.#events.emit('snapshot', snapshot)
-    return snapshot
   }
 }
 

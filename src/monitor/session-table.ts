@@ -88,14 +88,7 @@ export class SessionTable {
       this.#failures.delete(family.key)
       return changed ? [{ at: now, notify, session: session.view(family, judgement.verdict, now) }] : []
     } catch (error) {
-      const path = family.logOf.get(family.session.main)?.file
-      this.#failures.set(family.key, {
-        code: 'internal',
-        agent: this.deps.agent.id,
-        path,
-        detail: messageOf(error),
-      })
-      return []
+      return this.#fail(family, error)
     }
   }
 
@@ -103,8 +96,18 @@ export class SessionTable {
     return this.#families.flatMap((family) => {
       const session = this.sessionOf(family)
       const verdict = session?.episodes.verdict
-      return verdict && hasBegun(family.session) ? session.view(family, verdict, now) : []
+      try {
+        return verdict && hasBegun(family.session) ? session.view(family, verdict, now) : []
+      } catch (error) {
+        return this.#fail(family, error)
+      }
     })
+  }
+
+  #fail({ key, logOf, session }: Family, error: unknown): [] {
+    const path = logOf.get(session.main)?.file
+    this.#failures.set(key, { code: 'internal', agent: this.deps.agent.id, path, detail: messageOf(error) })
+    return []
   }
 
   problems(): Problem[] {

@@ -67,6 +67,17 @@ test('while presence gives no answer, logs under both roots still raise alarms, 
   expect(problems()).toEqual([])
 })
 
+test('a listener that throws is named, and the monitor goes on', async () => {
+  const { sound, log, monitor, pass, notified, problems } = await watchTwo({})
+  const stopFailing = monitor.on('look', fail)
+  await pass()
+  expect(problems()).toEqual([{ code: 'internal', detail: 'database is locked' }])
+  stopFailing()
+  log(sound, 'b').write(prompt(), FORCE_PUSH)
+  await pass()
+  expect([notified(), problems()]).toEqual([['dangerous/destructive'], []])
+})
+
 test('a session with a copy under a second root is listed and announced once', async () => {
   const { odd, sound, log, pass, notified, verdicts } = await watchTwo({})
   const copies = [log(odd, 'a'), log(sound, 'a')]
