@@ -6,6 +6,6 @@ import { onTestFinished } from 'vitest'
 /** An empty folder that is removed when the current test ends. */
 export function scratchFolder() {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'beckon-')))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }))
   return folder
 }

@@ -10,7 +10,7 @@ import { background } from './processes.ts'
 import { trayOf } from './tray.ts'
 import { until } from './until.ts'
 
-async function electronPath() {
+export async function electronPath() {
   const before = findElectron()
   const failure = before.status === 'not-downloaded' && (await downloadElectron(before.installer))
   const after = findElectron()
