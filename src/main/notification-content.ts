@@ -22,8 +22,20 @@ function wording(notice: Notice, language: Language): { title: string; body: str
   return { title: headline, body, source }
 }
 
-/** As Electron would write it, but with a sound of our choice. The schema: learn.microsoft.com/uwp/schemas/tiles/toastschema. */
-function toastXml(title: string, body: string, icon: string, sound: string, staysOpen: boolean): string {
+interface Toast {
+  noticeId: string
+  title: string
+  body: string
+  icon: string
+  sound?: string
+  staysOpen: boolean
+}
+
+/** The id of the notice whose toast was clicked, from the `launch` text that Windows hands back. */
+export const noticeOfToast = (launch: string): string => new URLSearchParams(launch).get('notice') ?? ''
+
+/** Electron's own layout has no choice of sound and no `launch`. The schema: learn.microsoft.com/uwp/schemas/tiles/toastschema. */
+function toastXml({ noticeId, title, body, icon, sound, staysOpen }: Toast): string {
   // XML has no way to write these two characters.
   const escaped = (text: string) =>
     escapeMarkup(text)
@@ -31,13 +43,15 @@ function toastXml(title: string, body: string, icon: string, sound: string, stay
       .replace(/[\ufffe\uffff]/g, '\ufffd')
   // Windows cannot read inside an installer's archive, so electron-builder.yml leaves these icons out of it.
   const image = escaped(icon.replace('app.asar', 'app.asar.unpacked'))
+  const launch = escaped(String(new URLSearchParams({ type: 'click', notice: noticeId })))
   return [
-    staysOpen ? '<toast scenario="reminder">' : '<toast>',
+    `<toast launch="${launch}"${staysOpen ? ' scenario="reminder"' : ''}>`,
     `<visual><binding template="ToastGeneric"><text>${escaped(title)}</text><text>${escaped(body)}</text>`,
     `<image placement="appLogoOverride" src="${image}"/></binding></visual>`,
     // A reminder stays open only if it has a button. This one is labelled by Windows.
     staysOpen ? '<actions><action activationType="system" arguments="dismiss" content=""/></actions>' : '',
-    `<audio src="ms-winsoundevent:Notification.${sound}" loop="false"/></toast>`,
+    sound ? `<audio src="ms-winsoundevent:Notification.${sound}" loop="false"/>` : '<audio silent="true"/>',
+    '</toast>',
   ].join('')
 }
 
@@ -68,7 +82,7 @@ export function notificationContent(
       icon,
       silent,
       timeoutType: dangerous ? 'never' : 'default',
-      toastXml: sound && toastXml(title, lines, icon, sound, dangerous),
+      toastXml: toastXml({ noticeId: notice.id, title, body: lines, icon, sound, staysOpen: dangerous }),
     }
   }
   // Many Linux desktops keep no list of past notifications, so one that expired would be lost.

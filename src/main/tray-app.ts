@@ -21,7 +21,9 @@ import { createPopover } from './popover/index.ts'
 import { startUtilityProcess } from './root-process.ts'
 import { openSecret } from './secrets.ts'
 import { startSidecar } from './sidecar.ts'
+import { systemLoginItem } from './start-at-login.ts'
 import { registerForNotifications } from './system-identity.ts'
+import { sendTestNotification } from './test-notification.ts'
 import { createDot, type Dot } from './tray.ts'
 import { followUserPresence } from './user-presence.ts'
 
@@ -77,6 +79,7 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
     paths,
     notifications,
     isDemo,
+    loginItem: isDemo ? undefined : systemLoginItem(),
     phoneToken,
     sidecarKey: sidecar.keyFor,
     trayBounds: () => dot.bounds(),
@@ -118,7 +121,11 @@ export async function runTrayApp(paths: BeckonPaths, demoHome: string | undefine
   await keepDrawn(dot, alertService)
   if (await dot.isShown) console.log(isDemo ? words.demoStarted : words.started)
   else console.log(describeProblem({ code: 'no-tray' }, languageOf(alertService.settings())).line)
-  if (!isDemo && claimWelcome(paths.data)) popover.open({ view: 'welcome' })
-  await notifications.check()
+  const isFirstRun = !isDemo && claimWelcome(paths.data)
+  if (isFirstRun) popover.open({ view: 'welcome' })
+  // What the system may ask the user, it must ask now. At the first alarm they may be away.
+  if ((await notifications.check()) && isFirstRun) sendTestNotification(host)
+  const { phone } = alertService.settings()
+  if (phone) void Promise.allSettled([phoneToken(new URL(phone.server).origin).read()])
   if (isDemo) await playDemo(demoHome)
 }

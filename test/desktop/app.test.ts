@@ -23,13 +23,12 @@ it('opens its popover for a second launch, which then exits', async () => {
   expect(await trayItems(process.pid, user.env)).toHaveLength(1)
 })
 
-it('opens the popover on the first run only, and offers a test notification and start at login there', async () => {
+it('opens the popover on the first run only, sends a test notification, and offers start at login', async () => {
   const user = newUser({ firstRun: true })
   const notifications = await recordNotifications(user.env)
   const first = await driveBeckon(user)
   const page = await first.app.firstWindow()
 
-  await page.getByRole('button', { name: /test/i }).click()
   await eventually(async () => expect(await notifications()).toMatchObject([{ title: 'Notifications work' }]))
 
   await page.getByRole('switch', { name: /at login/i }).click()

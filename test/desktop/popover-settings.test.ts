@@ -85,8 +85,8 @@ test('a snooze shows its end, and can be ended early', async () => {
 })
 
 test('the first run explains the dot, and offers a test notification and start at login', async () => {
+  const notifications = await recordNotifications(process.env)
   const beckon = await runningApp({ firstRun: true })
-  const notifications = await recordNotifications(beckon.user.env)
   const page = await beckon.app.firstWindow()
   await shows(
     page.locator('body'),
@@ -97,8 +97,9 @@ test('the first run explains the dot, and offers a test notification and start a
   )
   await page.getByRole('switch', { name: 'Start at login' }).click()
   await page.getByRole('switch', { name: 'Start at login', checked: true }).waitFor()
-  await button(page, 'Test notification').click()
   await until(async () => (await notifications()).length === 1)
+  await button(page, 'Test notification').click()
+  await until(async () => (await notifications()).length === 2)
   await button(page, 'Done').click()
   await shows(page.locator('main'), 'No sessions yet')
 })

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { notificationIconName, trayIconName } from '../../src/main/assets.ts'
-import { notificationContent } from '../../src/main/notification-content.ts'
+import { noticeOfToast, notificationContent } from '../../src/main/notification-content.ts'
 import { trayMenu, trayTooltip } from '../../src/main/tray-view.ts'
 import { alarm } from '../alerts/alarm.ts'
 import { dshLog } from '../support/dsh-log.ts'
@@ -117,7 +117,9 @@ describe('notifications', () => {
             ...SOUNDS,
             ...off,
           })
-          return silent ? [sound, toastXml].join('') : (sound ?? /<audio src="(.+?)"/.exec(toastXml)[1])
+          const name = sound ?? /<audio src="(.+?)"/.exec(toastXml)?.[1] ?? ''
+          expect(silent).toBe(name === '')
+          return name
         })
       const [dangerous, blocked, done] = soundsWith({})
       expect(new Set([dangerous, blocked, done, '']).size).toBe(4)
@@ -134,6 +136,14 @@ describe('notifications', () => {
     const { toastXml } = notificationContent({ kind: 'alarm', session }, 'en', 'win32', SOUNDS)
     expect(toastXml).toContain('<text>r&amp;d ')
     expect(toastXml.match(/<audio|\uffff/g)).toEqual(['<audio'])
+  })
+
+  it('name their notice in the text that Windows hands back at a click', () => {
+    const notice = { kind: 'alarm', id: 'dsh:a&b="项目" 1', session: alarm('shop', 'approval') }
+    const { toastXml } = notificationContent(notice, 'en', 'win32', { ...SOUNDS, blocked: false })
+    const launch = /^<toast launch="(.*?)"/.exec(toastXml)[1].replaceAll('&amp;', '&')
+    expect(noticeOfToast(launch)).toBe(notice.id)
+    expect(toastXml).toContain('<audio silent="true"/>')
   })
 
   it('escape a summary too', async () => {

@@ -4,12 +4,9 @@ import { resumeLine } from '../../alerts/go-to-session.ts'
 import { setupCommand } from '../../renderer/contract.ts'
 import { writeTextFile } from '../../store/json-file.ts'
 import { settingsFile } from '../../store/settings.ts'
-import { trayWords } from '../../text/tray.ts'
-import { asset } from '../assets.ts'
 import { startDemo } from '../demo/start.ts'
-import { languageOf } from '../language.ts'
 import { showSession } from '../navigation.ts'
-import { systemLoginItem } from '../start-at-login.ts'
+import { sendTestNotification } from '../test-notification.ts'
 import { createEdits } from './edits.ts'
 import type { PopoverHost } from './host.ts'
 import type { PopoverSession } from './popover-session.ts'
@@ -37,9 +34,7 @@ export function createHandlers({
   reader,
   close,
 }: Parts): Omit<Handlers, 'start' | 'fit' | 'stayOpen'> {
-  const { alertService, notifications, paths, isDemo } = host
-  // The demo leaves the user's login items alone, and starts no further demo.
-  const loginItem = isDemo ? undefined : systemLoginItem()
+  const { alertService, paths, isDemo, loginItem } = host
   const startsAtLogin = () => loginItem?.isOn() ?? false
   return {
     ...createEdits(host, popoverSession),
@@ -72,14 +67,7 @@ export function createHandlers({
       return startsAtLogin()
     },
     openSettingsFile: () => openInEditor(settingsFile(paths.config)),
-    testNotification() {
-      const icon = process.platform === 'darwin' ? undefined : asset('notification/waiting.png')
-      notifications.show(
-        `test ${Date.now()}`,
-        { ...trayWords(languageOf(alertService.settings())).test, icon },
-        () => {},
-      )
-    },
+    testNotification: () => sendTestNotification(host),
     startDemo: () => (isDemo ? undefined : startDemo()),
     quit: () => app.quit(),
   }

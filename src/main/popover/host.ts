@@ -1,5 +1,6 @@
 import type { Rectangle } from 'electron'
 import type { AlertService } from '../../alerts/types.ts'
+import type { LoginItem } from '../../os/login-item.ts'
 import type { BeckonPaths } from '../../store/paths.ts'
 import type { Notifications } from '../notifications.ts'
 import type { SecretSlot } from '../secrets.ts'
@@ -12,6 +13,8 @@ export interface PopoverHost {
   isDemo: boolean
   /** All zero where the platform does not tell. */
   trayBounds(): Rectangle
+  /** The demo has none, so that it leaves the user's alone. */
+  loginItem?: LoginItem
   phoneToken(origin: string): SecretSlot
   sidecarKey(origin: string): SecretSlot
 }
