@@ -1,4 +1,4 @@
-import { watch as watchFile } from 'node:fs'
+import { statSync, watch as watchFile } from 'node:fs'
 import { resolve } from 'node:path'
 import { systemMessage } from '../agents/shared/unreadable.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
@@ -47,7 +47,7 @@ export class FileWatcher {
     if (wanted.length > 0) chokidar ??= await import('chokidar')
     if (request !== this.#requests) return
     const closing: unknown[] = []
-    const byPath = new Map(wanted.map((watched) => [watched.path, watched]))
+    const byPath = new Map(wanted.map((watched) => [watched.path, withIdentity(watched)]))
     const busy = wanted.filter(({ kind }) => kind === 'busy-log')
     this.#pollCrowd(busy.length >= CROWD ? busy.map(({ path }) => path) : [])
     for (const path of this.#crowd) byPath.delete(path)
@@ -95,6 +95,17 @@ export class FileWatcher {
     } catch (error) {
       fail(error)
     }
+  }
+}
+
+/** The watch of a deleted folder hears nothing of a new one, and on Windows fires without end (nodejs/node#61398). */
+function withIdentity(watched: Watched): Watched {
+  if (watched.kind !== 'folder') return watched
+  try {
+    const { ino, birthtimeMs } = statSync(watched.path)
+    return { ...watched, identity: `${ino} ${birthtimeMs}` }
+  } catch {
+    return watched
   }
 }
 

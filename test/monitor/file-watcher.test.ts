@@ -1,4 +1,4 @@
-import { appendFileSync, renameSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { FileWatcher } from '../../src/monitor/file-watcher.ts'
@@ -39,4 +39,17 @@ test('hears of a log again after it has been replaced', async () => {
     await hears(path, () => appendFileSync(path, '{}\n'))
   }
   expect(fileWatcher.problem).toBeUndefined()
+})
+
+test('hears of a folder again after it has been replaced', async () => {
+  const path = join(scratchFolder(), 'sessions')
+  const { fileWatcher, hears } = openFileWatcher()
+  for (const name of ['first', 'second']) {
+    mkdirSync(`${path}.new`)
+    rmSync(path, { recursive: true, force: true })
+    renameSync(`${path}.new`, path)
+    await fileWatcher.watchOnly([{ path, kind: 'folder' }])
+    // The removal wakes it too, so only a second change shows that the new folder is watched.
+    for (const text of ['1', '2']) await hears(path, () => writeFileSync(join(path, name), text))
+  }
 })

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeEach } from 'vitest'
@@ -6,7 +6,7 @@ import { AGENT_VARIABLES } from '../../src/agents/registry.ts'
 import { seenHomesFile } from '../../src/store/seen-homes.ts'
 
 // No test may reach the contributor's own agent folders or settings, even by accident.
-const home = mkdtempSync(join(tmpdir(), 'beckon-home-'))
+const home = realpathSync.native(mkdtempSync(join(tmpdir(), 'beckon-home-')))
 process.env.HOME = home
 process.env.USERPROFILE = home
 process.env.BECKON_HOME = join(home, 'beckon')
