@@ -36,6 +36,25 @@ jobs:
       - run: npm run typecheck
       - run: npm test
 
+  # Linux runs the same file in its desktop suite. The test downloads the Electron that users get.
+  app:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          cache: npm
+      - run: npm ci
+      - run: npx vitest run --project desktop test/desktop/every-system.test.ts
+
   linux-suites:
     strategy:
       fail-fast: false

@@ -34,21 +34,6 @@ test('status finds an approval, and names its project', async () => {
   expect(sessions).toMatchObject([{ state: 'dangerous', cwd: SHOP, project: '我的 shop' }])
 })
 
-test('watch follows a log that is held open, and says that PowerShell is missing', async () => {
-  const log = session('watch')
-  const { printed } = startNode([CLI, 'watch', '--json'])
-  const states = () =>
-    jsonLines(printed.stdout)
-      .filter(({ id }) => id === log.id)
-      .map(({ state }) => state)
-  await eventually(() => expect(states()).toEqual(['running']))
-  log.write(asksToRun('c', FORCE_PUSH))
-  await eventually(() => expect(states()).toEqual(['running', 'dangerous']))
-  log.write(decided('c'))
-  await eventually(() => expect(states()).toEqual(['running', 'dangerous', 'running']))
-  await eventually(() => expect(printed.stderr).toContain('Running programs cannot be listed'))
-})
-
 test('replay gives the same verdicts as on Linux', async () => {
   const folder = inHome('recorded logs')
   const recordings = [
@@ -98,4 +83,20 @@ test('mcp searches the caller’s own project', async () => {
   )
   const call = { name: 'search_sessions', arguments: { query: 'zebra' }, _meta: { threadId: 'me' } }
   expect((await client.callTool(call)).content[0].text).toContain('"id":"earlier"')
+})
+
+// Last, because this Beckon goes on running until Wine ends.
+test('watch follows a log that is held open, and says that PowerShell is missing', async () => {
+  const log = session('watch')
+  const { printed } = startNode([CLI, 'watch', '--json'])
+  const states = () =>
+    jsonLines(printed.stdout)
+      .filter(({ id }) => id === log.id)
+      .map(({ state }) => state)
+  await eventually(() => expect(states()).toEqual(['running']))
+  log.write(asksToRun('c', FORCE_PUSH))
+  await eventually(() => expect(states()).toEqual(['running', 'dangerous']))
+  log.write(decided('c'))
+  await eventually(() => expect(states()).toEqual(['running', 'dangerous', 'running']))
+  await eventually(() => expect(printed.stderr).toContain('Running programs cannot be listed'))
 })
