@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { end, ms, reports, result, say, session, shell, tool } from './timeline.ts'
+import { alive, end, ms, reports, result, say, session, shell, tool } from './timeline.ts'
 
 const unlogged = () => session({ approvals: 'unlogged' })
 const slow = (id, command) => shell(id, command, { probablyPendingAfterMs: 40_000 })
@@ -135,14 +135,13 @@ test('a report that a killed agent left behind gives way to a log that has moved
 })
 
 describe('a call that the log shows running while the agent still reports its prompt', () => {
-  const asking = { ...alive, ...reports('approval', 10, { coversSubagents: true }) }
   const begun = (command) => session().at(30, shell('a', command), { kind: 'call-running', callId: 'a' })
 
   test('has been approved, and does not flash red', () => {
-    expect(begun('git push --force').reasonAt(30, asking)).toBe('tool')
+    expect(begun('git push --force').reasonAt(30, { ...alive, ...asking })).toBe('tool')
   })
 
   test('does not hide a prompt that stays open beside it', () => {
-    expect(begun('make').reasonAt(40, asking)).toBe('approval')
+    expect(begun('make').reasonAt(40, { ...alive, ...asking })).toBe('approval')
   })
 })

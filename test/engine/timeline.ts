@@ -1,5 +1,5 @@
-import { DestructiveCheck } from '../../src/agents/shared/parsers.ts'
 import { shellShape } from '../../src/agents/shared/shell-calls.ts'
+import { checkCall } from '../../src/engine/destructive/index.ts'
 import { judge } from '../../src/engine/rules/judge.ts'
 import { fold } from '../../src/engine/state/fold.ts'
 import { UNKNOWN_OWNER } from '../../src/engine/state/owner.ts'
@@ -69,7 +69,7 @@ export function session(facts = {}, slept = []) {
         hasUnseenAlarm: false,
         activityOf: (thread) => (thread === main.thread ? activity : undefined),
         isIllegible: () => illegible,
-        checkCall: new DestructiveCheck().resultFor,
+        checkCall: (call, workspace) => checkCall(call, { workspace }),
         ...input,
       },
     )
