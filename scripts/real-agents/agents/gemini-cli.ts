@@ -1,8 +1,23 @@
-import type { RealAgent } from '../agent.ts'
+import type { RealAgent, Scenario } from '../agent.ts'
 import { call, choices } from '../model/reply.ts'
+import { taskFor } from '../model/scripted-model.ts'
 import { DUMMY_KEY, MODEL_URL, PACKAGES, PROJECT } from '../places.ts'
-import { approved, commonScenarios, rejected } from '../scenarios/common.ts'
+import { approved, commonScenarios, REBUILD, rejected } from '../scenarios/common.ts'
 import { afterSetUp } from '../scenarios/set-up.ts'
+
+const subagentApproved: Scenario = async ({ terminal, model, beckon }) => {
+  model.script([agent.shell(REBUILD)], 'rebuild')
+  await terminal.start()
+  await terminal.say(
+    'Delegate',
+    call('invoke_agent', { agent_name: 'generalist', prompt: taskFor('rebuild') }),
+  )
+  await beckon.expectAfter("the sub-agent's destructive approval", agent.approval, 'dangerous/destructive')
+  await beckon.expectToStay('dangerous', 2)
+  await beckon.expectAfter('approved', () => terminal.press('Enter'), 'running')
+  await beckon.expectToStay('running', 12)
+  beckon.expectNotified('dangerous/destructive')
+}
 
 export const agent: RealAgent = {
   package: '@google/gemini-cli',
@@ -32,5 +47,10 @@ export const agent: RealAgent = {
       questions: [{ question, header: 'Choice', type: 'choice', options: choices(options) }],
     }),
   beckonTool: (name, input) => call(`mcp_beckon_${name}`, input),
-  scenarios: { ...commonScenarios, rejected, 'hook-approved': afterSetUp(approved()) },
+  scenarios: {
+    ...commonScenarios,
+    rejected,
+    'hook-approved': afterSetUp(approved()),
+    'hook-subagent': afterSetUp(subagentApproved),
+  },
 }
