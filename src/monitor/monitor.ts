@@ -206,8 +206,8 @@ class LiveMonitor implements Monitor {
     for (const change of news) {
       const { key } = change.session
       if (found.get(key)?.from !== from || !this.#compartments.isFirstToAnnounce(from, change)) continue
-      const qualifiers = snapshot.sessions.find((session) => session.key === key)?.qualifiers
-      this.#events.emit('change', { ...change, session: { ...change.session, qualifiers } })
+      const qualifier = snapshot.sessions.find((session) => session.key === key)?.qualifier
+      this.#events.emit('change', { ...change, session: { ...change.session, qualifier } })
     }
   }
 

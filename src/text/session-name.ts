@@ -4,7 +4,7 @@ import { excerpt } from './visible.ts'
 
 const PART_LIMIT = 60
 
-export type Named = Pick<SessionView, 'cwd' | 'host' | 'agentName' | 'branch' | 'qualifiers'> & {
+export type Named = Pick<SessionView, 'cwd' | 'host' | 'agentName' | 'branch' | 'qualifier'> & {
   project?: string
 }
 
@@ -15,8 +15,8 @@ export function projectName({ project, cwd, host, agentName }: Named): string {
 }
 
 /** What follows the project in a session's name. */
-export const nameDetails = ({ branch, qualifiers = [] }: Named): string[] =>
-  [...(branch ? [branch] : []), ...qualifiers].map((part) => excerpt(part, PART_LIMIT))
+export const nameDetails = ({ branch, qualifier }: Named): string[] =>
+  [branch, qualifier].flatMap((part) => (part ? excerpt(part, PART_LIMIT) : []))
 
 /** What every view calls a session: "shop · fix-tax", or "shop · main · <agent>" beside another on that branch. */
 export const sessionName = (session: Named): string =>

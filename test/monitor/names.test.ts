@@ -59,6 +59,16 @@ describe('two sessions of one project', () => {
   const session = (id, more) =>
     alarm(id, 'question', { project: 'shop', branch: 'main', cwd: '/shop', ...more })
 
+  test('and a third each get one qualifier, however many traits differ', () => {
+    const codex = session('c', { agentName: 'Codex', title: 'Add the tax' })
+    const sessions = [session('a'), session('b', { task: 'Now remove the old sources too' }), codex]
+    expect(tellApart(sessions).map(({ qualifier }) => qualifier)).toEqual([
+      '“Fix the login”',
+      '“Now remove the old…”',
+      'Codex',
+    ])
+  })
+
   test.each([
     ['branch', { branch: 'fix-tax' }, ['shop · main', 'shop · fix-tax']],
     ['machine', { host: 'box' }, ['shop · main', 'shop@box · main']],

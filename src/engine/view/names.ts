@@ -11,48 +11,47 @@ export const folderName = (path: string): string => path.split(/[\\/]/).findLast
 export const captionOf = ({ task, title }: Pick<SessionView, 'task' | 'title'>): string =>
   plainProse(task ?? title)
 
-function quotedCaption(session: SessionView): string {
-  const characters = [...captionOf(session)]
-  const start = characters.slice(0, CAPTION_LENGTH).join('').trimEnd()
-  return start && `“${start}${characters.length > CAPTION_LENGTH ? '…' : ''}”`
+export function quotedCaption(session: SessionView): string | undefined {
+  const caption = captionOf(session)
+  const start = [...caption].slice(0, CAPTION_LENGTH).join('')
+  if (start === caption) return caption ? `“${caption}”` : undefined
+  return `“${start.replace(/(?<=.{12}) \S*$/, '')}…”`
 }
 
-/** What can set two sessions on one branch apart, most telling first. */
-const TRAITS: ((session: SessionView) => string)[] = [
+/** What can set sessions on one branch apart, most telling first. The one in the project's own folder needs nothing. */
+const TRAITS: ((session: SessionView) => string | undefined)[] = [
   ({ cwd, project }) => (folderName(cwd) === project ? '' : folderName(cwd)),
   ({ agentName }) => agentName,
   quotedCaption,
   // Some ids start with the time, so their ends differ most.
   ({ id }) => id.slice(-ID_LENGTH),
+  ({ id }) => id,
 ]
 
 export const isClosed = ({ state, owner }: SessionView): boolean => state === 'idle' && owner !== 'alive'
 
-function splitBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>()
-  for (const item of items) {
-    const key = keyOf(item)
-    if (!groups.get(key)?.push(item)) groups.set(key, [item])
+function splitBy(sessions: readonly SessionView[], keyOf: (session: SessionView) => string | undefined) {
+  const groups = new Map<string | undefined, SessionView[]>()
+  for (const session of sessions) {
+    const key = keyOf(session)
+    if (!groups.get(key)?.push(session)) groups.set(key, [session])
   }
-  return [...groups.values()]
+  return groups
 }
 
-/** Gives each session the `qualifiers` that set it apart from the others. `sessionName` shows them. */
+/** Closed sessions are listed apart, so they lengthen no open session's name. */
+const plainName = (session: SessionView): string =>
+  JSON.stringify([session.project, session.branch, session.host, isClosed(session)])
+
+/** Where sessions would have the same name, gives each as its `qualifier` the first trait that it alone has. */
 export function tellApart(sessions: readonly SessionView[]): SessionView[] {
-  const named = sessions.map((session) => ({ ...session, qualifiers: [] as string[] }))
-  // Closed sessions are listed apart, so they lengthen no open session's name.
-  let groups = splitBy(named, (session) =>
-    JSON.stringify([session.project, session.branch, session.host, isClosed(session)]),
-  )
-  for (const traitOf of TRAITS) {
-    groups = groups
-      .filter((namesakes) => namesakes.length > 1)
-      .flatMap((namesakes) => {
-        const smaller = splitBy(namesakes, traitOf)
-        if (smaller.length > 1)
-          for (const session of namesakes) session.qualifiers.push(...[traitOf(session)].filter(Boolean))
-        return smaller
-      })
+  const qualifiers = new Map<SessionView, string>()
+  for (const namesakes of splitBy(sessions, plainName).values()) {
+    for (const traitOf of namesakes.length > 1 ? TRAITS : []) {
+      if (namesakes.every((session) => qualifiers.has(session))) break
+      for (const [trait, [only, another]] of splitBy(namesakes, traitOf))
+        if (trait !== undefined && only && !another && !qualifiers.has(only)) qualifiers.set(only, trait)
+    }
   }
-  return named
+  return sessions.map((session) => ({ ...session, qualifier: qualifiers.get(session) || undefined }))
 }

@@ -100,7 +100,7 @@ export interface SessionView {
   repository?: string
   branch?: string
   /** What sets it apart from other sessions on the same branch, such as its agent's name. */
-  qualifiers?: string[]
+  qualifier?: string
   /** The session's own title, else the start of its first prompt. */
   title: string
   /** The start of a later prompt that set it another task. */

@@ -1,4 +1,5 @@
 import { needsUser, shownState } from '../../engine/notify/dot.ts'
+import { quotedCaption } from '../../engine/view/names.ts'
 import { groupOf, isUnread } from '../../engine/view/session-list.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
 import { describeSession, type SessionText } from '../../text/verdicts/index.ts'
@@ -17,7 +18,7 @@ interface PartProps {
 
 export function SessionRow({ session, focusFirst }: { session: SessionView; focusFirst: boolean }) {
   const { language, now, words, mutedKeys, go } = usePage()
-  const { key, state, qualifiers = [] } = session
+  const { key, state, qualifier } = session
   const text = describeSession(session, language, now)
   const group = groupOf(session)
   const isAlarm = needsUser(session)
@@ -30,8 +31,8 @@ export function SessionRow({ session, focusFirst }: { session: SessionView; focu
     if (event.key === 'Enter') goToSession()
     else openPage()
   }
-  const second = isAlarm ? visible(session.agentName) : text.caption
-  const isInName = qualifiers.some((part) => second.startsWith(part.replace(/^“|…?”$/g, '')))
+  const agent = qualifier !== session.agentName && visible(session.agentName)
+  const second = isAlarm || (qualifier && qualifier === quotedCaption(session)) ? agent : text.caption
   return (
     <li class="session" ref={row} data-state={state} data-group={group} data-alarm={isAlarm}>
       <button
@@ -44,7 +45,7 @@ export function SessionRow({ session, focusFirst }: { session: SessionView; focu
         onKeyDown={onKeyDown}
       >
         <StateMark state={shownState(session)} />
-        <Name session={session} /> <bdi class="second">{!isInName && second}</bdi>{' '}
+        <Name session={session} /> <bdi class="second">{second}</bdi>{' '}
         {mutedKeys.includes(key) && (
           <span class="muted" role="img" aria-label={words.muted}>
             <Icon name="muted" />
