@@ -8,6 +8,7 @@ import { SessionsPage } from './sessions/page.tsx'
 import { SettingsPage } from './settings/page.tsx'
 import { PhonePage } from './settings/phone.tsx'
 import { FoldersPage, RemotesPage } from './settings/places.tsx'
+import { ShortcutPage } from './settings/shortcut.tsx'
 import { SidecarPage } from './settings/sidecar.tsx'
 import { WelcomePage } from './welcome.tsx'
 
@@ -36,6 +37,7 @@ function CurrentPage({ route, previous }: { route: Route; previous?: Route }) {
   const { snapshot } = usePage()
   if (route.view === 'welcome') return <WelcomePage />
   if (route.view === 'settings') return <SettingsPage />
+  if (route.view === 'shortcut') return <ShortcutPage />
   if (route.view === 'folders') return <FoldersPage />
   if (route.view === 'remotes') return <RemotesPage />
   if (route.view === 'phone') return <PhonePage />

@@ -6,6 +6,7 @@ import type { HitRate, Note } from '../engine/view/notes.ts'
 import type { Problem, Snapshot } from '../engine/view/snapshot.ts'
 import type { DiffLine } from '../text/diff-line.ts'
 import type { Language } from '../text/language.ts'
+import type { WayBack } from '../text/way-back.ts'
 
 export const CHANNELS = { request: 'popover:request', push: 'popover:push' } as const
 
@@ -44,8 +45,8 @@ export const setupCommand = (agent: string): string => `beckon setup ${agent}`
 export type SecretState = 'none' | 'protected' | 'unprotected'
 
 export type Destination =
-  | { view: 'sessions' | 'welcome' | 'settings' | 'folders' | 'remotes' | 'phone' | 'sidecar' }
-  /** `unreachable`: going to it failed, so its resume command is shown. */
+  | { view: 'sessions' | 'welcome' | 'settings' | 'folders' | 'remotes' | 'phone' | 'sidecar' | 'shortcut' }
+  /** `unreachable`: going to it failed, so the page says where it is. */
   | { view: 'session'; key: string; unreachable?: boolean }
 
 export interface PopoverState {
@@ -66,6 +67,8 @@ export interface PopoverState {
     sounds: Record<Sound, boolean>
     mutedProjects: string[]
     keepAwake: boolean
+    /** Empty when it is off, and absent where the desktop allows none. */
+    shortcut?: string
     roots: Root[]
     remotes: string[]
     phone?: Phone
@@ -96,7 +99,7 @@ interface Phone {
 }
 
 /** What the user types. A request from a form answers with the one that it refuses, if any. */
-export type Field = 'path' | 'host' | 'server' | 'topic' | 'token' | 'model' | 'apiKey'
+export type Field = 'path' | 'host' | 'server' | 'topic' | 'token' | 'model' | 'apiKey' | 'shortcut'
 
 export interface SessionDetails {
   report: Pick<SessionReport, 'counts' | 'findings' | 'spine' | 'model'>
@@ -123,7 +126,7 @@ export interface Requests {
   dismiss(episode: string): void
   /** False when there is no way there. */
   goToSession(key: string): boolean
-  resumeCommand(key: string): string | undefined
+  wayBack(key: string): WayBack
   copyResumeCommand(key: string): void
   hookOffers(): HookOffer[]
   /** Answers with why it could not, if so. */
@@ -139,6 +142,7 @@ export interface Requests {
   setNotify(state: NotifySwitch, on: boolean): void
   setSound(sound: Sound, on: boolean): void
   setKeepAwake(on: boolean): void
+  setShortcut(keys: string): Field | undefined
   addRoot(root: Root): Field | undefined
   removeRoot(agent: string, path: string): void
   addRemote(host: string): Field | undefined

@@ -26,6 +26,15 @@ const mutedProject = text
   .regex(/^\P{Cc}*$/u, 'this matches no project: write / or a double backslash between folders')
   .regex(MUTABLE, 'this matches no project: give a project’s name, or a folder’s full path')
 
+const MODIFIER = '(?:control|ctrl|alt|option|super|meta|command|cmd|commandorcontrol|cmdorctrl)'
+const KEY = "(?:[a-z\\d`=;',./[\\]\\\\-]|space|tab|enter|up|down|left|right|home|end|pageup|pagedown|insert)"
+const FUNCTION_KEY = 'f(?:[1-9]|1\\d|2[0-4])'
+/** An Electron accelerator. Without a modifier other than Shift, a key that types would be lost to every program. */
+const SHORTCUT = new RegExp(
+  `^(?:|(?:shift\\+)?(?:${FUNCTION_KEY}|${MODIFIER}\\+(?:(?:${MODIFIER}|shift)\\+)*(?:${KEY}|${FUNCTION_KEY})))$`,
+  'i',
+)
+
 const sidecar = z.strictObject({
   mode: z.enum(['free', 'smart']).default('free'),
   /** The popover's offer has been answered. */
@@ -88,6 +97,11 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   keepAwake: z.boolean().default(false),
+  // Editors and desktops use most pairs of modifiers, and Control+Alt types characters on many keyboards.
+  shortcut: z
+    .string()
+    .regex(SHORTCUT, 'give modifiers and a key, such as Control+Shift+Super+J, or "" for no shortcut')
+    .default('Control+Shift+Super+J'),
   mutedProjects: z.array(mutedProject).default([]),
   findings: z
     .strictObject({

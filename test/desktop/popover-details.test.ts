@@ -1,4 +1,8 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { IDLE_SCRIPT, startChild } from '../os/support.ts'
+import { dshLog } from '../support/dsh-log.ts'
 import { call, done, prompt, ran, result, times } from '../support/dsh-rows.ts'
 import { button, closing, EVENTFUL, IN_STATE, runningApp, shows } from './popover-support.ts'
 
@@ -55,12 +59,20 @@ test('“while you were away” tells only what came after the last prompt or lo
   expect(await section(second, 'While you were away').innerText()).not.toContain('verify')
 })
 
-test('where it cannot go to a session, it gives the resume command to copy', async () => {
+test('where it cannot go to a session, it says where it is, and offers to resume it only once it has ended', async () => {
   const beckon = await runningApp()
-  beckon.session('shop api', IN_STATE.dangerous)
+  const script = join(beckon.user.home, 'dsh')
+  writeFileSync(script, IDLE_SCRIPT)
+  // A process with DSH's command line and home is the owner of the session.
+  const agent = await startChild(process.execPath, [script], { env: beckon.user.env })
+  dshLog(beckon.user.dshHome, { version: 0, cwd: '/srv/shop api' }).write(...IN_STATE.dangerous)
   const page = await beckon.openPopover()
   await button(page, 'Go to session').click()
-  await shows(page.locator('main'), 'could not be found', "cd '/srv/shop api' && dsh web")
+  await shows(page.locator('.resume'), 'It is still open', `process ${agent.pid}`)
+  expect(await page.locator('main').innerText()).not.toContain('dsh web')
+
+  await agent.kill()
+  await shows(page.locator('.resume'), 'It has ended', "cd '/srv/shop api' && dsh web")
   await button(page, 'Copy').click()
   await button(page, 'Copied').waitFor()
   expect(await beckon.clipboard()).toBe("cd '/srv/shop api' && dsh web")

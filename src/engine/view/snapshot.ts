@@ -157,6 +157,8 @@ export type ProblemCode =
   /** No Linux panel shows tray icons. */
   | 'no-tray'
   | 'notifications-failed'
+  /** Another program holds the keys in `detail`. */
+  | 'shortcut-taken'
   | 'phone-failed'
   | 'on-alert-failed'
   | 'remote-unreachable'

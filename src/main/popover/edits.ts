@@ -9,7 +9,7 @@ import type { PopoverHost } from './host.ts'
 import type { PopoverSession } from './popover-session.ts'
 import type { Handlers } from './requests.ts'
 
-const { phone: phoneSchema, remotes: remotesSchema } = settingsSchema.shape
+const { phone: phoneSchema, remotes: remotesSchema, shortcut: shortcutSchema } = settingsSchema.shape
 
 const FULL_PATH = /^([\\/]|~([\\/]|$)|[a-z]:[\\/])/i
 /** It goes into an HTTP header. */
@@ -38,6 +38,7 @@ export function createEdits(host: PopoverHost, popoverSession: PopoverSession) {
   return {
     setLanguage: (language) => save('language', language),
     setKeepAwake: (on) => save('keepAwake', on),
+    setShortcut: (keys) => (shortcutSchema.safeParse(keys).success ? save('shortcut', keys) : 'shortcut'),
     setNotify: (state, on) => save('notify', { [state]: on }),
     setSound: (sound, on) => save('sounds', { [sound]: on }),
     setMuted: (key, muted) =>

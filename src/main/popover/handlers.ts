@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { app, clipboard, shell } from 'electron'
-import { resumeLine } from '../../alerts/go-to-session.ts'
+import { findWayBack, resumeLine } from '../../alerts/go-to-session.ts'
 import { setupCommand } from '../../renderer/contract.ts'
 import { writeTextFile } from '../../store/json-file.ts'
 import { settingsFile } from '../../store/settings.ts'
@@ -47,7 +47,7 @@ export function createHandlers({
       if (arrived) close()
       return arrived
     },
-    resumeCommand: (key) => resumeLine(popoverSession.session(key)),
+    wayBack: (key) => findWayBack(popoverSession.session(key)),
     copyResumeCommand: (key) => clipboard.writeText(resumeLine(popoverSession.session(key)) ?? ''),
     hookOffers: async () =>
       (await import('./hook-offers.ts')).hookOffers(alertService.settings(), paths.data),

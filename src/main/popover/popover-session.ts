@@ -5,6 +5,7 @@ import { mostPressingFirst } from '../../engine/notify/dot.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
 import type { PopoverState } from '../../renderer/contract.ts'
 import { languageOf } from '../language.ts'
+import { canHaveShortcut } from '../shortcut.ts'
 import type { PopoverHost } from './host.ts'
 import { NoteShelf } from './notes.ts'
 import { sidecarState } from './sidecar.ts'
@@ -34,6 +35,7 @@ export class PopoverSession {
     )
     const notify = notifySwitches(alertService.settings())
     const { language, sounds, mutedProjects, keepAwake, roots, remotes, phone } = alertService.settings()
+    const shortcut = canHaveShortcut() ? alertService.settings().shortcut : undefined
     const sidecar = sidecarState(this.#host)
     return {
       snapshot: { ...snapshot, sessions: mostPressingFirst(sessions) },
@@ -45,7 +47,7 @@ export class PopoverSession {
       mutedKeys: sessions.filter((session) => isMuted(session, mutedProjects)).map(({ key }) => key),
       sidecar,
       currentNotes: sidecar.on ? this.notes.current(sessions) : {},
-      settings: { language, notify, sounds, mutedProjects, keepAwake, roots, remotes, phone },
+      settings: { language, notify, sounds, mutedProjects, keepAwake, shortcut, roots, remotes, phone },
     }
   }
 

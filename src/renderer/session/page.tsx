@@ -8,14 +8,15 @@ import { visible } from '../../text/visible.ts'
 import { BandPicker, middleOfBucket } from '../band.tsx'
 import { ask } from '../bridge.ts'
 import { usePage } from '../context.ts'
-import { CommandToCopy, Switch } from '../controls.tsx'
+import { Switch } from '../controls.tsx'
 import { BackButton, Frame, Section } from '../frame.tsx'
-import { useLoaded, useSeenOnScreen } from '../hooks.ts'
+import { useSeenOnScreen } from '../hooks.ts'
 import { Icon, StateMark } from '../icons.tsx'
 import { NowLine } from '../notes/parts.tsx'
 import { Actions, HiddenCommandOffer, Name, Quoted, Status } from '../verdict.tsx'
 import { Details } from './details.tsx'
 import { EventsAround } from './events.tsx'
+import { WayBack } from './way-back.tsx'
 
 interface SessionPageProps {
   session: SessionView
@@ -52,7 +53,7 @@ export function SessionPage({ session, unreachable, bucket }: SessionPageProps) 
         </div>
         <NowLine sessionKey={session.key} />
         <Actions session={session} />
-        <div role="status">{unreachable && <Resume session={session} />}</div>
+        <div role="status">{unreachable && <WayBack session={session} />}</div>
       </div>
       <Details session={session}>{!session.host && <Activity session={session} first={bucket} />}</Details>
     </Frame>
@@ -68,20 +69,6 @@ function MuteSwitch({ session }: { session: SessionView }) {
         <Icon name={isMuted ? 'muted' : 'bell'} />
         {words.mute(projectName(session))}
       </Switch>
-    </div>
-  )
-}
-
-function Resume({ session: { key, host } }: { session: SessionView }) {
-  const { words } = usePage()
-  const command = useLoaded(() => ask('resumeCommand', key)).value
-  return (
-    <div class="why resume">
-      <p class="secondary">
-        {host ? words.session.runsOn(visible(host)) : words.session.unreachable}{' '}
-        {command && words.session.resume}
-      </p>
-      {command && <CommandToCopy command={command} copy={() => ask('copyResumeCommand', key)} />}
     </div>
   )
 }

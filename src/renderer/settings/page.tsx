@@ -1,3 +1,4 @@
+import { goWords } from '../../text/go.ts'
 import { SIDECAR_WORDS } from '../../text/notes/index.ts'
 import { LANGUAGE_NAMES } from '../../text/popover.ts'
 import { stateLabel } from '../../text/verdicts/index.ts'
@@ -106,6 +107,7 @@ function Sounds() {
 function MorePages() {
   const { words, settings, snapshot, sidecar, language, go } = usePage()
   const pages = [
+    ['shortcut', goWords(language).shortcut.heading, settings.shortcut || words.settings.off],
     ['folders', words.roots.heading, snapshot.folders.filter(({ exists }) => exists).length],
     ['remotes', words.remotes.heading, settings.remotes.length || words.settings.off],
     ['phone', words.phone.heading, settings.phone ? words.settings.on : words.settings.off],

@@ -53,9 +53,6 @@ export const en = {
     noEvents: 'The log has nothing to show here.',
     unreadable: 'The log could not be read.',
     remote: (host: string) => `Its log is on ${host}. Run “beckon report” there for more.`,
-    runsOn: (host: string) => `It runs on ${host}.`,
-    unreachable: 'Its window could not be found.',
-    resume: 'To resume it, run:',
     failed: (count: number) => `${count} failed`,
   },
   snooze: {
@@ -123,6 +120,10 @@ export const en = {
     },
   },
   fields: {
+    shortcut: {
+      label: 'Keys',
+      help: 'Join Control, Alt or Super and a key with +, as in Control+Shift+Super+J.',
+    },
     model: { label: 'Model (optional)', help: 'Give the name that the provider uses.' },
     apiKey: { label: 'API key', help: 'Paste the key alone, with no spaces.' },
     path: { label: 'Folder', help: 'Give the folder’s full path.' },

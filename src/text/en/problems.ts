@@ -64,6 +64,10 @@ export const en: Advice = {
     'Notifications cannot be shown',
     'Allow them in your system’s settings, then send a test. The dot still works.',
   ],
+  'shortcut-taken': [
+    'The shortcut does not work, because another program uses its keys',
+    'Choose other keys in the settings.',
+  ],
   'phone-failed': ['An alert did not reach your phone', 'Check the ntfy server, topic and token.'],
   'on-alert-failed': ['The “onAlert” program failed', 'Check its path, and that it runs by itself.'],
   'remote-unreachable': [

@@ -54,9 +54,6 @@ export const fr: PopoverWords = {
     noEvents: 'Le journal n’a rien à montrer ici.',
     unreadable: 'Le journal n’a pas pu être lu.',
     remote: (host) => `Son journal est sur ${host}. Lancez-y « beckon report » pour en savoir plus.`,
-    runsOn: (host) => `Elle tourne sur ${host}.`,
-    unreachable: 'Sa fenêtre est introuvable.',
-    resume: 'Pour la reprendre, lancez :',
     failed: (count) => plural(count, 'fr', 'échec', 'échecs'),
   },
   snooze: {
@@ -124,6 +121,10 @@ export const fr: PopoverWords = {
     },
   },
   fields: {
+    shortcut: {
+      label: 'Touches',
+      help: 'Reliez Control, Alt ou Super et une touche par +, comme dans Control+Shift+Super+J.',
+    },
     model: { label: 'Modèle (facultatif)', help: 'Indiquez le nom qu’emploie le fournisseur.' },
     apiKey: { label: 'Clé d’API', help: 'Collez la clé seule, sans espace.' },
     path: { label: 'Dossier', help: 'Indiquez le chemin complet du dossier.' },

@@ -71,6 +71,10 @@ export const fr: Advice = {
     'Les notifications ne s’affichent pas',
     'Autorisez-les dans les réglages du système, puis faites un essai. Le point fonctionne toujours.',
   ],
+  'shortcut-taken': [
+    'Le raccourci ne fonctionne pas, car un autre programme utilise ses touches',
+    'Choisissez d’autres touches dans les réglages.',
+  ],
   'phone-failed': [
     'Une alerte n’a pas atteint votre téléphone',
     'Vérifiez le serveur, le sujet et le jeton ntfy.',

@@ -54,9 +54,6 @@ export const zh: PopoverWords = {
     noEvents: '日志在此处没有可显示的内容。',
     unreadable: '无法读取日志。',
     remote: (host) => `日志位于 ${host}。在那里运行“beckon report”可查看详情。`,
-    runsOn: (host) => `它运行在 ${host} 上。`,
-    unreachable: '找不到它的窗口。',
-    resume: '要恢复会话，请运行：',
     failed: (count) => `${count} 次失败`,
   },
   snooze: {
@@ -115,6 +112,10 @@ export const zh: PopoverWords = {
     },
   },
   fields: {
+    shortcut: {
+      label: '按键',
+      help: '用 + 连接 Control、Alt 或 Super 和一个键，例如 Control+Shift+Super+J。',
+    },
     model: { label: '模型（可选）', help: '请填写提供方使用的模型名称。' },
     apiKey: { label: 'API 密钥', help: '请只粘贴密钥本身，不要带空格。' },
     path: { label: '文件夹', help: '请填写文件夹的完整路径。' },

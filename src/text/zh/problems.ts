@@ -35,6 +35,7 @@ export const zh: Advice = {
     '在 GNOME 上请启用 AppIndicator 扩展，在其他桌面上请为面板添加托盘，然后重启 Beckon。在此之前通知仍会送达，再次运行 Beckon 可打开窗口。',
   ],
   'notifications-failed': ['无法显示通知', '请在系统设置中允许通知，然后发送测试通知。圆点仍正常工作。'],
+  'shortcut-taken': ['快捷键不起作用，因为其他程序占用了这组按键', '请在设置中换一组按键。'],
   'phone-failed': ['提醒未能发送到手机', '请检查 ntfy 的服务器、主题和令牌。'],
   'on-alert-failed': ['“onAlert”程序运行失败', '请检查它的路径，并确认它能单独运行。'],
   'remote-unreachable': [
