@@ -80,7 +80,6 @@ class ZellijSession {
 
 /** Zellij does not tell its clients' pids. The likeliest names the session, or else started its server. */
 function likeliestClient(clients: readonly ProcessInfo[], server: ProcessInfo, session: string) {
-  if (clients.length === 1) return clients[0]
   const startedServer = ({ startedAt }: ProcessInfo) =>
     startedAt <= server.startedAt && server.startedAt - startedAt < SERVER_START_MS
   return clients.findLast(({ command }) => command.includes(session)) ?? clients.findLast(startedServer)
@@ -97,17 +96,19 @@ export const zellij: Multiplexer = {
     const clients = running.filter(
       (info) => isZellij(info) && info.tty && !isServer(info) && !info.command.includes('action'),
     )
+    const isCertain = clients.length === 1 && running.filter(isServer).length === 1
+    const client = isCertain ? clients[0] : likeliestClient(clients, server, session.name)
     return {
       program: 'Zellij',
-      address: async () => `${session.name}:${id}`,
       tty: shell.tty,
+      address: async () => `${session.name}:${id}`,
       title: async () => undefined,
-      select: async () =>
-        (await session.focus(pane)) ? likeliestClient(clients, server, session.name)?.pid : undefined,
+      select: async () => ((await session.focus(pane)) ? client?.pid : undefined),
       async viewers() {
-        if (!(await session.focusedPanes()).includes(pane)) return []
+        // A session in the background can list a client that no terminal shows.
+        if (!client || !(await session.focusedPanes()).includes(pane)) return []
         // A wrong guess here could silence an alarm.
-        return clients.length === 1 ? clients.map(({ pid }) => pid) : undefined
+        return isCertain ? [client.pid] : undefined
       },
     }
   },
