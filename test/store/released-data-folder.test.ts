@@ -11,6 +11,7 @@ import { SessionMemory } from '../../src/store/session-memory.ts'
 import { settingsFile } from '../../src/store/settings.ts'
 import { readShown } from '../../src/store/shown-notifications.ts'
 import { tokensSpent } from '../../src/store/spending.ts'
+import { readVisitedAlarms } from '../../src/store/visited-alarms.ts'
 import { alertRecorder, phoneServer } from '../alerts/receivers.ts'
 import { alertServiceOn } from '../alerts/support.ts'
 import { fakeClock } from '../support/fake-clock.ts'
@@ -66,4 +67,8 @@ test('the records that let delivery survive a restart open whole', () => {
   const marks = new Marks(folder)
   marks.reload(now)
   expect(marks.timeOf('exited', `dsh:shop@${WRITTEN_AT}`)).toBe(WRITTEN_AT + SECOND)
+})
+
+test('the alarms that `go` has led to open whole', () => {
+  expect(readVisitedAlarms(join(FROZEN, 'go'))).toEqual({ at: WRITTEN_AT, episodes: ['first', 'second'] })
 })
