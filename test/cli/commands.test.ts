@@ -81,7 +81,7 @@ describe('status', () => {
 
   test('--line is one line that tmux takes as text', async () => {
     const { env } = homeWith(done(), { cwd: '/srv/#(reboot)' })
-    expect((await beckon(['status', '--line', ...at(10)], { env })).stdout).toBe('■ Waiting _(reboot)\n')
+    expect((await beckon(['status', '--line', ...at(10)], { env })).stdout).toBe('✓ Done _(reboot)\n')
   })
 
   test('with no session, says where it looks', async () => {

@@ -19,7 +19,7 @@ import { rootOf } from '../support/monitor.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 // The saved token is from a Linux with no keyring, so reading it needs nothing of Electron's.
-vi.mock('electron', () => ({}))
+vi.mock('electron', () => ({ safeStorage: {} }))
 
 /** These folders are never edited. That of 0.1.0 was written by that release, from the logs beside it. */
 const FROZEN = join(import.meta.dirname, '../fixtures/data-folders')
