@@ -46,11 +46,11 @@ test('after an upgrade from 0.1.0, marks and the snooze hold, and only what was 
   expect(alertService.monitor.marks.timeOf('seen', read.episode)).toBe(WRITTEN_AT + 65 * SECOND)
 })
 
-test('the notes, spending, visits and saved token of 0.1.0 open whole', () => {
+test('the notes, spending, visits and saved token of 0.1.0 open whole', async () => {
   expect(readNotes(notesFile(RELEASED, 'dsh:read')).notes).toMatchObject([{ now: 'Fixing the tests' }])
   expect(tokensSpent(RELEASED, new Date(2026, 11, 1, 12).getTime())).toBe(1234)
   expect(new LastViewed(RELEASED).lastLooked('dsh:read')).toBe(WRITTEN_AT + 73 * SECOND)
-  expect(openSecret(RELEASED, 'phone', 'https://ntfy.example').read()).toBe('tk_example')
+  expect(await openSecret(RELEASED, 'phone', 'https://ntfy.example').read()).toBe('tk_example')
 })
 
 test('the records that let delivery survive a restart open whole', () => {
