@@ -1,6 +1,6 @@
 import type { Problem, SessionView, Snapshot, WatchedFolder } from '../engine/view/snapshot.ts'
 import type { Clock } from '../monitor/types.ts'
-import { FirstWatched } from '../store/first-watched.ts'
+import { FirstWatched, placeOfFolder } from '../store/first-watched.ts'
 import type { Marks } from '../store/marks.ts'
 import { Receipts } from '../store/receipts.ts'
 
@@ -13,7 +13,6 @@ export interface DeliveryRecordsOptions {
   report(problem: Problem | undefined): void
 }
 
-const placeOfFolder = ({ agent, path }: WatchedFolder) => `${agent} ${path}`
 const placeOfHost = (host: string) => `ssh ${host}`
 
 function placeOf({ agent, host, files: [file] }: SessionView, folders: readonly WatchedFolder[]): string {

@@ -5,6 +5,7 @@ import type { AgentEvent } from '../engine/events/events.ts'
 import type { Thread } from '../engine/state/thread.ts'
 import { SECOND } from '../engine/time.ts'
 import type { Problem, SessionView, WatchedFolder } from '../engine/view/snapshot.ts'
+import { placeOfFolder, readFirstWatched } from '../store/first-watched.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { messageOf } from '../util/errors.ts'
 import { within } from '../util/within.ts'
@@ -41,8 +42,11 @@ export class RootMonitor implements Compartment {
     this.root = root
     this.#settings = settings
     this.#context = context
-    const { time, marks, memory, pass } = context
+    const { time, marks, memory, pass, dataFolder } = context
     const startedAt = time.now() + time.setBackBy
+    const watchedSince = () => (pass ? undefined : startedAt - time.setBackBy)
+    const place = placeOfFolder({ agent: root.agent.id, path: root.path })
+    const firstWatchedAt = dataFolder === undefined ? undefined : readFirstWatched(dataFolder).get(place)
     const presenceOf = ({ facts }: Thread) => this.#open?.presence.report.sessions.get(facts.id ?? '')
     this.#table = new SessionTable({
       agent: root.agent,
@@ -52,7 +56,8 @@ export class RootMonitor implements Compartment {
       marks,
       memory,
       knowsOwners: pass?.at === undefined,
-      watchedSince: () => (pass ? undefined : startedAt - time.setBackBy),
+      watchedSince,
+      firstWatchedAt: () => Math.min(firstWatchedAt ?? Infinity, watchedSince() ?? Infinity),
       presenceOf,
       commands: new CommandWatch(presenceOf),
     })

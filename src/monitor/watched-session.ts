@@ -33,6 +33,8 @@ export interface JudgeDeps {
   knowsOwners: boolean
   /** Since when the root has been watched. Undefined for a single pass, to which nothing is news. */
   watchedSince(): number | undefined
+  /** When this or an earlier Beckon first watched the root. `Infinity` if none has. */
+  firstWatchedAt(): number
   presenceOf(thread: Thread): Presence | undefined
   commands: CommandWatch
 }
@@ -105,7 +107,8 @@ export class WatchedSession {
     if (presence?.owner !== 'alive' && !this.#owner?.wasSeenAlive) this.#recallEnd(last)
     if (presence?.owner === 'alive' && this.#owner?.wasSeenAlive)
       this.#takenUpAfter = this.#owner.goneAt ?? this.#takenUpAfter
-    this.#owner = observeOwner(this.#owner, presence, family.session, now)
+    const firstWatchedAt = this.deps.firstWatchedAt() - this.#clock.behindBy
+    this.#owner = observeOwner(this.#owner, presence, family.session, now, firstWatchedAt)
     // The agent's word on what was pending is lost with the agent.
     if (this.#owner.owner === 'gone' && this.#askingAfter === last) this.#owner.deliberateExit = true
   }

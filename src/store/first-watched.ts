@@ -1,18 +1,26 @@
 import { join } from 'node:path'
 import * as z from 'zod'
-import type { Problem } from '../engine/view/snapshot.ts'
+import type { Problem, WatchedFolder } from '../engine/view/snapshot.ts'
 import { readJsonFile, writeJsonFile } from './json-file.ts'
 
+const fileIn = (dataFolder: string) => join(dataFolder, 'first-watched.json')
 const firstWatchedSchema = z.object({ since: z.record(z.string(), z.number()) })
+
+export const placeOfFolder = ({ agent, path }: Pick<WatchedFolder, 'agent' | 'path'>): string =>
+  `${agent} ${path}`
+
+/** By place, as any Beckon process has stored them. */
+export const readFirstWatched = (dataFolder: string): Map<string, number> =>
+  new Map(Object.entries(readJsonFile(fileIn(dataFolder), firstWatchedSchema)?.since ?? {}))
 
 /** When Beckon first watched each agent folder and each remote. What ended there before that is history. */
 export class FirstWatched {
-  readonly #file: string
+  readonly #dataFolder: string
   readonly #since = new Map<string, number>()
   #isSaved = true
 
   constructor(dataFolder: string) {
-    this.#file = join(dataFolder, 'first-watched.json')
+    this.#dataFolder = dataFolder
   }
 
   timeOf(place: string): number | undefined {
@@ -23,7 +31,7 @@ export class FirstWatched {
   add(places: readonly string[], now: number): boolean {
     const unknown = places.filter((place) => !this.#since.has(place))
     if (unknown.length === 0) return false
-    const stored = this.#read()
+    const stored = readFirstWatched(this.#dataFolder)
     for (const place of unknown) {
       // A stored time in the future is from before the clock was set back.
       const since = Math.min(stored.get(place) ?? now, now)
@@ -35,14 +43,10 @@ export class FirstWatched {
 
   save(): Problem | undefined {
     if (this.#isSaved) return undefined
-    const problem = writeJsonFile(this.#file, {
-      since: Object.fromEntries([...this.#read(), ...this.#since]),
+    const problem = writeJsonFile(fileIn(this.#dataFolder), {
+      since: Object.fromEntries([...readFirstWatched(this.#dataFolder), ...this.#since]),
     })
     this.#isSaved = !problem
     return problem
-  }
-
-  #read(): Map<string, number> {
-    return new Map(Object.entries(readJsonFile(this.#file, firstWatchedSchema)?.since ?? {}))
   }
 }

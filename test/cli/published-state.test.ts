@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
 import { MINUTE, SECOND } from '../../src/engine/time.ts'
+import { FirstWatched, placeOfFolder } from '../../src/store/first-watched.ts'
 import { stateFile, stateFolder } from '../../src/store/published-state.ts'
 import { recordedRollouts } from '../agents/codex/rows.ts'
 import { append, rolloutOf } from '../agents/codex/watching.ts'
@@ -134,16 +135,22 @@ test.skipIf(process.platform === 'win32')(
 )
 
 test.each([
-  ['a short run is closed', 10, 'closed'],
-  ['a long one is done, as a monitor that saw it end says', 5 * 60, 'handed-back'],
-])('with no monitor, after codex exec %s', async (_, seconds, reason) => {
-  const home = scratchFolder()
+  ['a short run is closed', 10, 60, 'closed'],
+  ['a long one is done, as a monitor that saw it end says', 5 * 60, 60, 'handed-back'],
+  ['one from before Beckon first watched is closed', 5 * 60, 0, 'closed'],
+])('with no monitor, after codex exec %s', async (_, seconds, minutesWatched, reason) => {
+  const [home, data] = [scratchFolder(), scratchFolder()]
+  const firstWatched = new FirstWatched(data)
+  firstWatched.add([placeOfFolder({ agent: 'codex', path: home })], Date.now() - minutesWatched * MINUTE)
+  firstWatched.save()
   const [recorded] = recordedRollouts('exec-mode-ended')
   const rows = recorded.map((row) => ({ ...row, payload: { ...row.payload, started_at: undefined } }))
   const [file, endedAt] = [rolloutOf(home, rows[0].payload.id), Date.now() - MINUTE]
   append(file, rows.slice(0, -1), endedAt - seconds * SECOND)
   append(file, rows.slice(-1), endedAt)
-  expect((await status({ env: { CODEX_HOME: home } })).sessions).toMatchObject([{ reason }])
+  expect((await status({ env: { CODEX_HOME: home, BECKON_HOME: data } })).sessions).toMatchObject([
+    { reason },
+  ])
 })
 
 test('a damaged state is passed over', async () => {

@@ -26,12 +26,16 @@ function mayBeAsking({ main, subagents }: Session, presence: Presence | undefine
   })
 }
 
-/** Adds one observation of a session's owner to what was known. `previous` is absent the first time. */
+/**
+ * Adds one observation of a session's owner to what was known. `previous` is absent the first time.
+ * `firstWatchedAt`: when any Beckon first watched the session's folder.
+ */
 export function observeOwner(
   previous: OwnerHistory | undefined,
   presence: Presence | undefined,
   session: Session,
   now: number,
+  firstWatchedAt: number,
 ): OwnerHistory {
   const last = lastEventAt(session)
   const owner = presence?.owner ?? 'unknown'
@@ -40,9 +44,12 @@ export function observeOwner(
   if (owner === 'alive' && !hasLeft) return { owner, wasSeenAlive: true }
 
   if (hasLeft || (session.main.facts.exited && (owner === 'gone' || !presence?.activity))) {
-    // A logged exit proves that there was an owner, even one out of sight or from before Beckon started.
+    // A logged exit proves that there was an owner, even one out of sight or while Beckon was down.
+    const wasSeenAlive = previous
+      ? previous.wasSeenAlive || previous.owner !== 'gone'
+      : last >= firstWatchedAt
     const goneAt = previous?.owner === 'gone' ? previous.goneAt : previous ? now : last
-    return { owner: 'gone', wasSeenAlive: true, goneAt, goneAfter: last, deliberateExit: true }
+    return { owner: 'gone', wasSeenAlive, goneAt, goneAfter: last, deliberateExit: true }
   }
   if (previous?.goneAt !== undefined) {
     // The log of a session that runs in a container grows with no owner in sight.
