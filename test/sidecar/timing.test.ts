@@ -208,7 +208,8 @@ describe('verdicts and their timing are those of free mode', () => {
       [...ran('a', 'ls'), ...asksToRun('b', 'git push --force')],
       [...decided('b'), ...result('b')],
       times(5, (i) => failed(`f${i}`, `make ${i}`)),
-      times(5, (i) => ran(`l${i}`, 'npm test')),
+      // Without a prompt between them, the failures and the loop would be one trouble.
+      [...prompt('Try the tests'), ...times(5, (i) => ran(`l${i}`, 'npm test'))],
       done(),
     ]) {
       for (const log of logs) log.write(rows)

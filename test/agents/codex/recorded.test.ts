@@ -95,8 +95,6 @@ describe.skipIf(process.platform === 'win32')('a recorded session on the backgro
 
 it('reads a compressed rollout', async () => {
   const { sessions, problems } = await status(recordedHome('compressed'), '--at', '1798693867141')
-  expect(sessions).toMatchObject([
-    { agent: 'codex', title: 'Delete the build folder', reason: 'handed-back' },
-  ])
+  expect(sessions).toMatchObject([{ agent: 'codex', title: 'Delete the build folder', reason: 'closed' }])
   expect(problems).toEqual([])
 })

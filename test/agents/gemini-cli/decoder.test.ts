@@ -104,7 +104,7 @@ test('the empty log that a resume leaves does not hide its session', async () =>
 })
 
 test('a failed request keeps only its message', async () => {
-  expect(ofKind(await eventsOf('gemini-cli-0.61/http-401-fatal'), 'turn-end')[0].failure).toEqual({
+  expect(ofKind(await eventsOf('gemini-cli-0.61/http-401-fatal'), 'turn-end').at(-1).failure).toEqual({
     kind: 'access',
     message: 'API key not valid',
   })
