@@ -12,7 +12,7 @@ test('the language changes at once, from the page or from the file', async () =>
   await button(page, 'Settings').click()
   await page.getByRole('combobox').selectOption('zh')
   await button(page, '返回').click()
-  await shows(page.locator('main'), '卡住', '同一调用执行了 5 次', '前往会话')
+  await shows(page.locator('main'), '卡住', '同一调用执行了 5 次', '忽略')
   expect(await page.locator('html').getAttribute('lang')).toBe('zh-CN')
   expect(saved(beckon.user, 'settings.json')).toEqual({ language: 'zh' })
 
