@@ -38,45 +38,66 @@ const forNode = {
   banner: { js: COMMON_JS_GLOBALS },
 }
 
-// Bundled apart. The MCP SDK uses all of zod, which the tray and every command would then load,
-// and the hook has no time for the dozens of chunks that it would share with them.
-const SEPARATE_COMMANDS = ['mcp', 'hook']
-
-/** @type {import('esbuild').Plugin} */
-const separateCommands = {
-  name: 'separate-commands',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^\.\/commands\// }, ({ path }) => {
-      const name = basename(path, '.ts')
-      return SEPARATE_COMMANDS.includes(name) ? { path: `./${name}.js`, external: true } : undefined
-    }),
+/** Bundled apart, under these names. The MCP SDK uses all of zod, which the tray and every command would then load. */
+const SEPARATE = {
+  mcp: 'src/cli/commands/mcp.ts',
+  hook: 'src/cli/commands/hook.ts',
+  'run-once': 'src/cli/run-once.ts',
 }
 
-/** Large, and needed by few hook calls. Each is bundled alone, under the name given here. */
-const HOOK_PARTS = {
-  'hook-settings': 'src/store/settings.ts',
-  'hook-sqlite': 'src/sessions/stores/sqlite/engine.ts',
+/** Large, and needed by few runs of a one-file bundle. Each is bundled alone, under the name given here. */
+const PARTS = {
+  'part-settings': 'src/store/settings.ts',
+  'part-sqlite': 'src/sessions/stores/sqlite/engine.ts',
+  'part-destructive': 'src/engine/destructive/index.ts',
+  'part-powershell': 'src/engine/destructive/powershell-parser.ts',
+  'part-socket': 'src/agents/codex/presence/link.ts',
 }
 
 /**
- * Node takes a millisecond to load a file, and shared chunks multiply with each agent. So the hook is one file,
- * which holds only each agent's hook and format.
- * @type {import('esbuild').Plugin}
+ * Points dynamic imports of these files at their own bundles, and leaves out those that `isUnused` names.
+ * @param {Record<string, string>} bundles
+ * @param {(path: string, importer: string) => boolean} isUnused
+ * @returns {import('esbuild').Plugin}
  */
-const leanHook = {
-  name: 'lean-hook',
+const leavingOut = (bundles, isUnused = () => false) => ({
+  name: 'leaving-out',
   setup: ({ onResolve }) =>
-    onResolve({ filter: /^\./ }, ({ kind, path, importer, resolveDir }) => {
+    onResolve({ filter: /./ }, ({ kind, path, importer, resolveDir }) => {
       if (kind !== 'dynamic-import') return undefined
-      const [part] =
-        Object.entries(HOOK_PARTS).find(([, file]) => resolve(file) === resolve(resolveDir, path)) ?? []
-      if (part) return { path: `./${part}.js`, external: true }
-      const isUnused =
-        /agents[\\/](?:registry|[^\\/]+[\\/]index)\.ts$/.test(importer) &&
-        !/\/(?:hook|format)\.ts$/.test(path)
-      return isUnused ? { path, external: true } : undefined
+      const [name] =
+        Object.entries(bundles).find(([, file]) => resolve(file) === resolve(resolveDir, path)) ?? []
+      if (name) return { path: `./${name}.js`, external: true }
+      return isUnused(path, importer) ? { path, external: true } : undefined
     }),
-}
+})
+
+const AGENT_MANIFEST = /agents[\\/](?:registry|[^\\/]+[\\/]index)\.ts$/
+
+/** @param {string} path @param {string} importer */
+const isUnusedByHook = (path, importer) =>
+  AGENT_MANIFEST.test(importer) && !/\/(?:hook|format)\.ts$/.test(path)
+
+/** @param {string} path @param {string} importer */
+const isUnusedOnce = (path, importer) =>
+  path === 'chokidar' ||
+  /^\.\/commands\/(?!status|replay)/.test(path) ||
+  (AGENT_MANIFEST.test(importer) && !/\/(?:format|presence)\b/.test(path))
+
+/**
+ * Node takes a millisecond to load a file, and shared chunks multiply with each agent. So a command that is over
+ * in a moment is one file, which holds only what it can use.
+ * @param {Record<string, string>} entryPoints
+ * @param {(path: string, importer: string) => boolean} isUnused
+ */
+const oneFileEach = (entryPoints, isUnused) =>
+  build({
+    ...forNode,
+    entryPoints,
+    splitting: false,
+    minifyIdentifiers: true,
+    plugins: [leavingOut(PARTS, isUnused)],
+  })
 
 await rm('dist', { recursive: true, force: true })
 const bundles = await Promise.all([
@@ -87,15 +108,11 @@ const bundles = await Promise.all([
       main: 'src/main/index.ts',
       'root-process': 'src/monitor/root-process.ts',
     },
-    plugins: [separateCommands],
+    plugins: [leavingOut(SEPARATE)],
   }),
-  build({ ...forNode, entryPoints: ['src/cli/commands/mcp.ts'], chunkNames: 'mcp-[hash]' }),
-  build({
-    ...forNode,
-    entryPoints: { hook: 'src/cli/commands/hook.ts', ...HOOK_PARTS },
-    splitting: false,
-    plugins: [leanHook],
-  }),
+  build({ ...forNode, entryPoints: { mcp: SEPARATE.mcp }, chunkNames: 'mcp-[hash]' }),
+  oneFileEach({ hook: SEPARATE.hook, ...PARTS }, isUnusedByHook),
+  oneFileEach({ 'run-once': SEPARATE['run-once'] }, isUnusedOnce),
   // A sandboxed preload script cannot be an ES module.
   build({
     ...common,

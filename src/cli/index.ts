@@ -2,17 +2,6 @@
 
 const args = process.argv.slice(2)
 
-async function rememberHomes(): Promise<void> {
-  const [roots, { beckonPaths }] = await Promise.all([
-    import('../sessions/roots.ts'),
-    import('../store/paths.ts'),
-  ])
-  await roots.rememberHomes(beckonPaths().data)
-}
-
-/** These judge only what they are given, and leave nothing behind. */
-const isPure = args[0] === 'replay' || args[0] === 'demo' || args.some((arg) => /^--at(?:=|$)/.test(arg))
-
 // An agent waits for the hook after every tool call, so it skips even the argument parser.
 if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   await (await import('./commands/hook.ts')).run(args[1])
@@ -24,8 +13,8 @@ if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   const isAnswered =
     line && (await (await import('./status-line.ts')).printPublishedLine(line[1] ? 'waybar' : 'text'))
   if (!isAnswered) {
-    const [{ runProgram }] = await Promise.all([import('./program.ts'), isPure || rememberHomes()])
-    await runProgram(args)
+    const readsOnce = args[0] === 'status' || args[0] === 'replay'
+    await (await (readsOnce ? import('./run-once.ts') : import('./run.ts'))).run(args)
   }
 }
 
