@@ -47,7 +47,7 @@ describe('the pending command', () => {
 })
 
 test.each([
-  ['a log in another agent’s folder', '/home/me/.other/projects/shop/chats/s.jsonl'],
+  ['a log in another agent’s folder', '/home/me/.other/projects/shop/threads/s.jsonl'],
   ['no log', undefined],
 ])('a payload with %s is taken for no agent’s', async (_, transcript_path) => {
   const { call, data } = hookIn()
