@@ -17,6 +17,8 @@ export class ReplaySource {
     shellTools: DecoderOptions['shellTools'],
   ) {
     this.reader = new LogReader({ ...log, shellTools, onEvent: (event) => this.#events.push(event) })
+    // Where the folder is named beside the log, the reader tells it only after the events.
+    this.threads.own.facts.cwd = log.cwd
   }
 
   get needsFilling(): boolean {

@@ -6,6 +6,7 @@ import { tellApart } from '../../src/engine/view/names.ts'
 import { CheckoutTracker } from '../../src/monitor/checkout-tracker.ts'
 import { sessionName } from '../../src/text/session-name.ts'
 import { alarm } from '../alerts/alarm.ts'
+import { pathOfRecording } from '../contract/recordings.ts'
 import { beckon } from '../support/cli.ts'
 import { dshLog } from '../support/dsh-log.ts'
 import { done, prompt } from '../support/dsh-rows.ts'
@@ -88,4 +89,17 @@ test('the task follows the latest prompt that sets one, and the title stays', as
   dshLog(env.DSH_HOME).write(...prompts.flatMap((text) => [prompt(text), done()]))
   const { sessions } = JSON.parse((await beckon(['status', '--json'], { env })).stdout)
   expect(sessions).toMatchObject([{ title: 'Fix the tests', task: '给结账页面加上优惠券' }])
+})
+
+test('a title that is kept beside the log does not take the place of a later task', async () => {
+  const env = { COPILOT_HOME: pathOfRecording('copilot-cli/pending-force-push') }
+  const { sessions } = JSON.parse(
+    (await beckon(['status', '--json', '--at', '1798711110000'], { env })).stdout,
+  )
+  expect(sessions).toMatchObject([{ title: 'Find the app port', task: 'Create a notes file' }])
+})
+
+test('replay names a project that is kept beside the log, from its first line on', async () => {
+  const { stdout } = await beckon(['replay', pathOfRecording('gemini-cli/healthy-turn-ended')])
+  expect(stdout.split('\n')[0]).toContain('Running  shop-api  ')
 })

@@ -106,7 +106,9 @@ function foldCircumstance(thread: Thread, event: AgentEvent): void {
 }
 
 export function learnFacts(thread: Thread, facts: SessionFacts): void {
-  if (facts.title && facts.title !== thread.facts.title) thread.laterTask = undefined
+  // A first title is about the first prompt, even where it is kept beside the log and so is read last.
+  const isRetitled = facts.title && thread.facts.title && facts.title !== thread.facts.title
+  if (isRetitled) thread.laterTask = undefined
   const known = thread.facts as Record<string, unknown>
   for (const [name, value] of Object.entries(facts)) if (value !== undefined) known[name] = value
 }
