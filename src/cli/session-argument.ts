@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Agent } from '../agents/agent.ts'
 import { agentById } from '../agents/registry.ts'
+import type { SessionView } from '../engine/view/snapshot.ts'
 import { projectOf } from '../engine/view/view.ts'
 import { filesOfLog } from '../history/files-of-log.ts'
 import { findRepository } from '../os/git-checkout.ts'
@@ -26,6 +27,8 @@ export interface SessionLogs {
   agent: Agent
   /** The session's own log, then its sub-agents'. */
   files: string[]
+  /** The session as `status` lists it, if it does. */
+  listed?: SessionView
 }
 
 /** Of a file with many sessions, such as a database, the latest. */
@@ -82,5 +85,5 @@ export async function sessionOfArgument(name: string, terminal: Terminal): Promi
   // The monitor follows only the sub-agents that are recent.
   const finder = await openFinder(terminal.settings, language)
   const found = await finder.withId(agent, listed.id)
-  return { agent, files: found ? await finder.filesOf(found) : listed.files }
+  return { agent, files: found ? await finder.filesOf(found) : listed.files, listed }
 }

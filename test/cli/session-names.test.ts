@@ -35,6 +35,15 @@ test.each([
   expect(JSON.parse((await threeSessions().run('report', name, '--json')).stdout).id).toBe(id)
 })
 
+test('report calls a session in a worktree what status calls it', async () => {
+  const { run } = threeSessions()
+  expect((await run('report', 'tree')).stdout).toMatch(/^shop · fix\/tax · /)
+  expect(JSON.parse((await run('report', 'tree', '--json')).stdout)).toMatchObject({
+    project: 'shop',
+    branch: 'fix/tax',
+  })
+})
+
 test('report finds a session by its project when it is too old to be listed', async () => {
   const env = { CLAUDE_CONFIG_DIR: scratchFolder() }
   saveSession(env.CLAUDE_CONFIG_DIR, 'old', START)

@@ -1,6 +1,7 @@
-import type { SessionReport } from '../../engine/findings/types.ts'
+import { projectOf } from '../../engine/view/view.ts'
 import { SessionHistory } from '../../history/session-history.ts'
-import { reportLines, type Styles } from '../../text/findings/report.ts'
+import { findRepository } from '../../os/git-checkout.ts'
+import { type NamedReport, reportLines, type Styles } from '../../text/findings/report.ts'
 import { VOCABULARIES } from '../../text/findings/vocabularies.ts'
 import { visible } from '../../text/visible.ts'
 import { Refusal } from '../refusal.ts'
@@ -23,16 +24,19 @@ const STYLES: Styles = {
 }
 
 async function readReport(
-  { agent, files }: SessionLogs,
+  { agent, files, listed }: SessionLogs,
   { settings }: Terminal,
-): Promise<SessionReport | undefined> {
+): Promise<NamedReport | undefined> {
   const history = new SessionHistory(agent, settings)
   await history.catchUp(files)
-  return history.report()
+  const report = history.report()
+  if (!report) return undefined
+  const project = listed?.project ?? projectOf(report.cwd, findRepository(report.cwd)?.folder)
+  return { ...report, project, branch: listed ? listed.branch : report.branch }
 }
 
 /** An agent that was opened and never prompted has a log, but is not the session that the user means. */
-async function latestReport(terminal: Terminal): Promise<SessionReport> {
+async function latestReport(terminal: Terminal): Promise<NamedReport> {
   const finder = await openFinder(terminal.settings, terminal.language)
   for await (const session of finder.newestFirst()) {
     const report = await readReport({ agent: session.agent, files: await finder.filesOf(session) }, terminal)
@@ -41,7 +45,7 @@ async function latestReport(terminal: Terminal): Promise<SessionReport> {
   throw new Refusal(VOCABULARIES[terminal.language].refusals.noSessions)
 }
 
-async function namedReport(name: string, terminal: Terminal): Promise<SessionReport> {
+async function namedReport(name: string, terminal: Terminal): Promise<NamedReport> {
   const { language } = terminal
   const report = await readReport(await sessionOfArgument(name, terminal), terminal)
   if (report?.id) return report

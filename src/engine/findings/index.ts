@@ -59,10 +59,11 @@ export class SessionAnalysis {
   report(): Omit<SessionReport, 'agent' | 'agentName' | 'files' | 'problems'> {
     const { tally, turns, findings, spine } = this.#reportState
     const main = this.#own.thread
-    const { id = '', cwd = '', model } = main.facts
+    const { id = '', cwd = '', branch, model } = main.facts
     return structuredClone({
       id,
       cwd,
+      branch,
       title: titleOf(main),
       model: model && quote(model),
       startedAt: main.startedAt ?? 0,

@@ -125,6 +125,8 @@ export interface SessionReport {
   agentName: string
   id: string
   cwd: string
+  /** The latest that its log names. */
+  branch?: string
   /** The session's own title, else the start of its first prompt. */
   title: string
   model?: string

@@ -1,13 +1,15 @@
 import type { Counts, SessionReport } from '../../engine/findings/types.ts'
 import { formatClock, formatCount, formatDuration } from '../format.ts'
 import type { Language } from '../language.ts'
-import { projectName } from '../session-name.ts'
+import { sessionName } from '../session-name.ts'
 import { visible } from '../visible.ts'
 import { describeFinding, describeSpinePoint, type Entry } from './entries.ts'
 import { describeCounts, describeTurn } from './summaries.ts'
 import { VOCABULARIES } from './vocabularies.ts'
 
 const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite'] as const
+
+export type NamedReport = SessionReport & { project: string }
 
 /** How a terminal sets text apart. */
 export type Styles = Record<'strong' | 'faint', (text: string) => string>
@@ -40,12 +42,12 @@ function timed(at: number, { title, detail }: Entry, { clock, styles }: Page): s
   return detail ? [heading, `${' '.repeat(columnsOf(time))}  ${styles.faint(detail)}`] : [heading]
 }
 
-function header(report: SessionReport, { language, styles, clock }: Page, now: number): string[] {
+function header(report: NamedReport, { language, styles, clock }: Page, now: number): string[] {
   const { title, agentName, model, id, cwd, startedAt, lastEventAt } = report
   const joined = (...parts: (string | undefined)[]) => visible(parts.filter(Boolean).join(' · '))
   const span = `${formatClock(startedAt, language, { now })} – ${clock(lastEventAt)}`
   return [
-    styles.strong(joined(projectName(report), title)),
+    styles.strong(joined(sessionName(report), title)),
     joined(agentName, model, ...(startedAt ? [span, formatDuration(lastEventAt - startedAt, language)] : [])),
     styles.faint(joined(id, cwd)),
   ]
@@ -98,12 +100,7 @@ function turns({ turns, counts }: SessionReport, page: Page): string[] {
 }
 
 /** The whole report for a terminal. Every list is newest first. */
-export function reportLines(
-  report: SessionReport,
-  language: Language,
-  styles: Styles,
-  now: number,
-): string[] {
+export function reportLines(report: NamedReport, language: Language, styles: Styles, now: number): string[] {
   const page = {
     language,
     styles,
