@@ -52,6 +52,7 @@ const PARTS = {
   'part-destructive': 'src/engine/destructive/index.ts',
   'part-powershell': 'src/engine/destructive/powershell-parser.ts',
   'part-socket': 'src/agents/codex/presence/link.ts',
+  'part-yaml': 'src/agents/copilot-cli/workspace-file.ts',
 }
 
 /**

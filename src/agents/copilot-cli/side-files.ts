@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { parseDocument } from 'yaml'
 import type { ProcessId } from '../../os/processes.ts'
 import { readSmallFile } from '../../os/small-file.ts'
 import type { SideFacts } from '../../sessions/store.ts'
 import { namesIn } from '../../store/hook-files.ts'
 import type { Row } from '../agent.ts'
-import { asText, isRow, parseJson } from '../shared/fields.ts'
+import { isRow, parseJson } from '../shared/fields.ts'
 import { factsFromFiles } from '../shared/side-facts.ts'
 
 const LOCK_NAME = /^inuse\.(\d+)\.lock$/
@@ -27,11 +26,12 @@ export function sessionsInTerminals(home: string): Row | undefined {
 
 export function factsBesideLog(folder: string, home: string | undefined): SideFacts {
   const workspace = join(folder, 'workspace.yaml')
-  return factsFromFiles([workspace], (sessionId) => {
-    const document = parseDocument(readSmallFile(workspace), { schema: 'failsafe' })
+  return factsFromFiles([workspace], async (sessionId) => {
+    // The YAML library is large, and nothing else that reads logs needs it.
+    const { titleIn } = await import('./workspace-file.ts')
     const inTerminals = home && lockHolders(folder).length > 0 ? sessionsInTerminals(home) : undefined
     return {
-      title: asText(document.get('name') ?? document.get('summary')) || undefined,
+      title: titleIn(readSmallFile(workspace)),
       // A `-p` run locks its session, but is in no terminal's list.
       headless: inTerminals && !Object.hasOwn(inTerminals, sessionId),
     }

@@ -5,7 +5,7 @@ import { versionOf } from '../../store/json-file.ts'
 /** Facts from small files beside a log. They are read again whenever one of these paths changes. */
 export function factsFromFiles(
   paths: readonly string[],
-  read: (sessionId: string) => SessionFacts,
+  read: (sessionId: string) => SessionFacts | Promise<SessionFacts>,
 ): SideFacts {
   const version = () => paths.map(versionOf).join()
   let versionRead: string | undefined
