@@ -103,7 +103,7 @@ export function judgeUnfinished(turn: EndedTurn, context: JudgeContext): Outlook
   if (timers.verdict && timers.verdict.state !== 'idle') return timers
   const jobs = judgeJobs(turn, context)
   return {
-    ...jobs,
+    job: jobs.job,
     verdict: jobs.verdict ?? timers.verdict,
     heldUntil: Math.max(jobs.heldUntil, timers.heldUntil),
   }

@@ -42,8 +42,8 @@ export const cellKey = (id: unknown): string | undefined =>
   typeof id === 'number' || typeof id === 'string' ? `cell ${id}` : undefined
 
 const applyPatchShape = (patch: unknown): CodexShape => ({
-  ...patchShape(patch),
   probablyPendingAfterMs: MARGIN_MS,
+  ...patchShape(patch),
 })
 
 function commandShape(command: ShellCommand | undefined, args: Row, returnsWithinMs: number): CodexShape {
@@ -78,9 +78,9 @@ const TOOLS: ToolTable<CallContext, CodexShape> = {
   'container.exec': blockingShellShape,
   apply_patch: (args) => applyPatchShape(args.input),
   write_stdin: ({ chars, session_id, yield_time_ms }) => ({
-    ...plainShape(chars ? 'other' : 'poll', chars),
     awaits: processKey(session_id),
     timeoutMs: asNumber(yield_time_ms),
+    ...plainShape(chars ? 'other' : 'poll', chars),
   }),
   wait: (args) => ({
     role: 'poll',

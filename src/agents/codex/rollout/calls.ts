@@ -59,7 +59,8 @@ export class Calls {
 
   start(id: string, tool: string, args: unknown, { awaits, ...shape }: CodexShape): void {
     const subject = shape.subject || (awaits && this.running.get(awaits)) || ''
-    this.open.open({ ...shape, id, tool, args, subject }, { at: this.rowTime(), awaits, steps: [] })
+    // V8 makes a new hidden class for each object that starts with a spread and then adds members.
+    this.open.open({ id, tool, args, ...shape, subject }, { at: this.rowTime(), awaits, steps: [] })
   }
 
   /** A command, patch or MCP call has ended. Within a script it has an id of its own. */
