@@ -80,7 +80,8 @@ function setAside(root: unknown, issue: z.core.$ZodIssue): BadSetting[] {
 /** Keeps every good value in effect, and names each bad one. */
 export function checkSettings(written: unknown): { settings: Settings; bad: BadSetting[] } {
   const rest = structuredClone(written)
-  const result = settingsSchema.safeParse(rest)
+  // Zod would first generate code for the schema, which pays only over many runs.
+  const result = settingsSchema.safeParse(rest, { jitless: true })
   if (result.success) return { settings: result.data, bad: [] }
   const bad = result.error.issues.flatMap((issue) => setAside(rest, issue))
   // Setting a value aside can leave what held it incomplete, which is no second mistake of the user's.

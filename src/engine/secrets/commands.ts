@@ -77,6 +77,17 @@ const COMMANDS = PROGRAMS.map(([program, places]) => ({
   places,
 }))
 
+/** Most text names none of them, and is spared a search for each. */
+const ANY_PROGRAM = new RegExp(String.raw`\b(?:${PROGRAMS.map(([program]) => program).join('|')})\b`)
+
+function maskArguments(text: string): string {
+  if (!ANY_PROGRAM.test(text)) return text
+  return COMMANDS.reduce(
+    (rest, { command, places }) => replaced(rest, command, (line = '') => maskIntroduced(line, places)),
+    text,
+  )
+}
+
 /** The start of a command that reads a secret from its input. */
 const READS_SECRET = String.raw`(?:sudo(?: -\w{1,5}){0,3} (?:-[a-zA-Z]{0,3}S|--stdin)|(?:sudo )?(?:chpasswd|passwd|smbpasswd|kinit|su|cryptsetup)\b|[^\n;&|]{0,200}?(?:${CONTINUATION}[^\n;&|]{0,200}?){0,4}(?:--(?:password|token|passphrase)-(?:stdin|fd)|--with-(?:token|api-key)|\bsecrets? (?:set|put|create|versions add)\b|\bvercel env add\b|\bvault login\b))`
 const PIPE = String.raw`(?:\s|${CONTINUATION}){0,40}\|(?:\s|${CONTINUATION}){0,40}`
@@ -100,8 +111,6 @@ function maskInput(text: string): string {
   )
 }
 
-export const maskCommandLines = (text: string): string =>
-  COMMANDS.reduce(
-    (rest, { command, places }) => replaced(rest, command, (line = '') => maskIntroduced(line, places)),
-    maskInput(maskIntroduced(text, [PIPED])),
-  )
+const maskPiped = (text: string): string => (text.includes('|') ? maskIntroduced(text, [PIPED]) : text)
+
+export const maskCommandLines = (text: string): string => maskArguments(maskInput(maskPiped(text)))
