@@ -62,7 +62,7 @@ export async function planReplay(
         unreadable.push(new NoLogError(file, systemMessage(error)))
         return []
       })
-      if (logs.length > 0) logsByFile.set(realpathSync(file), logs)
+      if (logs.length > 0) logsByFile.set(realpathSync.native(file), logs)
       count += logs.length
       onFile()
     }

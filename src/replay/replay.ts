@@ -2,22 +2,31 @@ import type { DecoderOptions } from '../agents/agent.ts'
 import { DestructiveCheck } from '../agents/shared/parsers.ts'
 import { Episodes } from '../engine/notify/episodes.ts'
 import { judge } from '../engine/rules/judge.ts'
-import type { JudgeInput } from '../engine/rules/verdict.ts'
+import type { JudgeInput, Verdict } from '../engine/rules/verdict.ts'
 import { MAX_DISORDER } from '../engine/state/fold.ts'
 import { UNKNOWN_OWNER } from '../engine/state/owner.ts'
 import { isRoutine, SHORTEST_LIMIT } from '../engine/state/routine.ts'
 import { hasBegun, lastAt, type Session } from '../engine/state/thread.ts'
-import { type Change, type Problem, sessionKey } from '../engine/view/snapshot.ts'
+import { type Change, type Problem, type SessionView, sessionKey } from '../engine/view/snapshot.ts'
 import { type Surroundings, viewSession } from '../engine/view/view.ts'
 import type { LogIdentity } from '../sessions/identify.ts'
 import { createPace } from '../util/pace.ts'
 import { ReplaySource } from './source.ts'
 
+/** A change of verdict. Masking a session's texts takes time, so only what is asked for is prepared. */
+export interface ReplayChange extends Pick<Change, 'at' | 'notify'> {
+  /** The session's own log. */
+  log: LogIdentity
+  verdict: Verdict
+  /** Call it before `onChange` returns, since the session then moves on. */
+  view(): SessionView
+}
+
 export interface ReplayOptions {
   shellTools: DecoderOptions['shellTools']
   /** By default a session stops at its own last event. */
   until?: number
-  onChange(change: Change): void
+  onChange(change: ReplayChange): void
   /** Told how many more bytes have been read. */
   onProgress?(bytes: number): void
 }
@@ -36,7 +45,7 @@ class Replay {
   #dueAt = Infinity
 
   constructor(
-    main: LogIdentity,
+    private readonly main: LogIdentity,
     subagents: readonly LogIdentity[],
     private readonly options: ReplayOptions,
   ) {
@@ -135,8 +144,8 @@ class Replay {
     this.#dueAt = Math.min(validUntil, this.#episodes.releaseAt)
     if (!changed) return true
 
-    const session = viewSession(this.#session, verdict, this.#episodes.episode, this.#surroundings)
-    this.options.onChange({ at: now, notify, session })
+    const view = () => viewSession(this.#session, verdict, this.#episodes.episode, this.#surroundings)
+    this.options.onChange({ at: now, notify, log: this.main, verdict, view })
     return true
   }
 }

@@ -124,7 +124,7 @@ test('replay finds every alarm that watching did', async () => {
     const { notices, file, clock } = await play(steps, false)
     const replayed = []
     const { sessions } = await planReplay([file])
-    const onChange = ({ notify, session }) => notify && replayed.push(verdictOf(session))
+    const onChange = ({ notify, view }) => notify && replayed.push(verdictOf(view()))
     await replaySession(sessions[0], { shellTools: [], until: clock.now(), onChange })
     expect(replayed).toEqual(notices.map(({ session }) => verdictOf(session)))
   })

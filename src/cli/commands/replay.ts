@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs'
-import type { Change } from '../../engine/view/snapshot.ts'
-import { replaySession } from '../../replay/replay.ts'
+import { presentEvidence } from '../../engine/view/evidence.ts'
+import { type ReplayChange, replaySession } from '../../replay/replay.ts'
 import type { LogIdentity } from '../../sessions/identify.ts'
 import { cliWords } from '../../text/cli.ts'
 import { formatPercent } from '../../text/format.ts'
+import type { Language } from '../../text/language.ts'
 import { changeLine } from '../change-line.ts'
 import { findSessions } from '../find-logs.ts'
 import { parseTime } from '../parse-time.ts'
@@ -13,10 +14,15 @@ import { openTerminal, print, problemLine, toJson, warn } from '../terminal.ts'
 const bytesOf = (logs: readonly LogIdentity[]): number =>
   logs.reduce((sum, { file }) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0)
 
-function replayJson({ at, notify, session }: Change): string {
-  const { agent, id, state, reason, since, cause, evidence, files } = session
-  return toJson({ at, agent, id, state, reason, notify, since, cause, evidence, file: files[0] })
+function replayJson({ at, notify, log, verdict }: ReplayChange): string {
+  const { agent, id = '', file } = log
+  const { state, reason, since, cause } = verdict
+  const evidence = presentEvidence(verdict.evidence)
+  return toJson({ at, agent: agent.id, id, state, reason, notify, since, cause, evidence, file })
 }
+
+const replayLine = ({ at, notify, view }: ReplayChange, language: Language): string =>
+  changeLine({ at, notify, session: view() }, language, Date.now())
 
 export async function run(paths: string[], options: { json?: boolean; until?: string }): Promise<void> {
   const { settings, language, problems } = openTerminal()
@@ -29,9 +35,9 @@ export async function run(paths: string[], options: { json?: boolean; until?: st
   let readBytes = 0
   let changes = 0
 
-  function onChange(change: Change): void {
+  function onChange(change: ReplayChange): void {
     changes++
-    unprinted.push(options.json ? replayJson(change) : changeLine(change, language, Date.now()))
+    unprinted.push(options.json ? replayJson(change) : replayLine(change, language))
   }
   function flush(): void {
     if (unprinted.length === 0) return
