@@ -88,6 +88,8 @@ export interface Agent {
   variables: readonly string[]
   /** Its folder, when it is started with these variables. A relative path is below the user's home. */
   home(variables: Record<string, string | undefined>): string
+  /** The one of them that moves only its sessions. A full path in it is watched as a root of its own. */
+  sessionsVariable?: string
   /** Where some of its releases or installs keep their files instead, below the user's home. */
   otherHomes?: readonly string[]
   /** The names of files that hold its sessions and are not JSON lines, for `replay` of a folder. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { resolve } from 'node:path'
+import { isAbsolute, resolve } from 'node:path'
 import type { Agent, AgentRoot } from '../agents/agent.ts'
 import { AGENTS, agentById } from '../agents/registry.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
@@ -17,6 +17,12 @@ export const foldersInEnvironment = (names: readonly string[]): Record<string, s
 export const homeOf = (agent: Agent): string =>
   resolve(homedir(), agent.home(foldersInEnvironment(agent.variables)))
 
+/** Where a variable of this process has moved the agent's sessions to, apart from its home. */
+export function movedSessionsOf({ sessionsVariable }: Agent): string | undefined {
+  const path = expandTilde((sessionsVariable && process.env[sessionsVariable]) ?? '')
+  return isAbsolute(path) ? resolve(path) : undefined
+}
+
 /** A folder on a mount that may hang counts as there, since looking could take for ever. */
 const isThere = (path: string): boolean => touchesServedMount(path) || existsSync(path)
 
@@ -24,13 +30,15 @@ const isMoved = (agent: Agent): boolean => homeOf(agent) !== resolve(homedir(), 
 
 const isSameRoot = (a: AgentRoot, b: AgentRoot): boolean => a.agent === b.agent && a.path === b.path
 
-/** Each agent's own home, and its other usual ones where they exist and no variable has moved it. */
+/** Each agent's own home, its moved sessions, and its other usual homes where they exist and it is not moved. */
 function homesInEnvironment(): AgentRoot[] {
   return AGENTS.flatMap((agent) => {
     const others = isMoved(agent)
       ? []
       : (agent.otherHomes ?? []).map((path) => resolve(homedir(), path)).filter(isThere)
-    return [homeOf(agent), ...others].map((path) => ({ agent, path, local: true }))
+    return [homeOf(agent), movedSessionsOf(agent) ?? [], others]
+      .flat()
+      .map((path) => ({ agent, path, local: true }))
   })
 }
 
@@ -46,8 +54,8 @@ export async function rememberHomes(dataFolder: string): Promise<void> {
   const isNew = (home: SeenHome) =>
     !before.some(({ agent, path }) => agent === home.agent && path === home.path)
   // A default home is worth noting only for a shell that moves it, and would otherwise miss it.
-  const isWorthNoting = ({ agent }: AgentRoot) =>
-    isMoved(agent) || before.some((home) => home.agent === agent.id)
+  const isWorthNoting = ({ agent, path }: AgentRoot) =>
+    isMoved(agent) || path === movedSessionsOf(agent) || before.some((home) => home.agent === agent.id)
   const seen = homesInEnvironment()
     .filter(isWorthNoting)
     .map(({ agent, path }) => ({ agent: agent.id, path }))

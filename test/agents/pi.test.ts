@@ -107,6 +107,7 @@ test('format 1 is read, and a later format is named', async () => {
 test.each([
   ['its variable', (folder) => ({ env: { PI_CODING_AGENT_SESSION_DIR: folder } })],
   ['its settings', (folder) => ({ pi: { sessionDir: folder } })],
+  ['both', (folder) => ({ env: { PI_CODING_AGENT_SESSION_DIR: folder }, pi: { sessionDir: folder } })],
   ["Beckon's roots", (folder) => ({ roots: [{ agent: 'pi', path: folder }] })],
 ])('finds sessions that were moved by %s', async (_, choose) => {
   const [home, folder] = [scratchFolder(), scratchFolder()]
@@ -121,14 +122,21 @@ test.each([
   expect(JSON.parse(stdout)).toMatchObject({ sessions: [{ agent: 'pi', reason: 'question' }], problems: [] })
 })
 
-test.skipIf(process.platform === 'win32')(
-  'a process that has renamed itself is found, and missed when it is killed',
-  async () => {
+test('a folder of sessions that a command has seen is watched without its variable', async () => {
+  const [BECKON_HOME, folder] = [scratchFolder(), scratchFolder()]
+  cpSync(fixture(`pi/pending-question/${PROJECT}`), folder, { recursive: true })
+  for (const env of [{ BECKON_HOME, PI_CODING_AGENT_SESSION_DIR: folder }, { BECKON_HOME }])
+    expect(JSON.parse((await beckon(['report', '--json'], { env })).stdout).agent).toBe('pi')
+})
+
+test.skipIf(process.platform === 'win32').each(['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'])(
+  'a process that has renamed itself is found by %s, and missed when it is killed',
+  async (variable) => {
     const { home, clock, say, after, monitor } = await session({ local: true })
     const script = "process.title = 'pi'; console.log('ready'); process.stdin.resume()"
     const agent = await startChild(process.execPath, ['-e', script], {
       cwd: home,
-      env: { ...process.env, PI_CODING_AGENT_DIR: home },
+      env: { ...process.env, [variable]: home },
     })
     clock.advance(Date.now() - clock.now())
     say('user', { content: 'And test it' })

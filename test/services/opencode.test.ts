@@ -316,12 +316,14 @@ describe('the command', () => {
     expect(traced({ XDG_DATA_HOME: data }, 'status').join('\n')).not.toContain('sqlite3.wasm')
   })
 
-  test('follows OPENCODE_DB, with the text log in its usual place', async () => {
+  test('follows and remembers OPENCODE_DB, with the text log in its usual place', async () => {
     const { database, writer } = await pendingPush(join(homedir(), '.local/share/opencode'))
     await writer.close()
     const moved = join(scratchFolder(), 'my #1.sqlite')
     renameSync(database, moved)
-    const { stdout } = await beckon(['status', '--json'], { env: { OPENCODE_DB: moved } })
-    expect(JSON.parse(stdout)).toMatchObject({ state: 'dangerous', problems: [] })
+    for (const env of [{ OPENCODE_DB: moved }, {}]) {
+      const { stdout } = await beckon(['status', '--json'], { env })
+      expect(JSON.parse(stdout)).toMatchObject({ sessions: [{ state: 'dangerous' }], problems: [] })
+    }
   })
 })

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { homeOf } from '../../sessions/roots.ts'
 import { Database } from '../../sessions/stores/sqlite/database.ts'
 import { RecentMap } from '../../util/recent-map.ts'
@@ -10,19 +10,19 @@ import { TextLog } from './text-log.ts'
 const SESSION_TABLES = ['session', 'message', 'part', 'session_v2', 'session_message']
 
 /** `OPENCODE_DB` moves the database, but not the text log. */
-function movedDatabase(): string | undefined {
-  const chosen = process.env.OPENCODE_DB
-  return chosen ? resolve(homeOf(opencode), chosen) : undefined
+function textLogFolderOf(database: string): string {
+  const beside = join(dirname(database), 'log')
+  const isInAHome = opencode.otherSessionFiles?.test(basename(database)) && existsSync(beside)
+  return isInAHome ? beside : join(homeOf(opencode), 'log')
 }
 
-export const homeOfDatabase = (path: string): string =>
-  path === movedDatabase() ? homeOf(opencode) : dirname(path)
-
-export function databasesIn(home: string): string[] {
-  const names = readdirSync(home).filter((name) => opencode.otherSessionFiles?.test(name))
-  const moved = movedDatabase()
-  const isUsed = moved !== undefined && homeOfDatabase(moved) === home && existsSync(moved)
-  return [...new Set([...names.map((name) => join(home, name)), ...(isUsed ? [moved] : [])])]
+/** A root is a data folder, or one database that `OPENCODE_DB` has moved. A relative name is in the data folder. */
+export function databasesIn(root: string): string[] {
+  if (statSync(root).isFile()) return [root]
+  const names = readdirSync(root).filter((name) => opencode.otherSessionFiles?.test(name))
+  const chosen = process.env.OPENCODE_DB
+  if (chosen && root === homeOf(opencode) && existsSync(join(root, chosen))) names.push(chosen)
+  return [...new Set(names.map((name) => join(root, name)))]
 }
 
 export const sourceOf = (path: string, sessionId: string): string => `${path}#${sessionId}`
@@ -38,7 +38,7 @@ const opened = new RecentMap<string, { database: Database; log: TextLog }>(16)
 export function openFiles(path: string): { database: Database; log: TextLog } {
   const files = opened.get(path) ?? {
     database: new Database(path, SESSION_TABLES),
-    log: new TextLog(join(homeOfDatabase(path), 'log')),
+    log: new TextLog(textLogFolderOf(path)),
   }
   opened.set(path, files)
   return files

@@ -2,7 +2,7 @@ import type { SessionFormat } from '../../sessions/store.ts'
 import { isDatabase } from '../../sessions/stores/sqlite/database.ts'
 import { SessionCursor } from './cursor.ts'
 import { EntryDecoder } from './decoder.ts'
-import { homeOfDatabase, splitSource } from './files.ts'
+import { splitSource } from './files.ts'
 import { DatabaseStore, listSessions } from './store.ts'
 
 export const format: SessionFormat = {
@@ -10,5 +10,5 @@ export const format: SessionFormat = {
   openCursor: (source, sink, from) => new SessionCursor(source, sink, from),
   createDecoder: (options) => new EntryDecoder(options),
   sourcesIn: async (path) => (isDatabase(path) ? (await listSessions(path)).map(({ file }) => file) : []),
-  homeOf: (source) => homeOfDatabase(splitSource(source).path),
+  homeOf: (source) => splitSource(source).path,
 }

@@ -7,6 +7,7 @@ export const opencode: Agent = {
   variables: ['XDG_DATA_HOME', 'XDG_CONFIG_HOME', 'OPENCODE_CONFIG_DIR', 'OPENCODE_DB'],
   // opencode uses these folders on macOS and Windows too.
   home: ({ XDG_DATA_HOME }) => join(XDG_DATA_HOME || '.local/share', 'opencode'),
+  sessionsVariable: 'OPENCODE_DB',
   // Preview channels add their name, as in `opencode-dev.db`.
   otherSessionFiles: /^opencode(-.+)?\.db$/,
   loadFormat: async () => (await import('./format.ts')).format,

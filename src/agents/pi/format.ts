@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
-import { homeOf } from '../../sessions/roots.ts'
+import { movedSessionsOf } from '../../sessions/roots.ts'
 import type { SessionFormat } from '../../sessions/store.ts'
 import { FileStore } from '../../sessions/stores/files/file-store.ts'
 import { jsonlFormat } from '../../sessions/stores/files/format.ts'
@@ -26,10 +26,9 @@ const layout: Layout = {
 /** Where the user has moved the sessions to, if anywhere. A relative folder differs from project to project. */
 function chosenFolder(root: AgentRoot): string | undefined {
   const absolute = (path = '') => (isAbsolute(expandTilde(path)) ? expandTilde(path) : undefined)
-  const fromVariable = root.path === homeOf(root.agent) && absolute(process.env.PI_CODING_AGENT_SESSION_DIR)
-  if (fromVariable) return fromVariable
+  if (root.path === movedSessionsOf(root.agent)) return root.path
   try {
-    // A root in Beckon's settings may be the folder that `--session-dir` names.
+    // The root may be a remembered folder of sessions, or the one that `--session-dir` names.
     if (readdirSync(root.path).some((name) => LOG_NAME.test(name))) return root.path
     if (!root.local) return undefined
     return absolute(

@@ -49,8 +49,8 @@ export async function findAgentProcesses(
   const found: AgentProcess[] = []
   for (const info of running) {
     if (!program.matches(info.command) || probePid(info.pid) === 'foreign') continue
-    const itsHome = await homeOf(table, root.agent, info.pid)
-    if (itsHome !== undefined && realFolder(itsHome) !== realFolder(root.path)) continue
+    const itsRoots = await rootsOf(table, root.agent, info.pid)
+    if (itsRoots && !itsRoots.map(realFolder).includes(realFolder(root.path))) continue
     const stays =
       typeof program.staysInFolder === 'function'
         ? program.staysInFolder(info.command)
@@ -64,15 +64,16 @@ export async function findAgentProcesses(
   return found.filter((info) => info.leadsSession || !found.some(({ pid }) => pid === info.parentPid))
 }
 
-/** Undefined where the process's environment cannot be read. */
-async function homeOf(table: ProcessTable, agent: Agent, pid: number): Promise<string | undefined> {
+/** Its home, and where it has moved its sessions to. Undefined where the process's environment cannot be read. */
+async function rootsOf(table: ProcessTable, agent: Agent, pid: number): Promise<string[] | undefined> {
   const { HOME, ...variables } = (await table.variables(pid, ['HOME', ...agent.variables])) ?? {}
   if (HOME === undefined) return undefined
   for (const [name, value] of Object.entries(variables)) {
     const path = value.replace(/^~(?=\/|$)/, () => HOME)
     variables[name] = path === '' || isAbsolute(path) ? path : resolve((await table.cwd(pid)) ?? HOME, path)
   }
-  return resolve(HOME, agent.home(variables))
+  const movedSessions = agent.sessionsVariable && variables[agent.sessionsVariable]
+  return [resolve(HOME, agent.home(variables)), ...(movedSessions ? [movedSessions] : [])]
 }
 
 /** The path with its links resolved, or as it is if it does not exist. */
