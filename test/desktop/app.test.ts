@@ -44,7 +44,10 @@ it('opens the popover on a session that it cannot go to', async () => {
   dshLog(user.dshHome).write(prompt('Fix the cart'))
   const { app, tray } = await driveBeckon(user)
   await tray.choose('Fix the cart')
-  await (await app.firstWindow()).getByText('dsh web').waitFor()
+  const page = await app.firstWindow()
+  await page.getByText('Its window could not be found.').waitFor()
+  // It may still be running, and resuming it would start a second agent.
+  expect(await page.getByText('dsh web').count()).toBe(0)
 })
 
 it('speaks the language of the settings', async () => {

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { dsh } from '../../src/agents/dsh/index.ts'
 import { dshLog } from '../support/dsh-log.ts'
@@ -65,6 +66,17 @@ test('while presence gives no answer, logs under both roots still raise alarms, 
   release()
   await pass(1000)
   expect(problems()).toEqual([])
+})
+
+test('an agent loads no code until its home exists', async () => {
+  const home = join(scratchFolder(), 'absent')
+  const agent = { ...dsh, loadFormat: vi.fn(dsh.loadFormat), loadPresence: vi.fn(dsh.loadPresence) }
+  const { pass, clock, verdicts } = await watchRoots([{ agent, path: home, local: true }])
+  await pass(60_000)
+  expect([agent.loadFormat.mock.calls, agent.loadPresence.mock.calls]).toEqual([[], []])
+  dshLog(home, { now: clock.now }).write(prompt())
+  await pass()
+  expect(verdicts()).toEqual(['running/working'])
 })
 
 test('a listener that throws is named, and the monitor goes on', async () => {

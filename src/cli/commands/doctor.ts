@@ -27,7 +27,8 @@ function sections(
     )
   const sessions = snapshot.sessions.map((session) => {
     const { label, name } = describeSession(session, language, snapshot.at)
-    return [label, name, session.agentName, visible(session.id), words.owner[session.owner]].join(' · ')
+    const agent = name.endsWith(` · ${session.agentName}`) ? [] : [session.agentName]
+    return [label, name, ...agent, visible(session.id), words.owner[session.owner]].join(' · ')
   })
   const display = [words.display[desktop.display ? 'yes' : 'no'], words.electron[desktop.electron]]
   const services = desktop.display

@@ -71,14 +71,14 @@ export function trayOf(pid, env) {
     /** The pixels, to tell two icons of one colour apart. */
     image: async () => (await property('IconPixmap')).replace(/^method return.*/, ''),
     tooltip: async () => stringsIn(await property('ToolTip')).join(''),
-    menu: async () => (await entries()).map(({ label }) => label),
+    menu: async () => (await eventually(entries)).map(({ label }) => label),
     async choose(pattern) {
       const entry = (await eventually(entries)).find(({ label }) => label.match(pattern))
       if (!entry) throw new Error(`The menu has no ${pattern}`)
       await callMenu('Event', `int32:${entry.id}`, 'string:clicked', 'variant:int32:0', 'uint32:0')
     },
     async click() {
-      const { name, path } = await item()
+      const { name, path } = await eventually(item)
       await callBus(env, name, path, `${ITEM}.Activate`, 'int32:0', 'int32:0')
     },
   }
