@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
 import { presentEvidence } from '../../engine/view/evidence.ts'
 import { type ReplayChange, replaySession } from '../../replay/replay.ts'
 import type { LogIdentity } from '../../sessions/identify.ts'
@@ -29,6 +30,8 @@ export async function run(paths: string[], options: { json?: boolean; until?: st
   const words = cliWords(language)
   const until = parseTime('--until', options.until, language)
   const sessions = await findSessions(paths, language)
+  // Each new kind of row undoes some optimised code, and V8 redoes small functions much sooner than large ones.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200')
   const totalBytes = bytesOf(sessions.flat())
   const progress = new Progress()
   const unprinted: string[] = []
