@@ -95,7 +95,8 @@ export class RootMonitor implements Compartment {
   #poll({ isRoutine, historyShare }: PollRequest): Promise<void> {
     return this.#queue.add(isRoutine ? 'poll' : 'refresh', async () => {
       this.#failure = undefined
-      this.#exists = existsSync(this.root.path)
+      // A store that has logs notices by itself when its folder goes.
+      if (!isRoutine || !this.#open?.logs.store.count) this.#exists = existsSync(this.root.path)
       if (this.#exists) this.#open ??= await this.#openRoot()
       if (!this.#open) return
       const now = this.#context.time.now()
@@ -209,7 +210,10 @@ export class RootMonitor implements Compartment {
     const { logs, presence } = this.#open
     const now = this.#context.time.now()
     let hasGrown = await logs.readChanged(now)
-    const canRest = isRoutine && !hasGrown && this.#table.isAtRest && this.#presenceFolders.length > 0
+    // With no log followed, presence matters only if it names the sessions that the agent loads.
+    const isUnneeded = logs.byFile.size === 0 && presence.report.loaded === undefined
+    const hearsOfChanges = isUnneeded || this.#presenceFolders.length > 0
+    const canRest = isRoutine && !hasGrown && this.#table.isAtRest && hearsOfChanges
     const needsPresence = !canRest || Math.abs(now - this.#presenceReadAt) >= PRESENCE_AT_REST
     if (needsPresence) {
       this.#presenceReadAt = now
