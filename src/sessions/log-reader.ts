@@ -7,7 +7,7 @@ import {
 } from '../agents/agent.ts'
 import { asNumber, asText } from '../agents/shared/fields.ts'
 import { unreadable } from '../agents/shared/unreadable.ts'
-import { type AgentEvent, type EventBody, isActivity } from '../engine/events/events.ts'
+import { type AgentEvent, type EventBody, isActivity, type ToolCall } from '../engine/events/events.ts'
 import { MINUTE, SECOND } from '../engine/time.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
 import { isAbsence } from '../util/errors.ts'
@@ -38,6 +38,11 @@ export interface LogReaderOptions extends DecoderOptions {
 export const nearEnd = (bytes: number): ReadFrom => ({ lastBytes: bytes, minBytes: 4 * bytes })
 
 const timeOfUnknownRow = (row: Row): number => asNumber(row.time) ?? Date.parse(asText(row.timestamp) ?? '')
+
+function boundArguments(call: ToolCall): void {
+  const bounded = withBoundedNesting(call.args)
+  if (bounded !== call.args) Object.assign(call, { args: bounded, isPartlyRead: true })
+}
 
 /** Turns one source of any agent into events, as far as it has been written. It never throws: see `problems`. */
 export class LogReader {
@@ -187,7 +192,7 @@ export class LogReader {
       this.#sessionId = body.facts.id ?? this.#sessionId
       this.#version = body.facts.version ?? this.#version
     }
-    if (body.kind === 'call') body.call.args = withBoundedNesting(body.call.args)
+    if (body.kind === 'call') boundArguments(body.call)
     // Stamped in place: copying every event costs a good part of a replay's time.
     const event = body as AgentEvent
     event.at = this.#at

@@ -48,6 +48,19 @@ test('report reads arguments that nest 10,000 deep', async () => {
   expect(stdout).toContain('mcp__a__b')
 })
 
+test('an approval says when its arguments nest too deep to check', async () => {
+  const box = machine()
+  const deep = `${'{"a":'.repeat(40)}{"sql":"DROP TABLE users"}${'}'.repeat(40)}`
+  box.session('shop').write([
+    ['tool/call', { callId: 'c', name: 'mcp__db__run', arguments: deep }],
+    ['approval/asked', { id: 'c', callId: 'c' }],
+  ])
+  const { stdout } = await beckon(['status', '--json', '--at', `${Date.now() + 10_000}`], { env: box.env })
+  expect(JSON.parse(stdout).sessions).toMatchObject([
+    { state: 'waiting', evidence: { unchecked: 'too-long' } },
+  ])
+})
+
 test('the alarm says when a command was too long to check', async () => {
   const box = machine()
   const log = box.session('shop')

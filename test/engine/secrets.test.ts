@@ -67,6 +67,8 @@ test.each([
   'aws configure set aws_secret_access_key §',
   "ALTER USER a WITH PASSWORD '§'",
   'DB_PASSWORD_PROD=§ dropdb shop',
+  'MOT_DE_PASSE=§ dropdb shop',
+  'DB_PASSWORT=§ dropdb shop',
   'API_TOKEN_2=§ terraform destroy',
   'STRIPE_KEY_LIVE=§ a',
   'SECRET_KEY_BASE=§ a',

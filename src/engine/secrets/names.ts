@@ -3,7 +3,7 @@ import { wordSet, wordsOfName } from '../../util/words.ts'
 import { CONTINUATION, GAP, looksRandom, masked, VALUE } from './values.ts'
 
 const SECRET_WORD =
-  /(?:pass(?:word|wd|phrase|code)|secret|token|(?:api|access|secret|private|auth|account|master|signing|encryption|license)key)\d*$|^(?:pass|pwd|pw|pat|auth|credentials?|creds|requirepass|sshpass)\d*$/
+  /(?:pass(?:word|wort|wd|phrase|code)|secret|token|(?:api|access|secret|private|auth|account|master|signing|encryption|license)key)\d*$|^(?:passe?|pwd|pw|pat|auth|credentials?|creds|requirepass|sshpass)\d*$/
 /** `key` alone says little. After one of these it names a secret, or else plainly does not. */
 const SECRET_KEYS = wordSet(
   'api access secret private auth account master signing encryption license admin client',
