@@ -16,6 +16,7 @@ import { Compartments } from './compartments.ts'
 import { FileWatcher, type Watched } from './file-watcher.ts'
 import { SleepDetector } from './sleep-detector.ts'
 import type { Compartment, CompartmentContext, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
+import { UnseenAlarms } from './unseen-alarms.ts'
 
 const POLL_INTERVAL = SECOND
 /** Once no log has grown for a while. A resumed session must still be noticed within 2 s. */
@@ -58,6 +59,7 @@ class LiveMonitor implements Monitor {
       time: new SleepDetector(() => pass?.at ?? clock.now()),
       marks: this.marks,
       memory: new SessionMemory(dataFolder),
+      unseenAlarms: new UnseenAlarms(),
       onChanges: (from, changes) => this.#announce(from, changes),
       onStale: () => {
         this.#isStale = true

@@ -42,7 +42,7 @@ export class RootMonitor implements Compartment {
     this.root = root
     this.#settings = settings
     this.#context = context
-    const { time, marks, memory, pass, dataFolder } = context
+    const { time, marks, memory, unseenAlarms, pass, dataFolder } = context
     const startedAt = time.now() + time.setBackBy
     const watchedSince = () => (pass ? undefined : startedAt - time.setBackBy)
     const place = placeOfFolder({ agent: root.agent.id, path: root.path })
@@ -55,6 +55,7 @@ export class RootMonitor implements Compartment {
       check: this.#check,
       marks,
       memory,
+      unseenAlarms,
       knowsOwners: pass?.at === undefined,
       watchedSince,
       firstWatchedAt: () => Math.min(firstWatchedAt ?? Infinity, watchedSince() ?? Infinity),

@@ -9,9 +9,6 @@ import { type JudgeDeps, WatchedSession } from './watched-session.ts'
 /** A verdict expires after half of this. For the rest, the session is still listed among the earlier ones. */
 export const RECENT = 24 * HOUR
 
-/** On a machine that nobody looks at, unseen alarms would otherwise keep their sessions for ever. */
-const UNSEEN_ALARMS_KEPT = 50
-
 /** Every session under one root, with its latest verdict. */
 export class SessionTable {
   needsRegrouping = true
@@ -133,9 +130,6 @@ export class SessionTable {
     for (const [key, { judgedAt }] of this.#sessions) {
       if (!keys.has(key) && now - judgedAt > RECENT) this.#sessions.delete(key)
     }
-    const sinceOf = ({ episodes }: WatchedSession) => episodes.verdict?.since ?? 0
-    const unseen = [...this.#sessions.values()].filter(({ hasUnseenAlarm }) => hasUnseenAlarm)
-    for (const session of unseen.sort((a, b) => sinceOf(b) - sinceOf(a)).slice(UNSEEN_ALARMS_KEPT))
-      session.crowdOut()
+    this.deps.unseenAlarms.consider(this.#sessions.values())
   }
 }

@@ -7,6 +7,7 @@ import type { Settings } from '../store/settings-schema.ts'
 import type { Watched } from './file-watcher.ts'
 import type { StartProcess } from './isolated-root.ts'
 import type { SleepDetector } from './sleep-detector.ts'
+import type { UnseenAlarms } from './unseen-alarms.ts'
 
 export interface Clock {
   now(): number
@@ -88,6 +89,7 @@ export interface CompartmentContext extends Pick<MonitorOptions, 'pass' | 'dataF
   time: SleepDetector
   marks: Marks
   memory: SessionMemory
+  unseenAlarms: UnseenAlarms
   onChanges(from: Compartment, changes: readonly Change[]): void
   /** Sessions have changed in ways that can wait for the next poll, such as their bands. */
   onStale(): void

@@ -17,6 +17,7 @@ import type { CommandWatch } from './command-watch.ts'
 import type { Family } from './families.ts'
 import { type Arrival, LogClock } from './log-clock.ts'
 import type { SleepDetector } from './sleep-detector.ts'
+import type { UnseenAlarms } from './unseen-alarms.ts'
 
 /** A smaller lag is more often a row that was written late than a clock that is off. */
 const LAG_WORTH_KEEPING = MINUTE
@@ -29,6 +30,7 @@ export interface JudgeDeps {
   check: DestructiveCheck
   marks: Marks
   memory: SessionMemory
+  unseenAlarms: UnseenAlarms
   /** Whether owners are asked after. If not, every one is unknown. */
   knowsOwners: boolean
   /** Since when the root has been watched. Undefined for a single pass, to which nothing is news. */
