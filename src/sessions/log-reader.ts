@@ -26,6 +26,8 @@ const UNKNOWN_SPAN_OF_DRIFT = MINUTE
 /** A log that is dated further ahead than this is on another clock, which cannot be waited for. */
 const LONGEST_SETTLING = 2 * SECOND
 
+const PACED_SLICE_BYTES = 128 * 1024
+
 export interface LogReaderOptions extends DecoderOptions {
   agent: Agent
   from?: ReadFrom
@@ -109,7 +111,8 @@ export class LogReader {
   }
 
   async readToEnd(pace = createPace()): Promise<void> {
-    while (await this.readSlice()) await pace()
+    // The first slice is the larger, because a cursor may skip from there and it should hold the first prompt.
+    for (let bytes: number | undefined; await this.readSlice(bytes); bytes = PACED_SLICE_BYTES) await pace()
   }
 
   problems(): Problem[] {
