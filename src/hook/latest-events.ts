@@ -5,7 +5,7 @@ import { LogReader } from '../sessions/log-reader.ts'
 
 const HEADER_BYTES = 2 * 1024
 /** These bound the hook's time. The larger is read only where the smaller holds too few results to judge by. */
-const END_BYTES = [256 * 1024, 1024 * 1024]
+const END_BYTES = [192 * 1024, 1024 * 1024]
 const RESULTS_WANTED = 20
 
 export interface LatestEvents {
