@@ -128,6 +128,7 @@ const bundles = await Promise.all([
     target: 'chrome130',
     // The page travels in its own URL, where every byte delays the first paint.
     minifyIdentifiers: true,
+    charset: 'utf8',
   }),
 ])
 

@@ -179,6 +179,6 @@ export interface Push {
 /** What the preload script gives the page, as `window.beckon`. */
 export interface Bridge {
   ask<Name extends RequestName>(name: Name, ...args: Parameters<Requests[Name]>): Promise<Answer<Name>>
-  /** The listener lasts as long as the page. */
+  /** The listener lasts as long as the page, and first gets the answer to `start`. */
   onPush(listener: (push: Push) => void): void
 }

@@ -1,11 +1,10 @@
 import { render } from 'preact'
 import { LOCALES } from '../text/language.ts'
 import { App } from './app.tsx'
-import { ask, onPush } from './bridge.ts'
+import { onPush } from './bridge.ts'
 import type { Destination, Push } from './contract.ts'
 import './styles/index.css'
 
-// Listening starts before the first answer, so that no push is lost while the page loads.
 let requested: Destination | undefined
 
 function draw({ state, destination }: Push): void {
@@ -16,4 +15,3 @@ function draw({ state, destination }: Push): void {
 }
 
 onPush(draw)
-ask('start').then(draw)

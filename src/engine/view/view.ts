@@ -4,7 +4,7 @@ import { drawBand } from '../state/band.ts'
 import { lastEventAt, type Session } from '../state/thread.ts'
 import { presentEvidence } from './evidence.ts'
 import { folderName } from './names.ts'
-import type { Band, SessionView } from './snapshot.ts'
+import type { Band, Evidence, SessionView } from './snapshot.ts'
 import { taskOf, titleOf } from './title.ts'
 
 const NEARLY_USED_PERCENT = 90
@@ -23,6 +23,9 @@ export function bandOf({ main, subagents }: Session, now: number): Band {
   return drawBand(histograms, main.histogram?.from ?? now, now)
 }
 
+/** Masking is most of what a view costs, and a verdict is viewed again with every snapshot. */
+const presented = new WeakMap<Evidence, Evidence>()
+
 export function viewSession(
   session: Session,
   { state, reason, since, evidence, cause }: Verdict,
@@ -32,6 +35,8 @@ export function viewSession(
 ): SessionView {
   const { main } = session
   const { cwd = '', limit } = main.facts
+  const shown = presented.get(evidence) ?? presentEvidence(evidence)
+  presented.set(evidence, shown)
   return {
     key,
     agent,
@@ -46,7 +51,7 @@ export function viewSession(
     state,
     reason,
     since,
-    evidence: presentEvidence(evidence),
+    evidence: shown,
     cause,
     limit: limit && limit.usedPercent > NEARLY_USED_PERCENT ? limit : undefined,
     episode: episode?.id,

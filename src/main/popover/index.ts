@@ -1,13 +1,13 @@
-import type { Session } from 'electron'
 import type { AlertService } from '../../alerts/types.ts'
 import type { Destination } from '../../renderer/contract.ts'
 import { createHandlers } from './handlers.ts'
 import type { PopoverHost } from './host.ts'
 import { LastViewed } from './last-viewed.ts'
+import { pageUrl } from './page.ts'
 import { PopoverSession } from './popover-session.ts'
 import { Reader } from './reader.ts'
 import { answer, type Handlers } from './requests.ts'
-import { openWindow, sealedSession } from './window.ts'
+import { openWindow, sealedSession, type WindowOptions } from './window.ts'
 
 /** Bands move on without any change of verdict. */
 const REFRESH_MS = 2000
@@ -31,14 +31,14 @@ interface OpenPopover {
 export function createPopover(host: PopoverHost): Popover {
   const lastViewed = new LastViewed(host.paths.data)
   host.alertService.on('change', (change) => lastViewed.record(change))
-  // Made now, since it would add to the wait for the first click.
-  const sealed = sealedSession()
+  // Made now, since they would add to the wait for the first click.
+  const prepared = { sealed: sealedSession(), url: pageUrl() }
   let current: OpenPopover | undefined
   let blurredAt = Number.NEGATIVE_INFINITY
 
   function open(destination: Destination = { view: 'sessions' }): void {
     current?.goTo(destination)
-    current ??= show(host, lastViewed, sealed, destination, (byBlur) => {
+    current ??= show(host, lastViewed, prepared, destination, (byBlur) => {
       current = undefined
       if (byBlur) blurredAt = performance.now()
     })
@@ -56,16 +56,15 @@ export function createPopover(host: PopoverHost): Popover {
 function show(
   host: PopoverHost,
   lastViewed: LastViewed,
-  sealed: Session,
+  prepared: Pick<WindowOptions, 'sealed' | 'url'>,
   first: Destination,
   onClosed: (byBlur: boolean) => void,
 ): OpenPopover {
-  const popoverSession = new PopoverSession(host)
   const reader = new Reader(lastViewed, () => host.alertService.settings())
   let destination = first
 
   const window = openWindow({
-    sealed,
+    ...prepared,
     tray: host.trayBounds(),
     onRequest: (name, args) => answer(handlers, name, args),
     onClosed(byBlur) {
@@ -75,6 +74,8 @@ function show(
       popoverSession.close()
     },
   })
+  // After the window, so that this work overlaps with the start of its process.
+  const popoverSession = new PopoverSession(host)
   const stopFollowing = follow(host.alertService, () => window.push({ state: popoverSession.state() }))
   const handlers: Handlers = {
     ...createHandlers({ host, popoverSession, reader, close: window.close }),

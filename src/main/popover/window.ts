@@ -10,7 +10,6 @@ import {
   session,
 } from 'electron'
 import { CHANNELS, type Push } from '../../renderer/contract.ts'
-import { pageUrl } from './page.ts'
 import { anchorOf, fixedSize, isKnown, place } from './placement.ts'
 
 /** The page's own, so that nothing else shows before its first paint or while it grows. */
@@ -27,6 +26,7 @@ export interface PopoverWindow {
 
 export interface WindowOptions {
   sealed: Session
+  url: string
   tray: Rectangle
   /** Its arguments come from the page, unchecked. */
   onRequest(name: unknown, args: unknown): Promise<unknown>
@@ -97,7 +97,7 @@ function besideTray(tray: Rectangle): (height: number) => Rectangle {
   return (height) => place(anchor, display.workArea, height)
 }
 
-export function openWindow({ sealed, tray, onRequest, onClosed }: WindowOptions): PopoverWindow {
+export function openWindow({ sealed, url, tray, onRequest, onClosed }: WindowOptions): PopoverWindow {
   const ordinary = onWayland()
   const boundsFor = ordinary ? undefined : besideTray(tray)
   const window = createWindow(boundsFor?.(0) ?? fixedSize(screen.getAllDisplays()), ordinary, sealed)
@@ -124,7 +124,7 @@ export function openWindow({ sealed, tray, onRequest, onClosed }: WindowOptions)
     if (event.senderFrame !== webContents.mainFrame) throw new Error('Only the popover’s own page may ask')
     return onRequest(name, args)
   })
-  window.loadURL(pageUrl()).catch(closeSoon)
+  window.loadURL(url).catch(closeSoon)
 
   return {
     fit: whileOpen((height) => {

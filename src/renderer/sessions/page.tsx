@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks'
+import { useEffect, useState } from 'preact/hooks'
 import { needsUser } from '../../engine/notify/dot.ts'
 import { groupOf, inListOrder } from '../../engine/view/session-list.ts'
 import type { SessionView } from '../../engine/view/snapshot.ts'
@@ -14,12 +14,17 @@ import { Footer } from './footer.tsx'
 import { SessionRow } from './row.tsx'
 import { calmWords, Notices, Summary } from './summary.tsx'
 
+/** Enough to fill the window with rows of one line. The others are drawn after the first paint, which then need not wait for them. */
+const FIRST_ROWS = 18
+
 export function SessionsPage({ cameFrom }: { cameFrom?: Route }) {
   const { snapshot, words, language, now } = usePage()
   const current = inListOrder(snapshot.sessions.filter((session) => groupOf(session) !== 'earlier'))
   const earlier = snapshot.sessions.filter((session) => groupOf(session) === 'earlier')
   const lastOpened = cameFrom?.view === 'session' ? cameFrom.key : undefined
   const [unfolded, setUnfolded] = useState(earlier.some(({ key }) => key === lastOpened))
+  const [isPainted, setPainted] = useState(cameFrom !== undefined)
+  useEffect(() => setPainted(true), [])
   const pressing = current.find(needsUser)
   const isCalm = current.length > 0 && !pressing && snapshot.problems.length === 0
   useWindowEvent('keydown', moveBetweenRows)
@@ -41,7 +46,11 @@ export function SessionsPage({ cameFrom }: { cameFrom?: Route }) {
       <p class="unseen" role="status">
         {pressing && describeSession(pressing, language, now).headline}
       </p>
-      {current.length > 0 ? rows(current) : <NothingCurrent hasEarlier={earlier.length > 0} />}
+      {current.length > 0 ? (
+        rows(isPainted ? current : current.slice(0, FIRST_ROWS))
+      ) : (
+        <NothingCurrent hasEarlier={earlier.length > 0} />
+      )}
       <Problems />
       {earlier.length > 0 && (
         <div class="earlier">
