@@ -34,7 +34,12 @@ test.each([
     const shop = createRepository(join(home, 'shop'))
     for (const [index, [branch, rows]] of Object.entries(SESSIONS).entries()) {
       const cwd = addWorktree(shop, join(home, `tree-${index}`), branch)
-      dshLog(dshHome, { id: `session-${index}`, cwd }).write(...rows)
+      // A turn of a few seconds would end silently if an earlier test has just used the keyboard.
+      let startedAgo = branch === 'coupons' ? 120_000 : 0
+      const log = dshLog(dshHome, { id: `session-${index}`, cwd, now: () => Date.now() - startedAgo })
+      log.write(rows[0])
+      startedAgo = 0
+      log.write(...rows.slice(1))
     }
     await until(async () => (await notifications()).some(({ body }) => body.startsWith(QUESTION)))
     expect((await notifications()).map(({ title }) => title.split(' ', 3).join(' ')).sort()).toEqual([
