@@ -4,10 +4,10 @@ import { expect, test } from 'vitest'
 import { loadSettings, settingsFile } from '../../src/store/settings.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
-/** One file per release, with every key that it had. They are never edited. */
+/** One file for each set of keys that has been stored. They are never edited. */
 const RELEASED = join(import.meta.dirname, '../fixtures/settings')
 
-test.each(readdirSync(RELEASED))('settings as stored by release %s open whole', (name) => {
+test.each(readdirSync(RELEASED))('the settings in %s open whole', (name) => {
   const folder = scratchFolder()
   cpSync(join(RELEASED, name), settingsFile(folder))
   const stored = JSON.parse(readFileSync(settingsFile(folder), 'utf8'))
