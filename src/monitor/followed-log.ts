@@ -58,7 +58,8 @@ export class FollowedLog {
     now: number,
     pace: () => Promise<void> | undefined,
   ): Promise<void> {
-    const isNew = this.reader.offset === 0
+    // In a database, rows from a session's first millisecond leave the offset at 0.
+    const isNew = this.reader.offset === 0 && !this.threads.own.last
     this.#hasGrown = false
     await this.reader.readToEnd(pace)
     // The end of a large log can be one enormous row, or bookkeeping alone.

@@ -75,6 +75,18 @@ describe('approvals', () => {
   })
 })
 
+test('a session is no younger for a later write that adds nothing to it', async () => {
+  const { session, after, monitor, clock } = await watchedHome()
+  const calledAt = clock.now()
+  const shop = await session()
+  await shop.calling('bash', { command: 'make' })
+  await after(0)
+  await after(40_000)
+  shop.ask('read', 'notes.txt')
+  await after(1000)
+  expect(monitor.snapshot().sessions[0].lastEventAt).toBe(calledAt)
+})
+
 test('a queued prompt that Esc leaves unanswered opens no turn', async () => {
   const { session, after } = await watchedHome()
   const shop = await session()
