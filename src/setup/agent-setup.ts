@@ -24,8 +24,8 @@ export interface SettingsFile {
   remove(text: string): string
   /** The program and script of each of Beckon's entries. */
   registered(text: string): string[][]
-  /** The installed agent cannot use it, so Beckon is kept out of it. */
-  isUnsupported?: boolean
+  /** Why the installed agent cannot use it. Beckon is then kept out of it. */
+  unsupported?: 'no-bridge' | 'opens-windows'
 }
 
 /** All that `beckon setup` knows of one agent. */

@@ -80,7 +80,7 @@ const joined = (first: SettingsFile, second: SettingsFile): SettingsFile => ({
 export function planChange(file: SettingsFile, launch: Launch, remove: boolean): Change | undefined {
   const before = readUserFile(file.path)
   const after =
-    remove || file.isUnsupported
+    remove || file.unsupported
       ? withoutBeckon(file, before, launch)
       : edit(file, before, (content) => file.add(content, launch))
   // Whatever went wrong in an edit, the agent must never be handed a file that does not parse.

@@ -17,7 +17,7 @@ export interface Registration {
   part: SetupPart
   file: string
   state: 'set-up' | 'not-set-up' | 'unsupported' | 'path-gone' | 'unreadable'
-  /** The path that has gone, or why the file cannot be read. */
+  /** The path that has gone, or why the file cannot be read or used. */
   detail?: string
 }
 
@@ -35,7 +35,7 @@ export function registrationIn(
     const entries = file.registered(contentOf(file, readUserFile(file.path)))
     const gone = entries.flat().find((path) => isAbsolute(path) && !existsSync(path))
     if (gone) return { state: 'path-gone', detail: gone }
-    if (file.isUnsupported) return { state: 'unsupported' }
+    if (file.unsupported) return { state: 'unsupported', detail: words.unsupported[file.unsupported] }
     return { state: entries.length > 0 ? 'set-up' : 'not-set-up' }
   } catch (error) {
     return { state: 'unreadable', detail: describeFault(error, words) }
@@ -46,8 +46,9 @@ export const readRegistrations = async (words: SetupWords): Promise<Registration
   (await setupTargets()).flatMap(({ agent, home, files }) =>
     files.map((file): Registration => {
       const found = registrationIn(file, words)
-      const state = found.state === 'unsupported' && !existsSync(home) ? 'not-set-up' : found.state
-      return { agent: agent.id, agentName: agent.name, part: file.part, file: file.path, ...found, state }
+      const isAbsent = found.state === 'unsupported' && !existsSync(home)
+      const about = { agent: agent.id, agentName: agent.name, part: file.part, file: file.path }
+      return isAbsent ? { ...about, state: 'not-set-up' } : { ...about, ...found }
     }),
   )
 

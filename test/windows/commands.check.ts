@@ -71,6 +71,17 @@ test('setup registers the MCP server and a hook that works as registered, and ta
   expect(existsSync(inHome('.claude.json'))).toBe(false)
 })
 
+test('setup takes the hooks out of a Codex whose server would open a window for each', async () => {
+  mkdirSync(inHome('.codex'), { recursive: true })
+  await runNode([CLI, 'setup', 'codex', '--yes'])
+  expect(existsSync(inHome('.codex/hooks.json'))).toBe(true)
+  mkdirSync(inHome('.codex/app-server-daemon'))
+  const { stdout } = await runNode([CLI, 'setup', 'codex', '--yes'])
+  expect(stdout).toContain('would open a console window')
+  expect(existsSync(inHome('.codex/hooks.json'))).toBe(false)
+  expect(readFileSync(inHome('.codex/config.toml'), 'utf8')).toContain('[mcp_servers.beckon]')
+})
+
 test('mcp searches the caller’s own project', async () => {
   const header = { id: 'me', cwd: SHOP }
   const file = inHome('.codex/sessions/2026/12/01/rollout-2026-12-01T10-00-00-me.jsonl')

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { parse, patch, stringify } from '@decimalturn/toml-patch'
@@ -91,14 +92,21 @@ const serverFile = (home: string): SettingsFile => ({
   registered: (text) => serverPaths(serverIn(text)),
 })
 
+/** There, the background server opens a console window for every hook that it runs (openai/codex#44768). */
+const hasServerOnWindows = (home: string): boolean =>
+  process.platform === 'win32' && existsSync(join(home, 'app-server-daemon'))
+
 export const setup: AgentSetup = {
   asksToTrustHooks: true,
   files: (home) => [
     serverFile(home),
-    hooksFile({
-      path: join(home, 'hooks.json'),
-      agentId: codex.id,
-      events: ['PostToolUse', 'UserPromptSubmit'],
-    }),
+    {
+      ...hooksFile({
+        path: join(home, 'hooks.json'),
+        agentId: codex.id,
+        events: ['PostToolUse', 'UserPromptSubmit'],
+      }),
+      unsupported: hasServerOnWindows(home) ? 'opens-windows' : undefined,
+    },
   ],
 }

@@ -107,7 +107,7 @@ export const setup: AgentSetup = {
         // DSH takes its own variables out of a hook's environment, and names no log.
         variables: [...dsh.variables],
       }),
-      isUnsupported: !existsSync(bridgeFolder(home)),
+      unsupported: existsSync(bridgeFolder(home)) ? undefined : 'no-bridge',
     },
     patchFile(home),
   ],

@@ -44,7 +44,7 @@ function leaveAlone({ path }: SettingsFile, why: string, words: SetupWords): voi
 
 function planSteps(target: Target, remove: boolean, words: SetupWords): Step[] {
   return joinByPath(target.files).flatMap((file) => {
-    if (file.isUnsupported && !remove) print(words.noHooks(target.agent.name), '')
+    if (file.unsupported && !remove) print(words.noHooks[file.unsupported](target.agent.name), '')
     try {
       const change = planChange(file, ownLaunch(), remove)
       return change ? { target, file, ...change } : []
@@ -86,8 +86,10 @@ function apply({ file, before, after }: Step, words: SetupWords): boolean {
 function tellWhatIsNext(done: readonly Step[], remove: boolean, words: SetupWords): void {
   for (const target of new Set(done.map((step) => step.target))) {
     print(words.restart(target.agent.name))
-    const changedHooks = done.some((step) => step.target === target && step.file.part === 'hooks')
-    if (changedHooks && target.asksToTrustHooks && !remove) print(words.trust(target.agent.name))
+    const addedHooks = done.some(
+      (step) => step.target === target && step.file.part === 'hooks' && !step.file.unsupported,
+    )
+    if (addedHooks && target.asksToTrustHooks && !remove) print(words.trust(target.agent.name))
   }
 }
 

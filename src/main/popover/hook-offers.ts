@@ -21,7 +21,7 @@ async function missingHooks(settings: Settings, dataFolder: string): Promise<Mis
   )
   const missing = roots.map(async ({ agent, path: home }) => {
     const file = (await agent.loadSetup?.())?.files(home).find(({ part }) => part === 'hooks')
-    const isMissing = file && !file.isUnsupported && registrationIn(file, words).state !== 'set-up'
+    const isMissing = file && !file.unsupported && registrationIn(file, words).state !== 'set-up'
     return isMissing ? { agent: agent.id, agentName: agent.name, home, file } : []
   })
   return (await Promise.all(missing)).flat()

@@ -1,8 +1,16 @@
 export const en = {
   noSuchAgent: (name: string, known: string) => `there is no agent “${name}”. Use one of: ${known}`,
   noAgents: (known: string) => `no agent’s folder was found. To set one up anyway, name it: ${known}`,
-  noHooks: (agent: string) =>
-    `${agent} gets no hooks: its hook bridge is not installed, and it would not start without it. Run this again once you have started a release that has one.`,
+  noHooks: {
+    'no-bridge': (agent: string) =>
+      `${agent} gets no hooks: its hook bridge is not installed, and it would not start without it. Run this again once you have started a release that has one.`,
+    'opens-windows': (agent: string) =>
+      `${agent} gets no hooks: on Windows, its background server would open a console window for each one. Alarms do not need them.`,
+  },
+  unsupported: {
+    'no-bridge': 'no hook bridge is installed',
+    'opens-windows': 'they would open console windows',
+  },
   question: 'Make these changes? [y/N] ',
   yes: ['y', 'yes'],
   nothingChanged: 'Nothing was changed.',
@@ -24,7 +32,7 @@ export const en = {
   states: {
     'set-up': () => 'set up',
     'not-set-up': () => 'not set up',
-    unsupported: () => 'no hook bridge is installed',
+    unsupported: (why: string) => why,
     'path-gone': (path: string, command: string) => `${path} no longer exists; run \`${command}\``,
     unreadable: (why: string) => `cannot be read: ${why}`,
   },

@@ -3,8 +3,16 @@ import type { SetupWords } from '../en/setup.ts'
 export const fr: SetupWords = {
   noSuchAgent: (name, known) => `il n’y a pas d’agent « ${name} ». Choisissez parmi : ${known}`,
   noAgents: (known) => `aucun dossier d’agent n’a été trouvé. Pour en configurer un, nommez-le : ${known}`,
-  noHooks: (agent) =>
-    `Pas de hooks pour ${agent} : sa passerelle de hooks n’est pas installée, et il ne démarrerait pas sans elle. Relancez cette commande après avoir démarré une version qui l’inclut.`,
+  noHooks: {
+    'no-bridge': (agent) =>
+      `Pas de hooks pour ${agent} : sa passerelle de hooks n’est pas installée, et il ne démarrerait pas sans elle. Relancez cette commande après avoir démarré une version qui l’inclut.`,
+    'opens-windows': (agent) =>
+      `Pas de hooks pour ${agent} : sous Windows, son serveur d’arrière-plan ouvrirait une console pour chacun. Les alertes n’en ont pas besoin.`,
+  },
+  unsupported: {
+    'no-bridge': 'aucune passerelle de hooks n’est installée',
+    'opens-windows': 'ils ouvriraient des consoles',
+  },
   question: 'Appliquer ces modifications ? [o/N] ',
   yes: ['o', 'oui', 'y', 'yes'],
   nothingChanged: 'Rien n’a été modifié.',
@@ -26,7 +34,7 @@ export const fr: SetupWords = {
   states: {
     'set-up': () => 'configuré',
     'not-set-up': () => 'non configuré',
-    unsupported: () => 'aucune passerelle de hooks n’est installée',
+    unsupported: (why) => why,
     'path-gone': (path, command) => `${path} n’existe plus ; lancez \`${command}\``,
     unreadable: (why) => `illisible : ${why}`,
   },

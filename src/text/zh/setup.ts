@@ -3,8 +3,13 @@ import type { SetupWords } from '../en/setup.ts'
 export const zh: SetupWords = {
   noSuchAgent: (name, known) => `没有名为“${name}”的智能体。可选：${known}`,
   noAgents: (known) => `未找到任何智能体的文件夹。如仍要设置，请指定名称：${known}`,
-  noHooks: (agent) =>
-    `不为 ${agent} 添加钩子：未安装钩子桥接插件，缺少它会导致无法启动。请在启动过带有该插件的版本后再次运行。`,
+  noHooks: {
+    'no-bridge': (agent) =>
+      `不为 ${agent} 添加钩子：未安装钩子桥接插件，缺少它会导致无法启动。请在启动过带有该插件的版本后再次运行。`,
+    'opens-windows': (agent) =>
+      `不为 ${agent} 添加钩子：在 Windows 上，它的后台服务会为每个钩子打开一个控制台窗口。提醒功能不需要钩子。`,
+  },
+  unsupported: { 'no-bridge': '未安装钩子桥接插件', 'opens-windows': '钩子会打开控制台窗口' },
   question: '应用这些更改吗？[y/N] ',
   yes: ['y', 'yes', '是'],
   nothingChanged: '未做任何更改。',
@@ -25,7 +30,7 @@ export const zh: SetupWords = {
   states: {
     'set-up': () => '已设置',
     'not-set-up': () => '未设置',
-    unsupported: () => '未安装钩子桥接插件',
+    unsupported: (why) => why,
     'path-gone': (path, command) => `${path} 已不存在；请运行 \`${command}\``,
     unreadable: (why) => `无法读取：${why}`,
   },

@@ -36,7 +36,7 @@ export function writeServerPid(home, pid) {
 }
 
 /** Presence for an empty home in which one thread's log is known. */
-export function openHome({ local = true, sources = 'all', ...settings } = {}) {
+export function openHome({ local = true, sources = 'all', isWindows = false, ...settings } = {}) {
   const home = scratchFolder()
   const locks = lockTable(home)
   const wake = vi.fn()
@@ -46,7 +46,7 @@ export function openHome({ local = true, sources = 'all', ...settings } = {}) {
     sources,
     wake,
   }
-  const source = openPresence(options, locks)
+  const source = openPresence(options, locks, isWindows)
   onTestFinished(() => source.close?.())
   const read = (seconds = 0) =>
     source.read([{ id: THREAD, file: 'log', lastEventAt: START }], START + seconds * 1000)

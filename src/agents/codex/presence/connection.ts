@@ -2,7 +2,8 @@
 // for whoever asked. This file is all of Beckon that can write to it, and it has four fixed messages.
 
 import { once } from 'node:events'
-import { connect } from 'node:net'
+import type { Socket } from 'node:net'
+import type { Duplex } from 'node:stream'
 import WebSocket from 'ws'
 import { version } from '../../../../package.json'
 import type { Row } from '../../agent.ts'
@@ -20,16 +21,15 @@ interface Listener {
   closed(): void
 }
 
-/** JSON-RPC over WebSocket over a Unix socket. A request that fails or gets no reply gives an empty result. */
+/** JSON-RPC over WebSocket. A request that fails or gets no reply gives an empty result. */
 export class Connection {
   readonly #socket: WebSocket
   readonly #waiting = new Map<unknown, (result: Row) => void>()
   #lastId = 0
 
-  constructor(path: string, listener: Listener) {
+  constructor(stream: Duplex, listener: Listener) {
     this.#socket = new WebSocket('ws://localhost/', {
-      createConnection: () => connect(path),
-      handshakeTimeout: REPLY_TIMEOUT_MS,
+      createConnection: () => stream as Socket,
       maxPayload: MAX_MESSAGE_BYTES,
       perMessageDeflate: false,
     })
@@ -48,7 +48,7 @@ export class Connection {
 
   /** Rejects if nothing is listening. */
   async initialize(): Promise<void> {
-    await once(this.#socket, 'open')
+    await once(this.#socket, 'open', { signal: AbortSignal.timeout(REPLY_TIMEOUT_MS) })
     await this.#request('initialize', { clientInfo: CLIENT })
     this.#socket.send(JSON.stringify({ method: 'initialized' }))
   }

@@ -1,6 +1,7 @@
-import { readdir, readFile } from 'node:fs/promises'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ProcessId } from '../../../os/processes.ts'
+import { readSmallFile } from '../../../os/small-file.ts'
 import { isAbsence } from '../../../util/errors.ts'
 import { asNumber, asRow, parseJson } from '../../shared/fields.ts'
 
@@ -23,18 +24,19 @@ export class Home {
   }
 
   /** A lock file is there while its thread is loaded, and after a crash. Undefined if they cannot be listed. */
-  async threadsWithLockFile(): Promise<string[] | undefined> {
+  threadsWithLockFile(): string[] | undefined {
     try {
-      return (await readdir(this.lockFolder)).flatMap((name) => LOCK_FILE.exec(name)?.[1] ?? [])
+      return readdirSync(this.lockFolder).flatMap((name) => LOCK_FILE.exec(name)?.[1] ?? [])
     } catch (error) {
       return isAbsence(error) ? [] : undefined
     }
   }
 
   /** The background server that ran last, which may be dead. */
-  async server(): Promise<ProcessId | undefined> {
-    const text = await readFile(join(this.path, 'app-server-daemon', 'daemon.pid'), 'utf8').catch(() => '')
-    const { pid, processIdentity } = asRow(parseJson(text))
+  server(): ProcessId | undefined {
+    const read = (name: string) => readSmallFile(join(this.path, 'app-server-daemon', name))
+    // The second is its name in earlier releases.
+    const { pid, processIdentity } = asRow(parseJson(read('daemon.pid') || read('app-server.pid')))
     const start = asNumber(asRow(processIdentity).startTicks)?.toString()
     return typeof pid === 'number' ? { pid, start } : undefined
   }

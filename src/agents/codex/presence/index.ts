@@ -1,8 +1,10 @@
 import { createLockWatch, type LockWatch } from '../../../os/locks.ts'
+import { beckonPaths } from '../../../store/paths.ts'
 import type { PresenceOptions, PresenceSource } from '../../agent.ts'
 import { type LocalProcesses, openProcesses } from '../../shared/processes/local.ts'
 import { Home } from './home.ts'
 import { Owners } from './owners.ts'
+import { proxyRoute, socketRoute } from './routes.ts'
 import { ServerWatch } from './server.ts'
 import { Terminals } from './terminals.ts'
 
@@ -11,7 +13,7 @@ function distantPresence(home: Home, { sources }: PresenceOptions): PresenceSour
   return {
     read: async () => ({
       sessions: new Map(),
-      loaded: sources === 'all' ? await home.threadsWithLockFile() : undefined,
+      loaded: sources === 'all' ? home.threadsWithLockFile() : undefined,
     }),
   }
 }
@@ -21,18 +23,21 @@ function localPresence(
   { settings, wake }: PresenceOptions,
   processes: LocalProcesses,
   locks: LockWatch,
+  isWindows: boolean,
 ): PresenceSource {
   const owners = new Owners(home, locks, processes)
-  const terminals = new Terminals(processes, wake)
-  const server = settings.codexSocket ? new ServerWatch(home.socketFile, wake) : undefined
+  // Windows hides the folder of a process, which is all that ties a terminal to its thread.
+  const terminals = isWindows ? undefined : new Terminals(processes, wake)
+  const route = isWindows ? proxyRoute(home, processes.table, beckonPaths().data) : socketRoute(home)
+  const server = settings.codexSocket ? new ServerWatch(route, wake) : undefined
   return {
     watchFolders: server ? [home.lockFolder, home.socketFolder] : [home.lockFolder],
     async read(logs, now) {
-      const withLockFile = await home.threadsWithLockFile()
+      const withLockFile = home.threadsWithLockFile()
       if (!withLockFile) return { sessions: new Map() }
       const served = (await server?.threads(now)) ?? new Map()
       const sessions = await owners.read({ now, logs, withLockFile, served })
-      for (const [id, pid] of terminals.of(served)) {
+      for (const [id, pid] of terminals?.of(served) ?? []) {
         const presence = sessions.get(id)
         if (presence && served.has(id)) sessions.set(id, { ...presence, pid })
       }
@@ -45,8 +50,11 @@ function localPresence(
 export function openPresence(
   options: PresenceOptions,
   locks = createLockWatch(options.wake),
+  isWindows = process.platform === 'win32',
 ): PresenceSource {
   const home = new Home(options.root.path)
   const processes = openProcesses(options)
-  return processes ? localPresence(home, options, processes, locks) : distantPresence(home, options)
+  return processes
+    ? localPresence(home, options, processes, locks, isWindows)
+    : distantPresence(home, options)
 }

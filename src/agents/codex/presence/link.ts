@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream'
 import type { Row } from '../../agent.ts'
 import { asRow, asText } from '../../shared/fields.ts'
 import { Connection } from './connection.ts'
@@ -18,10 +19,10 @@ export class Link {
   private readonly connection: Connection
 
   constructor(
-    path: string,
+    stream: Duplex,
     private readonly listener: LinkListener,
   ) {
-    this.connection = new Connection(path, {
+    this.connection = new Connection(stream, {
       notified: (method, params) => this.hear(method, params),
       closed: listener.closed,
     })

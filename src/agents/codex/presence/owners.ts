@@ -51,7 +51,7 @@ export class Owners {
       const thread = served.get(id)
       if (lock || thread) record.at = now
       if (lock) record.hadLockFile = true
-      if (lock?.state === 'held') await this.noteHolder(record, lock.pid)
+      if (lock?.state === 'held') this.noteHolder(record, lock.pid)
       if (lock?.state === 'held' || thread) record.presence = this.alive(record, thread, now)
       else if (record.presence.owner !== 'gone') record.presence = await this.unheld(id, record, lock, now)
       if (withLog.has(id) || now - record.at < KEPT_WITHOUT_LOG_MS) this.records.set(id, record)
@@ -71,8 +71,8 @@ export class Owners {
     return this.locks.check(files, now)
   }
 
-  private async noteHolder(record: ThreadRecord, pid: number): Promise<void> {
-    if (record.holder !== pid) this.server = await this.home.server()
+  private noteHolder(record: ThreadRecord, pid: number): void {
+    if (record.holder !== pid) this.server = this.home.server()
     record.holder = pid
   }
 
@@ -91,11 +91,13 @@ export class Owners {
     lock: Lock | undefined,
     now: number,
   ): Promise<Presence> {
-    if (lock?.state === 'unknown' || !record.hadLockFile) return UNKNOWN
+    // Where locks cannot be seen, as on Windows, only a thread that was on the server is known to die with it.
+    if (!record.hadLockFile || (lock?.state === 'unknown' && !record.lastStatus)) return UNKNOWN
     // Codex removes the file when it lets a thread go, which a killed process cannot do.
     if (!lock || !existsSync(this.home.lockFile(id))) return { owner: 'gone', deliberateExit: true }
     // A holder that was never seen may be out of sight, in a virtual machine. A dead server's pid is evidence.
-    if (record.holder === undefined && !(await this.isServerDead(now))) return UNKNOWN
+    const needsEvidence = record.holder === undefined || lock.state === 'unknown'
+    if (needsEvidence && !(await this.isServerDead(now))) return UNKNOWN
     const { lastStatus } = record
     return {
       owner: 'gone',
@@ -104,7 +106,7 @@ export class Owners {
   }
 
   private async isServerDead(now: number): Promise<boolean> {
-    const server = await this.home.server()
+    const server = this.home.server()
     return server !== undefined && (await this.processes.check([server], now))[0] === 'gone'
   }
 }

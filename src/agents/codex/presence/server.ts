@@ -1,6 +1,6 @@
-import { realpath, stat } from 'node:fs/promises'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Link } from './link.ts'
+import type { ServerRoute } from './routes.ts'
 import type { ServedThread } from './server-threads.ts'
 
 /** Only the first read waits for the server, since it may be the only one. */
@@ -13,8 +13,8 @@ export class ServerWatch {
   private current: Link | undefined
   private opening: Link | undefined
   private connecting: Promise<void> | undefined
-  /** The last socket tried. Each try adds to Codex's debug log, so they come ever more slowly. */
-  private tried: { socket: string; at: number; pauseMs: number } | undefined
+  /** The last run of the server that was tried. Each try adds to Codex's debug log, so they come ever more slowly. */
+  private tried: { run: string; at: number; pauseMs: number } | undefined
   /** A subscriber keeps a thread loaded after its user has left. Only a new connection is rid of that. */
   private mustReconnect = false
   private readonly reconnectedFor = new Set<string>()
@@ -22,14 +22,14 @@ export class ServerWatch {
   private isClosed = false
 
   constructor(
-    private readonly socketFile: string,
+    private readonly route: ServerRoute,
     private readonly wake: () => void,
   ) {}
 
   /** Empty while there is no connection. */
   async threads(now: number): Promise<ReadonlyMap<string, ServedThread>> {
-    if (!this.connecting && (this.current ? this.mustReconnect : await this.isDue(now))) {
-      this.connecting ??= this.connect()
+    if (!this.connecting && (this.current ? this.mustReconnect : this.isDue(now))) {
+      this.connecting = this.connect()
     }
     if (!this.hasBeenRead && this.connecting) {
       await Promise.race([this.connecting, delay(FIRST_READ_MS, undefined, { ref: false })])
@@ -47,15 +47,13 @@ export class ServerWatch {
     this.current = undefined
   }
 
-  private async isDue(now: number): Promise<boolean> {
-    const stats = await stat(this.socketFile).catch(() => undefined)
-    // It is a link into a shared temporary folder, where a dead server's place could be taken by anyone.
-    if (!stats?.isSocket() || stats.uid !== process.getuid?.()) return false
-    const socket = `${stats.ino} ${stats.ctimeMs}`
-    const before = this.tried?.socket === socket ? this.tried : undefined
+  private isDue(now: number): boolean {
+    const run = this.route.currentRun()
+    if (run === undefined) return false
+    const before = this.tried?.run === run ? this.tried : undefined
     if (before && Math.abs(now - before.at) < before.pauseMs) return false
     const pauseMs = before ? Math.min(2 * before.pauseMs, LONGEST_RETRY_MS) : FIRST_RETRY_MS
-    this.tried = { socket, at: now, pauseMs }
+    this.tried = { run, at: now, pauseMs }
     return true
   }
 
@@ -63,10 +61,10 @@ export class ServerWatch {
   private async connect(): Promise<void> {
     this.mustReconnect = false
     try {
-      // The link's own path may be too long for a socket address.
-      const [path, { Link }] = await Promise.all([realpath(this.socketFile), import('./link.ts')])
-      if (this.isClosed) return
-      const link: Link = new Link(path, {
+      const { Link } = await import('./link.ts')
+      const stream = await this.route.open()
+      if (this.isClosed) return void stream.on('error', () => {}).destroy()
+      const link: Link = new Link(stream, {
         changed: this.wake,
         subscribed: (id) => this.noteSubscription(id),
         closed: () => this.drop(link),
