@@ -74,6 +74,8 @@ export interface PresenceOptions {
 export interface PresenceSource {
   /** Small folders, which may not exist yet. A change in one has presence read again at once. */
   watchFolders?: string[]
+  /** For a source with no folder to watch: whether the agent may have loaded another session. It costs less than `read`. */
+  hasChanged?(now: number): Promise<boolean>
   /** Called about once a second, so it must be cheap. While it is slow, its last answer is used. */
   read(logs: readonly KnownLog[], now: number): Promise<PresenceReport>
   close?(): void

@@ -2,7 +2,7 @@ import type { AgentRoot, KnownLog } from '../agents/agent.ts'
 import { lastAt } from '../engine/state/thread.ts'
 import { MINUTE, SECOND } from '../engine/time.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
-import type { SessionFormat, SessionStore } from '../sessions/store.ts'
+import type { PollOptions, SessionFormat, SessionStore } from '../sessions/store.ts'
 import { createPace } from '../util/pace.ts'
 import { Sweep } from '../util/sweep.ts'
 import type { Watched } from './file-watcher.ts'
@@ -33,16 +33,22 @@ export class FollowedLogs {
   #recalled = new Set<string>()
   #lookedAt?: number
 
-  constructor(root: AgentRoot, format: SessionFormat, context: LogContext) {
+  constructor(root: AgentRoot, format: SessionFormat, context: LogContext, onChange: () => void) {
     this.#context = context
     this.store = format.openStore(root, {
       found: (file) => this.#follow(file),
       lost: (file) => this.#drop(file),
+      changed: onChange,
     })
   }
 
   get hasUnread(): boolean {
     return this.#unread.size > 0
+  }
+
+  /** Any change to a live log, and any new session, wakes a watcher. */
+  get isWatched(): boolean {
+    return this.store.isWatched && this.#live.length <= MAX_WATCHED_LOGS
   }
 
   known(): KnownLog[] {
@@ -54,11 +60,13 @@ export class FollowedLogs {
   }
 
   /** Looks for new logs, and checks the next few quiet ones. */
-  async search(historyShare: number, now: number): Promise<void> {
+  async search(options: Pick<PollOptions, 'now' | 'historyShare' | 'mayWatch'>): Promise<void> {
     // File times are on the machine's clock, whichever clock the verdicts are on.
-    const recentSince = Math.min(now, Date.now()) - RECENT
-    await this.store.poll({ now, recentSince, historyShare, liveFiles: this.#live.map(({ file }) => file) })
-    for (const log of this.#quiet.nextTurn()) if (log.reader.hasChanged()) this.#unread.add(log)
+    const recentSince = Math.min(options.now, Date.now()) - RECENT
+    await this.store.poll({ ...options, recentSince, liveFiles: this.#live.map(({ file }) => file) })
+    // Polls are about five times further apart while the store is watched.
+    const due = this.#quiet.nextTurn(this.isWatched ? QUIET_LOGS.turns : 1)
+    for (const log of due) if (log.reader.hasChanged()) this.#unread.add(log)
   }
 
   /** Follows these sessions however old their logs are. An id that the last call named too is not looked for again. */

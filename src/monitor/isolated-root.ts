@@ -66,6 +66,11 @@ export class IsolatedRoot implements Compartment {
     private readonly startProcess = forkNode,
   ) {}
 
+  /** Its process decides that for itself. */
+  rest(): boolean {
+    return false
+  }
+
   async poll({ isRoutine }: PollRequest): Promise<void> {
     if (!this.#process && Math.abs(this.context.time.now() - this.#exitedAt) >= RESTART_DELAY) this.#start()
     if (isRoutine || !this.#isAnswering) return

@@ -14,6 +14,7 @@ import { within } from '../util/within.ts'
 import { systemClock } from './clock.ts'
 import { Compartments } from './compartments.ts'
 import { FileWatcher, type Watched } from './file-watcher.ts'
+import { QUIET_AFTER } from './root-monitor.ts'
 import { SleepDetector } from './sleep-detector.ts'
 import type { Compartment, CompartmentContext, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
 import { UnseenAlarms } from './unseen-alarms.ts'
@@ -21,9 +22,8 @@ import { UnseenAlarms } from './unseen-alarms.ts'
 const POLL_INTERVAL = SECOND
 /** Once no log has grown for a while. A resumed session must still be noticed within 2 s. */
 const QUIET_POLL_INTERVAL = 1.8 * SECOND
-const QUIET_AFTER = 10 * SECOND
-/** While all is quiet, the watches and the problems are gone through only this often. */
-const QUIET_REVIEW_INTERVAL = 5 * SECOND
+/** What a watcher would tell of is polled only this often. Five quiet polls take just longer. */
+const FULL_POLL_INTERVAL = 8.9 * SECOND
 /** After the first poll, a root that takes longer than this is left to finish by itself. */
 const POLL_PATIENCE = SECOND
 
@@ -40,7 +40,8 @@ class LiveMonitor implements Monitor {
   readonly #options: MonitorOptions
   #failure?: Problem
   #watcherOf = new Map<string, Compartment>()
-  #reviewedAt = -Infinity
+  #fullPollAt = -Infinity
+  #hearsOfOwnFiles = false
   /** What the last snapshot said besides its sessions. Undefined before the first. */
   #published?: Surroundings
   #isStale = false
@@ -119,28 +120,33 @@ class LiveMonitor implements Monitor {
 
   async #poll(isRoutine: boolean): Promise<void> {
     if (this.#isClosed) return
+    const startedAt = this.#context.time.now()
+    const trustsWatches = isRoutine && !this.#fileWatcher.problem
+    const isFull = !trustsWatches || Math.abs(startedAt - this.#fullPollAt) >= FULL_POLL_INTERVAL
     // A slow root must not put off the next poll of the others.
     this.#pollIn(QUIET_POLL_INTERVAL)
-    this.#compartments.updateIfDue()
-    const { all } = this.#compartments
-    this.#look()
-    const request = {
-      isRoutine: isRoutine && !this.#fileWatcher.problem,
-      historyShare: sweepShare(all.map((each) => each.folder().logs)),
+    if (isFull) this.#fullPollAt = startedAt
+    if (isFull || !this.#hearsOfOwnFiles) {
+      this.#compartments.updateIfDue()
+      this.#look()
     }
-    const polled = Promise.all(all.map((each) => each.poll(request)))
-    await (isRoutine ? within(POLL_PATIENCE, polled) : polled)
+    const { all } = this.#compartments
+    const awake = isFull ? all : all.filter((each) => !each.rest(startedAt))
+    if (awake.length > 0) {
+      const historyShare = sweepShare(all.map((each) => each.folder().logs))
+      const polled = Promise.all(awake.map((each) => each.poll({ isRoutine: trustsWatches, historyShare })))
+      await (isRoutine ? within(POLL_PATIENCE, polled) : polled)
+    }
     if (this.#isClosed) return
     const now = this.#context.time.now()
     const isQuiet = all.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
-    const isReviewDue = this.#isStale || Math.abs(now - this.#reviewedAt) >= QUIET_REVIEW_INTERVAL
-    if (!isRoutine || !isQuiet || isReviewDue) await this.#review(isRoutine, now)
+    if (isFull || !isQuiet || this.#isStale) await this.#review(isRoutine, now)
     const untilDue = all.map(({ dueAt }) => dueAt - now).filter((ms) => ms > 0)
-    this.#pollIn(Math.min(isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL, ...untilDue))
+    const next = Math.min(isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL, ...untilDue)
+    if (next < QUIET_POLL_INTERVAL) this.#pollIn(next)
   }
 
   async #review(isRoutine: boolean, now: number): Promise<void> {
-    this.#reviewedAt = now
     if (!this.#context.pass) await this.#watch(now)
     const isNews = this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)
     // The first snapshot waits until every root has been read.
@@ -159,9 +165,9 @@ class LiveMonitor implements Monitor {
   }
 
   #watch(now: number): Promise<void> {
-    const wanted = (this.#options.alsoWatch ?? [])
-      .filter(existsSync)
-      .map((path): Watched => ({ path, kind: 'folder' }))
+    const { alsoWatch } = this.#options
+    const wanted = (alsoWatch ?? []).filter(existsSync).map((path): Watched => ({ path, kind: 'folder' }))
+    this.#hearsOfOwnFiles = wanted.length === alsoWatch?.length
     this.#watcherOf = new Map()
     for (const compartment of this.#compartments.all) {
       for (const watched of compartment.toWatch(now)) {
@@ -173,7 +179,11 @@ class LiveMonitor implements Monitor {
   }
 
   #wake(path: string): void {
-    if (this.#options.alsoWatch?.includes(path)) this.#look()
+    if (this.#options.alsoWatch?.includes(path)) {
+      this.#look()
+      // A command may have noted a new home there.
+      this.#fullPollAt = -Infinity
+    }
     this.#watcherOf.get(path)?.wake(path)
   }
 

@@ -18,7 +18,7 @@ export class PresenceReader {
   constructor(
     readonly source: PresenceSource,
     private readonly root: AgentRoot,
-    private readonly onLateAnswer: () => void,
+    private readonly wake: () => void,
   ) {}
 
   /** Leaves `report` as it is where the source does not answer in time. */
@@ -36,6 +36,13 @@ export class PresenceReader {
     else this.#awaitLate(answer, ANSWER_DEADLINE - patience)
   }
 
+  /** Has the source check for itself, in the background. False if it cannot. */
+  wakeIfChanged(now: number): boolean {
+    if (!this.source.hasChanged || this.#state !== 'answered') return false
+    void this.source.hasChanged(now).then((hasChanged) => hasChanged && this.wake(), this.wake)
+    return true
+  }
+
   /** Tells whether an answer that was late has now come. It does not wait for a source that is known to be slow. */
   async hasLateAnswer(): Promise<boolean> {
     if (this.#state === 'late' && !this.#isSlow) await this.#lateAnswer
@@ -51,7 +58,7 @@ export class PresenceReader {
   #awaitLate(answer: Promise<void>, untilSlow: number): void {
     const answered = answer.then(() => {
       this.#state = 'answered-late'
-      this.onLateAnswer()
+      this.wake()
     })
     this.#isSlow ||= untilSlow === 0
     this.#lateAnswer = within(untilSlow, answered).then((isInTime) => {

@@ -11,7 +11,7 @@ import { messageOf } from '../util/errors.ts'
 import { within } from '../util/within.ts'
 import { CommandWatch } from './command-watch.ts'
 import type { Watched } from './file-watcher.ts'
-import type { FollowedLog } from './followed-log.ts'
+import type { FollowedLog, LogContext } from './followed-log.ts'
 import { FollowedLogs } from './followed-logs.ts'
 import { PresenceReader } from './presence-reader.ts'
 import { SessionTable } from './session-table.ts'
@@ -21,6 +21,8 @@ import { WorkQueue } from './work-queue.ts'
 /** While no session works, an owner that leaves raises no alarm, and all else that matters wakes a watcher. */
 const PRESENCE_AT_REST = 5 * SECOND
 const COMMANDS_PATIENCE = SECOND
+/** A root is quiet once none of its logs has grown for this long. */
+export const QUIET_AFTER = 10 * SECOND
 
 /** Reads and judges one root in this process. Its work has a queue of its own, so it waits for no other root. */
 export class RootMonitor implements Compartment {
@@ -33,6 +35,7 @@ export class RootMonitor implements Compartment {
   /** Undefined until the root exists, so that an agent that is not installed loads no code. */
   #open?: { logs: FollowedLogs; presence: PresenceReader }
   #exists = false
+  #historyShare = 1
   #failure?: Problem
   #presenceReadAt = -Infinity
   #presenceFolders: string[] = []
@@ -72,16 +75,31 @@ export class RootMonitor implements Compartment {
     return this.#open?.logs.grewAt ?? 0
   }
 
+  get #hearsOfPresence(): boolean {
+    // With no log followed, presence matters only if it names the sessions that the agent loads.
+    const isUnneeded = this.#open?.logs.byFile.size === 0 && this.#open.presence.report.loaded === undefined
+    return isUnneeded || this.#presenceFolders.length > 0
+  }
+
   async poll(request: PollRequest): Promise<void> {
+    this.#historyShare = request.historyShare
     if (request.isRoutine) {
-      await this.#poll(request)
+      await this.#poll(true)
       return void this.#useCommands()
     }
     // The caller wants what is so now. It waits outside the queue, so that no alarm waits with it.
     await this.#useLatePresence()
-    await this.#poll(request)
+    await this.#poll(false)
     await this.#useLatePresence()
     await within(COMMANDS_PATIENCE, this.#useCommands())
+  }
+
+  rest(now: number): boolean {
+    if (!this.#open) return !this.#failure && !existsSync(this.root.path)
+    const { logs, presence } = this.#open
+    const isQuiet = this.#table.isAtRest && now - this.grewAt >= QUIET_AFTER && now < this.dueAt
+    if (!isQuiet || !logs.isWatched) return false
+    return this.#hearsOfPresence || presence.wakeIfChanged(now)
   }
 
   /** The logs are read again afterwards, since a command that has just ended has a result in them. */
@@ -93,7 +111,7 @@ export class RootMonitor implements Compartment {
     if (await this.#open?.presence.hasLateAnswer()) await this.#readSoon()
   }
 
-  #poll({ isRoutine, historyShare }: PollRequest): Promise<void> {
+  #poll(isRoutine: boolean): Promise<void> {
     return this.#queue.add(isRoutine ? 'poll' : 'refresh', async () => {
       this.#failure = undefined
       // A store that has logs notices by itself when its folder goes.
@@ -101,8 +119,11 @@ export class RootMonitor implements Compartment {
       if (this.#exists) this.#open ??= await this.#openRoot()
       if (!this.#open) return
       const now = this.#context.time.now()
+      const mayWatch = this.root.local && !this.#context.pass && this.#table.isAtRest
       // The logs that are already followed can be read even where the search for new ones fails.
-      await this.#open.logs.search(historyShare, now).catch((error) => this.#fail(error))
+      await this.#open.logs
+        .search({ now, historyShare: this.#historyShare, mayWatch })
+        .catch((error) => this.#fail(error))
       await this.#read(isRoutine)
       if (this.#context.pass) return
       this.#open.logs.tidy(this.#table, now)
@@ -176,7 +197,7 @@ export class RootMonitor implements Compartment {
     const wake = () => void this.#readSoon()
     const source = openPresence?.({ root, settings, sources: pass?.at === undefined ? 'all' : 'files', wake })
     this.#table.needsRegrouping = true
-    const logs = new FollowedLogs(root, format, {
+    const logContext: LogContext = {
       agent,
       shellTools: settings.shellTools,
       sleeps: time.sleeps,
@@ -185,13 +206,15 @@ export class RootMonitor implements Compartment {
         this.#context.onStale()
       },
       onLiveEvent: (log, event) => this.#tellOfEvent(log, event),
-    })
+    }
+    const logs = new FollowedLogs(root, format, logContext, () => void this.#poll(true))
     const nobody = { read: async () => ({ sessions: new Map() }) }
     return { logs, presence: new PresenceReader(source ?? nobody, root, wake) }
   }
 
   #closeRoot(): void {
     this.#open?.presence.source.close?.()
+    this.#open?.logs.store.close()
     this.#open = undefined
   }
 
@@ -211,10 +234,7 @@ export class RootMonitor implements Compartment {
     const { logs, presence } = this.#open
     const now = this.#context.time.now()
     let hasGrown = await logs.readChanged(now)
-    // With no log followed, presence matters only if it names the sessions that the agent loads.
-    const isUnneeded = logs.byFile.size === 0 && presence.report.loaded === undefined
-    const hearsOfChanges = isUnneeded || this.#presenceFolders.length > 0
-    const canRest = isRoutine && !hasGrown && this.#table.isAtRest && hearsOfChanges
+    const canRest = isRoutine && !hasGrown && this.#table.isAtRest && this.#hearsOfPresence
     const needsPresence = !canRest || Math.abs(now - this.#presenceReadAt) >= PRESENCE_AT_REST
     if (needsPresence) {
       this.#presenceReadAt = now

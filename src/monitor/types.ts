@@ -75,6 +75,8 @@ export interface Compartment {
   readonly grewAt: number
   /** Never rejects. Resolves once what is on disk has been judged, or the root is found not to answer. */
   poll(request: PollRequest): Promise<void>
+  /** Tells that it can go without the next routine poll, as it is quiet and would be woken by any change. */
+  rest(now: number): boolean
   toWatch(now: number): Watched[]
   /** One of the paths from `toWatch` may have changed. */
   wake(path: string): void

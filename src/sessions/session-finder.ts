@@ -28,7 +28,7 @@ export const keyOf = ({ agent, id }: FoundSession): string => sessionKey(agent.i
 async function listLogs(root: AgentRoot): Promise<FoundLog[] | undefined> {
   if (!(await isAnswering(root))) return undefined
   if (!existsSync(root.path)) return []
-  const store = (await root.agent.loadFormat()).openStore(root, { found() {}, lost() {} })
+  const store = (await root.agent.loadFormat()).openStore(root, { found() {}, lost() {}, changed() {} })
   return (await store.list()).map((source) => ({ ...source, root }))
 }
 

@@ -18,6 +18,8 @@ export interface StoreListener {
   found(file: string): void
   /** A source that was found no longer exists. */
   lost(file: string): void
+  /** Something has changed since the last poll, so the next one should come now. */
+  changed(): void
 }
 
 export interface PollOptions {
@@ -28,12 +30,16 @@ export interface PollOptions {
   liveFiles: readonly string[]
   /** The part of its usual budget, from 0 to 1, that this store may spend on looking through history. */
   historyShare: number
+  /** No session is at work, so watches would save polls. */
+  mayWatch: boolean
 }
 
 /** The sessions under one root. What it cannot read becomes one of its `problems`. */
 export interface SessionStore {
   /** How many sources it knows, history included. */
   readonly count: number
+  /** The listener will hear of any new session, so polls can be further apart. */
+  readonly isWatched: boolean
   /** Every source, without reading any. A store is used either for `list` or for `poll`. */
   list(): Promise<Source[]>
   /** Tells the listener what is new. The first poll finds every recent source, and each later one has a bounded cost. */
@@ -45,6 +51,8 @@ export interface SessionStore {
   /** This source is history again. It is found anew when it changes. */
   release(file: string): void
   problems(): Problem[]
+  /** Ends the watches that `poll` has opened. */
+  close(): void
 }
 
 export type Fault = 'corrupt' | 'oversized'

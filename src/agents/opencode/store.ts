@@ -1,10 +1,13 @@
 import { statSync } from 'node:fs'
+import { dirname } from 'node:path'
 import type { Problem } from '../../engine/view/snapshot.ts'
 import type { PollOptions, SessionStore, Source, StoreListener } from '../../sessions/store.ts'
+import { FolderWatches } from '../../sessions/stores/folder-watches.ts'
 import { ChangeReader } from '../../sessions/stores/sqlite/change-reader.ts'
 import type { Query } from '../../sessions/stores/sqlite/database.ts'
 import { isAbsence } from '../../util/errors.ts'
 import { type AgentRoot, UnknownFormatError } from '../agent.ts'
+import { realFolder } from '../shared/processes/find.ts'
 import { unreadable } from '../shared/unreadable.ts'
 import { databasesIn, openFiles, sourceOf, splitSource } from './files.ts'
 import { expectingKnownTables, findSession, newerSessionTable, schemasIn } from './schemas.ts'
@@ -59,6 +62,11 @@ interface Polled {
 export class DatabaseStore implements SessionStore {
   readonly #root: AgentRoot
   readonly #listener: StoreListener
+  readonly #watches = new FolderWatches(() => {
+    this.isWatched = false
+    this.#listener.changed()
+  })
+  isWatched = false
   #databases = new Map<string, Polled>()
   #folderProblem?: Problem
 
@@ -85,7 +93,8 @@ export class DatabaseStore implements SessionStore {
     return sources.flat()
   }
 
-  async poll({ recentSince }: PollOptions): Promise<void> {
+  async poll({ now, recentSince, mayWatch }: PollOptions): Promise<void> {
+    const watched = mayWatch ? this.#watch(now) : []
     for (const [path, polled] of this.#findDatabases()) {
       try {
         await this.#pollDatabase(path, polled, recentSince)
@@ -96,6 +105,24 @@ export class DatabaseStore implements SessionStore {
       if (polled.problem?.code === 'unknown-format' && lastWriteTo(path) < recentSince)
         polled.problem = undefined
     }
+    this.isWatched =
+      mayWatch &&
+      watched.every((path) => this.#watches.serialOf(path) !== undefined) &&
+      ![...this.#databases.values()].some(({ changes }) => changes?.hasChanged())
+  }
+
+  close(): void {
+    this.#watches.closeAll()
+  }
+
+  /** SQLite keeps its write-ahead log beside the real file, wherever a link to it lies. */
+  #watch(now: number): string[] {
+    const paths = [
+      this.#root.path,
+      ...Array.from(this.#databases.keys(), (path) => dirname(realFolder(path))),
+    ]
+    this.#watches.open(paths, now)
+    return paths
   }
 
   /** Nothing tells which old sessions opencode has open, so none is ever asked for. */

@@ -24,5 +24,5 @@ export const followPidFiles =
       else if (owner.holdsLock) owner.left(now, named.length === 0 && owner.processes.some(is('alive')))
       else if (named.length > 0 && owner.presence.owner === 'unknown') owner.left(now)
     }
-    return []
+    return undefined
   }

@@ -4,12 +4,12 @@ import type { AgentProgram } from './find.ts'
 import { type LocalProcesses, openProcesses } from './local.ts'
 import { SessionOwner } from './session-owner.ts'
 
-/** For an agent that also locks its sessions: settles the owners that it can, and returns the loaded logs. */
+/** For an agent that also locks its sessions: settles the owners that it can, and returns any loaded logs that it knows of. */
 export type FollowLocks = (
   owners: SessionOwner[],
   processes: LocalProcesses,
   now: number,
-) => Promise<string[]>
+) => Promise<string[] | undefined>
 
 /**
  * Presence for an agent that records no pid. A session is alive while a process that may have written

@@ -2,8 +2,10 @@ import { parse } from 'node:path'
 import type { AgentRoot } from '../../../agents/agent.ts'
 import { MINUTE, SECOND } from '../../../engine/time.ts'
 import type { Problem } from '../../../engine/view/snapshot.ts'
+import { isLink } from '../../../store/user-file.ts'
 import { Sweep } from '../../../util/sweep.ts'
 import type { PollOptions, SessionStore, Source, StoreListener } from '../../store.ts'
+import { FolderWatches } from '../folder-watches.ts'
 import { type Folder, FolderTree, type LogFile, pathOf, statOf } from './folder-tree.ts'
 import { isNamedAfter, type Layout } from './layout.ts'
 
@@ -12,6 +14,8 @@ const SHARED_FOLDERS = { turns: 3, least: 12, most: 100 }
 const NEW_FOLDERS = { turns: 1, most: 20 }
 /** A batch of `stat` calls costs less than the same calls spread out, so history is not swept at every poll. */
 const SWEEP_INTERVAL = 3 * SECOND
+/** A late sweep covers more logs to catch up, but does not make up for a whole sleep. */
+const MOST_TURNS_AT_ONCE = 4
 /** Each of the two sweeps of old logs covers 5,000 in under a minute. */
 const OLD_LOGS = { turns: 18, least: 20, most: 280 }
 const SWEPT_IN_A_MINUTE = 2 * OLD_LOGS.turns * OLD_LOGS.most
@@ -31,8 +35,8 @@ function namesakeOf({ name, folder: { folders } }: LogFile): Folder | undefined 
 }
 
 /**
- * The store of an agent that keeps a file per session. It only polls, because watching a tree costs memory and
- * kernel watches for every old session. A poll makes a bounded number of `stat` calls.
+ * The store of an agent that keeps a file per session. A poll makes a bounded number of `stat` calls.
+ * Only the folders that sessions share are ever watched, since a watch for every old session costs too much memory.
  */
 export class FileStore implements SessionStore {
   readonly #tree: FolderTree
@@ -43,9 +47,12 @@ export class FileStore implements SessionStore {
   readonly #newer = new Sweep<LogFile>(OLD_LOGS)
   readonly #older = new Sweep<LogFile>(OLD_LOGS)
   readonly #followed = new Map<string, LogFile>()
+  readonly #watches = new FolderWatches((path, name) => this.#hear(path, name))
+  readonly #heardFrom = new Set<Folder>()
   #recentSince = -Infinity
   #sweptAt = -Infinity
   #hasCrawled = false
+  isWatched = false
 
   constructor(
     root: AgentRoot,
@@ -56,6 +63,7 @@ export class FileStore implements SessionStore {
       folderAdded: (folder) => this.#addFolder(folder),
       folderRemoved: (folder) => {
         for (const { members } of [this.#shared, this.#justMade, this.#empty]) members.delete(folder)
+        this.#watches.close(folder.path)
       },
       logAdded: (log) =>
         log.modifiedAt >= this.#recentSince ? this.#follow(log) : this.#older.members.add(log),
@@ -69,6 +77,10 @@ export class FileStore implements SessionStore {
 
   problems(): Problem[] {
     return [...this.#tree.problems.values()]
+  }
+
+  close(): void {
+    this.#watches.closeAll()
   }
 
   async list(): Promise<Source[]> {
@@ -92,10 +104,11 @@ export class FileStore implements SessionStore {
     }
   }
 
-  async poll({ now, recentSince, liveFiles, historyShare }: PollOptions): Promise<void> {
+  async poll({ now, recentSince, liveFiles, historyShare, mayWatch }: PollOptions): Promise<void> {
     this.#recentSince = recentSince
     if (!this.#hasCrawled) return this.#crawl()
-    const folders = new Set([this.#tree.top, ...this.#shared.nextTurn()])
+    const folders = new Set([this.#tree.top, ...this.#heardFrom, ...this.#shared.nextTurn()])
+    this.#heardFrom.clear()
     for (const file of liveFiles) this.#addFoldersBeside(file, folders)
     for (const folder of this.#justMade.nextTurn()) {
       folders.add(folder)
@@ -105,10 +118,13 @@ export class FileStore implements SessionStore {
     const turns = Math.abs(now - this.#sweptAt) / SWEEP_INTERVAL
     if (turns >= 1) {
       this.#sweptAt = now
-      // A late sweep covers more logs to catch up, but does not make up for a whole sleep.
-      this.#sweepHistory(historyShare * Math.min(turns, 1.5), folders)
+      if (mayWatch) this.#watchShared(now, folders)
+      this.#sweepHistory(historyShare * Math.min(turns, MOST_TURNS_AT_ONCE), folders)
+      for (const folder of this.#empty.nextTurn(Math.min(turns, MOST_TURNS_AT_ONCE))) folders.add(folder)
     }
     await this.#readChanged(folders)
+    this.isWatched =
+      mayWatch && this.#justMade.members.size === 0 && this.#sharedFolders().every(this.#isHeard)
   }
 
   async recall(ids: readonly string[]): Promise<void> {
@@ -132,14 +148,46 @@ export class FileStore implements SessionStore {
   }
 
   async #readChanged(folders: Set<Folder>): Promise<void> {
-    for (const folder of folders) if (this.#tree.hasChanged(folder)) await this.#tree.read(folder)
+    for (const folder of folders) {
+      if (!this.#tree.hasChanged(folder)) continue
+      const { changedAt } = folder
+      await this.#tree.read(folder)
+      // Another folder may have taken its name.
+      if (folder.changedAt !== changedAt) this.#watches.close(folder.path)
+    }
+  }
+
+  #sharedFolders(): Folder[] {
+    return [this.#tree.top, ...this.#shared.members]
+  }
+
+  readonly #isHeard = ({ path }: Folder): boolean => this.#watches.serialOf(path) !== undefined
+
+  /** Adds the folders that need one more look. */
+  #watchShared(now: number, folders: Set<Folder>): void {
+    const shared = this.#sharedFolders()
+    const paths = shared.map(({ path }) => path)
+    const opened = new Set(this.#watches.open(paths, now))
+    for (const folder of shared) if (opened.has(folder.path)) folders.add(folder)
+  }
+
+  #hear(path: string, name: string | null): void {
+    const folder = this.#tree.folderAt(this.#tree.partsOf(path))
+    const log = folder?.logs.find((each) => each.name === name)
+    if (log && statOf(pathOf(log))?.size !== log.size) this.#follow(log)
+    if (folder) this.#heardFrom.add(folder)
+    this.isWatched = false
+    this.listener.changed()
   }
 
   /** Adds the folders that need a look of their own. */
   #sweepHistory(share: number, folders: Set<Folder>): void {
-    for (const folder of this.#empty.nextTurn()) folders.add(folder)
     for (const log of [...this.#newer.nextTurn(share), ...this.#older.nextTurn(share)]) {
+      const watch = this.#watches.serialOf(log.folder.path)
+      if (watch !== undefined && log.checkedUnder === watch) continue
       const stats = statOf(pathOf(log))
+      // A folder's watch hears nothing of a link's target.
+      log.checkedUnder = watch !== undefined && stats && !isLink(pathOf(log)) ? watch : undefined
       // The size, since on Windows a log that is held open keeps its old time.
       if (stats && stats.size !== log.size) this.#follow(log)
       if (!stats || this.layout.isOutdated?.(log.name)) folders.add(log.folder)

@@ -26,6 +26,8 @@ export interface LogFile {
   name: string
   size: number
   modifiedAt: number
+  /** The serial number of the folder's watch under which its size was last checked. */
+  checkedUnder: number | undefined
 }
 
 export interface TreeListener {
@@ -119,7 +121,8 @@ export class FolderTree {
     for (const name of added) {
       const stats = statOf(folder.path + sep + name)
       // One that cannot be looked at counts as new, so that reading it says what is wrong.
-      const log = { folder, name, size: stats?.size ?? 0, modifiedAt: stats?.mtimeMs ?? Date.now() }
+      const { size = 0, mtimeMs: modifiedAt = Date.now() } = stats ?? {}
+      const log = { folder, name, size, modifiedAt, checkedUnder: undefined }
       kept.push(log)
       this.listener.logAdded(log)
       await this.#pace()

@@ -1,0 +1,69 @@
+import { type FSWatcher, statfsSync, watch } from 'node:fs'
+import { MINUTE } from '../../engine/time.ts'
+
+/** From statfs(2): ext, Btrfs, XFS, F2FS, tmpfs, OverlayFS and ZFS. On a network, inotify misses other machines' writes. */
+const LOCAL_FILE_SYSTEMS = new Set([
+  0xef53, 0x9123683e, 0x58465342, 0xf2f52010, 0x01021994, 0x794c7630, 0x2fc12fc1,
+])
+/** Older kernels give all of a user's programs 8,192 watches between them. */
+const MOST_WATCHES = 256
+/** The kernel drops events when its queue is full, so a watch is not trusted for ever. */
+const TRUSTED_FOR = 10 * MINUTE
+
+/**
+ * Tells that nothing in a folder has changed, at no cost while that holds. A watch ends at its first event, so a busy
+ * folder costs nothing either. Only Linux opens any: macOS and Windows do not report appends to a file that is held open.
+ */
+export class FolderWatches {
+  readonly #open = new Map<string, { watcher: FSWatcher; serial: number }>()
+  #serial = 0
+  #renewedAt?: number
+
+  constructor(private readonly onChange: (folder: string, name: string | null) => void) {}
+
+  /** Stays the same for as long as the folder does. Undefined if it is not watched. */
+  serialOf(folder: string): number | undefined {
+    return this.#open.get(folder)?.serial
+  }
+
+  /** Returns the folders that were not watched until now. They may have changed just before. */
+  open(folders: Iterable<string>, now: number): string[] {
+    if (process.platform !== 'linux') return []
+    if (Math.abs(now - (this.#renewedAt ?? -Infinity)) >= TRUSTED_FOR) {
+      this.#renewedAt = now
+      this.closeAll()
+    }
+    const opened: string[] = []
+    for (const folder of folders) {
+      if (this.#open.has(folder)) continue
+      // What fails for one folder would fail for the rest, and they are polled as on any other system.
+      if (this.#open.size >= MOST_WATCHES || !this.#watch(folder)) break
+      opened.push(folder)
+    }
+    return opened
+  }
+
+  close(folder: string): void {
+    this.#open.get(folder)?.watcher.close()
+    this.#open.delete(folder)
+  }
+
+  closeAll(): void {
+    for (const folder of this.#open.keys()) this.close(folder)
+  }
+
+  #watch(folder: string): boolean {
+    const end = (name: string | null) => {
+      this.close(folder)
+      this.onChange(folder, name)
+    }
+    try {
+      if (!LOCAL_FILE_SYSTEMS.has(statfsSync(folder).type)) return false
+      const watcher = watch(folder, { persistent: false }, (_, name) => end(name))
+      this.#open.set(folder, { watcher: watcher.on('error', () => end(null)), serial: ++this.#serial })
+      return true
+    } catch {
+      return false
+    }
+  }
+}

@@ -1,0 +1,129 @@
+/** Routine polls leave a quiet root alone while its folders are watched. Nothing may be noticed later for that. */
+
+import { appendFileSync, cpSync, mkdirSync, renameSync, symlinkSync, utimesSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
+import { describe, expect, test, vi } from 'vitest'
+import { codex } from '../../src/agents/codex/index.ts'
+import { ask, header } from '../agents/codex/rows.ts'
+import { append, asLines, rolloutOf } from '../agents/codex/watching.ts'
+import { dshLog } from '../support/dsh-log.ts'
+import { done, prompt } from '../support/dsh-rows.ts'
+import { fakeClock } from '../support/fake-clock.ts'
+import { rootOf, watchRoots } from '../support/monitor.ts'
+import { scratchFolder } from '../support/scratch.ts'
+
+const SECOND = 1000
+const MINUTE = 60 * SECOND
+const LONG_AGO = Date.now() - 30 * 24 * 60 * MINUTE
+
+const makeOld = (file) => utimesSync(file, LONG_AGO / 1000, LONG_AGO / 1000)
+
+function oldRollout(home, id) {
+  const file = rolloutOf(home, id)
+  append(file, [header({ id })], LONG_AGO)
+  makeOld(file)
+  return file
+}
+
+/** A monitor that has been left to its own polls for two minutes. `polls` counts those that reach the store. */
+async function rested(root) {
+  let polls = 0
+  const loadFormat = async () => {
+    const format = await root.agent.loadFormat()
+    const openStore = (...args) => {
+      const store = format.openStore(...args)
+      const poll = store.poll.bind(store)
+      store.poll = (options) => {
+        polls++
+        return poll(options)
+      }
+      return store
+    }
+    return { ...format, openStore }
+  }
+  const agent = { ...root.agent, loadFormat, loadPresence: undefined }
+  const watch = await watchRoots([{ ...root, agent }], { clock: fakeClock() })
+  async function idle(ms) {
+    for (let passed = 0; passed < ms; passed += 200) {
+      watch.clock.advance(200)
+      await setImmediate()
+    }
+  }
+  await idle(2 * MINUTE)
+  const ids = () => watch.monitor.snapshot().sessions.map(({ id }) => id)
+  const isHeard = (id) => vi.waitFor(() => expect(ids()).toEqual([id]), 20_000)
+  return { ...watch, idle, ids, isHeard, polls: () => polls }
+}
+
+async function restedCodex(local = true) {
+  const home = scratchFolder()
+  const file = oldRollout(home, 'old')
+  return { ...(await rested({ agent: codex, path: home, local })), home, file }
+}
+
+describe.runIf(process.platform === 'linux')('a quiet root', () => {
+  test.each([
+    [true, 10],
+    [false, 50],
+  ])('that is local (%s) is polled %i times in 90 s', async (local, expected) => {
+    const { idle, polls } = await restedCodex(local)
+    const before = polls()
+    await idle(90 * SECOND)
+    expect(polls() - before).toBe(expected)
+  })
+
+  test('hears at once of an old session that goes on', async () => {
+    const { file, clock, isHeard } = await restedCodex()
+    appendFileSync(file, asLines(ask('Go on'), clock.now()))
+    await isHeard('old')
+  })
+
+  test('hears at once of a new session in a new folder', async () => {
+    const { home, clock, isHeard } = await restedCodex()
+    append(rolloutOf(home, 'new', '2027/01/02'), [header({ id: 'new' }), ask('Begin')], clock.now())
+    await isHeard('new')
+  })
+
+  test('finds an old session within a minute when another file took the only event', async () => {
+    const { file, clock, idle, ids } = await restedCodex()
+    appendFileSync(join(dirname(file), 'notes.txt'), 'x')
+    appendFileSync(file, asLines(ask('Go on'), clock.now()))
+    await idle(MINUTE)
+    expect(ids()).toEqual(['old'])
+  })
+
+  test('finds an old session within a minute after its home was replaced by a copy', async () => {
+    const { home, file, clock, idle, ids } = await restedCodex()
+    const moved = join(scratchFolder(), 'moved')
+    renameSync(home, moved)
+    cpSync(moved, home, { recursive: true, preserveTimestamps: true })
+    appendFileSync(file, asLines(ask('Go on'), clock.now()))
+    await idle(MINUTE)
+    expect(ids()).toEqual(['old'])
+  })
+
+  test('finds within a minute an old session whose log is a link, of which no watch hears', async () => {
+    const home = scratchFolder()
+    const target = oldRollout(scratchFolder(), 'old')
+    mkdirSync(dirname(rolloutOf(home, 'old')), { recursive: true })
+    symlinkSync(target, rolloutOf(home, 'old'))
+    const { clock, idle, ids } = await rested({ agent: codex, path: home, local: true })
+    appendFileSync(target, asLines(ask('Go on'), clock.now()))
+    await idle(MINUTE)
+    expect(ids()).toEqual(['old'])
+  })
+
+  test('finds within a minute an old session that has a folder of its own', async () => {
+    const home = scratchFolder()
+    let now = () => LONG_AGO
+    const log = dshLog(home, { id: 'old', now: () => now() })
+    log.write(prompt(), done())
+    makeOld(log.file)
+    const { clock, idle, ids } = await rested(rootOf('dsh', home))
+    now = clock.now
+    log.write(prompt())
+    await idle(MINUTE)
+    expect(ids()).toEqual(['old'])
+  })
+})
