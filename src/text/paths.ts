@@ -1,10 +1,10 @@
-const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+import { escapeRegExp } from '../util/values.ts'
 
 /** `inside` stands for the folder and its separator before a name, and `itself` for the folder alone. */
 function replaceFolder(text: string, folder: string, inside: string, itself: string): string {
   if (folder.length < 2 || !text.includes(folder)) return text
   const pattern = new RegExp(
-    `(?<![^\\s"'(=])${escaped(folder)}(?:([\\\\/])(?=[^\\s"'])|(?![^\\s"'),;/\\\\]))`,
+    `(?<![^\\s"'(=])${escapeRegExp(folder)}(?:([\\\\/])(?=[^\\s"'])|(?![^\\s"'),;/\\\\]))`,
     'g',
   )
   return text.replace(pattern, (_, separator?: string) => (separator ? inside && inside + separator : itself))

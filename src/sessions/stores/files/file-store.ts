@@ -4,10 +4,11 @@ import { MINUTE, SECOND } from '../../../engine/time.ts'
 import type { Problem } from '../../../engine/view/snapshot.ts'
 import { isLink } from '../../../store/user-file.ts'
 import { Sweep } from '../../../util/sweep.ts'
+import { escapeRegExp } from '../../../util/values.ts'
 import type { PollOptions, SessionStore, Source, StoreListener } from '../../store.ts'
 import { FolderWatches } from '../folder-watches.ts'
 import { type Folder, FolderTree, type LogFile, pathOf, statOf } from './folder-tree.ts'
-import { isNamedAfter, type Layout } from './layout.ts'
+import { isNamedAfter, type Layout, signsOf } from './layout.ts'
 
 /** Without a status file or lock, a new session in a folder that has no live one is noticed within three polls. */
 const SHARED_FOLDERS = { turns: 3, least: 12, most: 100 }
@@ -128,8 +129,11 @@ export class FileStore implements SessionStore {
   }
 
   async recall(ids: readonly string[]): Promise<void> {
-    const matches = (text: string) => ids.some((id) => isNamedAfter(text, id))
-    const named = [...this.#newer.members, ...this.#older.members].filter((log) => matches(pathOf(log)))
+    // One pattern, since every old log is tried.
+    const sign = new RegExp(ids.flatMap(signsOf).map(escapeRegExp).join('|'))
+    const isNamed = ({ name, folder }: LogFile) =>
+      sign.test(name) || (!folder.isShared && sign.test(folder.path))
+    const named = [...this.#newer.members, ...this.#older.members].filter(isNamed)
     for (const log of named) this.#follow(log)
     await this.#readChanged(new Set([...named.map(({ folder }) => folder), ...this.#shared.members]))
   }

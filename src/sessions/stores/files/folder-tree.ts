@@ -11,6 +11,8 @@ import { type FolderContent, type Layout, readFolder } from './layout.ts'
 /** The coarsest file systems keep times to 2 s, so a folder read that soon after a change may change unmarked. */
 const TIME_GRAIN = 2 * SECOND
 
+const LOGS_PER_STEP = 50
+
 export interface Folder {
   path: string
   isShared: boolean
@@ -58,6 +60,8 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+const hasJustChanged = ({ changedAt }: Folder): boolean => Math.abs(Date.now() - changedAt) < TIME_GRAIN
+
 const isBrokenLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined
 
 /** What is known of the folders and logs under one root. It opens no log. */
@@ -89,20 +93,38 @@ export class FolderTree {
 
   /** Reads a folder again, and all folders that are new in it. */
   async read(folder: Folder): Promise<void> {
-    folder.changedAt = statOf(folder.path)?.ctimeMs ?? 0
-    folder.mustReread = folder.isShared && Math.abs(Date.now() - folder.changedAt) < TIME_GRAIN
-    const content = this.#contentOf(folder)
-    if (!content) return
-    // A session's folder is made a moment before its log.
-    folder.mustReread ||= content.logs.length === 0 && Math.abs(Date.now() - folder.changedAt) < TIME_GRAIN
-    await this.#updateLogs(folder, content.logs)
-    await this.#updateFolders(folder, content.folders)
+    for (const _step of this.#read(folder, this.partsOf(folder.path))) {
+      const pause = this.#pace()
+      if (pause) await pause
+    }
   }
 
-  #contentOf(folder: Folder): FolderContent | undefined {
+  /** Yields wherever it may be paused. With thousands of folders, a promise for each would cost more than its `stat`. */
+  *#read(folder: Folder, parts: readonly string[], isNew = false): Generator<void> {
+    // Most sessions' own folders are never looked at again, so their time is taken only once it is needed.
+    const needsTime = folder.isShared || !isNew
+    if (needsTime) this.#noteTime(folder)
+    const content = this.#contentOf(folder, parts)
+    if (!content) return
+    if (content.logs.length === 0) {
+      if (!needsTime) folder.changedAt = statOf(folder.path)?.ctimeMs ?? 0
+      // A session's folder is made a moment before its log.
+      folder.mustReread ||= hasJustChanged(folder)
+    }
+    yield* this.#updateLogs(folder, content.logs)
+    if (folder.folders || content.folders.length > 0)
+      yield* this.#updateFolders(folder, parts, content.folders)
+  }
+
+  #noteTime(folder: Folder): void {
+    folder.changedAt = statOf(folder.path)?.ctimeMs ?? 0
+    folder.mustReread = folder.isShared && hasJustChanged(folder)
+  }
+
+  #contentOf(folder: Folder, parts: readonly string[]): FolderContent | undefined {
     this.problems.delete(folder)
     try {
-      return readFolder(this.layout, folder.path, this.partsOf(folder.path))
+      return readFolder(this.layout, folder.path, parts)
     } catch (error) {
       if (isAbsence(error) && !isBrokenLink(folder.path)) return NOTHING
       this.problems.set(folder, unreadable(this.root.agent, folder.path, error))
@@ -111,7 +133,7 @@ export class FolderTree {
     }
   }
 
-  async #updateLogs(folder: Folder, names: readonly string[]): Promise<void> {
+  *#updateLogs(folder: Folder, names: readonly string[]): Generator<void> {
     const added = new Set(names)
     const kept: LogFile[] = []
     for (const log of folder.logs) {
@@ -125,13 +147,17 @@ export class FolderTree {
       const log = { folder, name, size, modifiedAt, checkedUnder: undefined }
       kept.push(log)
       this.listener.logAdded(log)
-      await this.#pace()
+      if (kept.length % LOGS_PER_STEP === 0) yield
     }
     // A copy has no spare capacity, which adds up over thousands of folders.
     folder.logs = kept.slice()
   }
 
-  async #updateFolders(folder: Folder, found: FolderContent['folders']): Promise<void> {
+  *#updateFolders(
+    folder: Folder,
+    parts: readonly string[],
+    found: FolderContent['folders'],
+  ): Generator<void> {
     const names = new Set(found.map(({ name }) => name))
     for (const [name, child] of folder.folders ?? []) {
       if (names.has(name)) continue
@@ -143,9 +169,9 @@ export class FolderTree {
       const child = newFolder(folder.path + sep + name, kind === 'shared')
       folder.folders ??= new Map()
       folder.folders.set(name, child)
-      await this.read(child)
+      yield* this.#read(child, [...parts, name], true)
       this.listener.folderAdded(child)
-      await this.#pace()
+      yield
     }
   }
 

@@ -16,8 +16,10 @@ export interface Layout {
 }
 
 /** Agents put a session's id in the path of its log, or end the log's name with the first 8 characters of the id. */
+export const signsOf = (id: string): string[] => [id, `-${id.slice(0, 8)}.`]
+
 export const isNamedAfter = (path: string, id: string): boolean =>
-  path.includes(id) || path.includes(`-${id.slice(0, 8)}.`)
+  signsOf(id).some((sign) => path.includes(sign))
 
 export interface FolderContent {
   folders: { name: string; kind: 'shared' | 'private' }[]
