@@ -17,10 +17,10 @@ const NEW_FOLDERS = { turns: 1, most: 20 }
 const SWEEP_INTERVAL = 3 * SECOND
 /** A late sweep covers more logs to catch up, but does not make up for a whole sleep. */
 const MOST_TURNS_AT_ONCE = 4
-/** Each of the two sweeps of old logs covers 5,000 in under a minute. */
-const OLD_LOGS = { turns: 18, least: 20, most: 280 }
+/** Each of the two sweeps of old logs covers 5,000 in a minute, even where polls are 9 s apart. */
+const OLD_LOGS = { turns: 17, least: 20, most: 295 }
 const SWEPT_IN_A_MINUTE = 2 * OLD_LOGS.turns * OLD_LOGS.most
-const EMPTY_FOLDERS = { turns: 18, least: 20, most: 50 }
+const EMPTY_FOLDERS = { turns: 17, least: 20, most: 50 }
 const JUST_MADE = 10 * MINUTE
 
 /** The part of its usual pace at which each root may sweep, so that all together cost no more than one. */
