@@ -1,6 +1,6 @@
 // Bundles everything into dist/, so that an installed Beckon needs no package but Electron.
 
-import { copyFile, rm, writeFile } from 'node:fs/promises'
+import { copyFile, readFile, rm, writeFile } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
 import { build } from 'esbuild'
 import { licensesOf } from './licenses.mjs'
@@ -101,6 +101,16 @@ const oneFileEach = (entryPoints, isUnused) =>
   })
 
 await rm('dist', { recursive: true, force: true })
+const page = await build({
+  ...common,
+  entryPoints: { popover: 'src/renderer/index.tsx' },
+  target: 'chrome130',
+  minifyIdentifiers: true,
+  charset: 'utf8',
+})
+const pageScript = await readFile('dist/popover.js', 'utf8')
+await rm('dist/popover.js')
+
 const bundles = await Promise.all([
   build({
     ...forNode,
@@ -121,18 +131,12 @@ const bundles = await Promise.all([
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     external: ['electron'],
-  }),
-  build({
-    ...common,
-    entryPoints: { popover: 'src/renderer/index.tsx' },
-    target: 'chrome130',
-    // The page travels in its own URL, where every byte delays the first paint.
-    minifyIdentifiers: true,
     charset: 'utf8',
+    define: { PAGE_SCRIPT: JSON.stringify(pageScript) },
   }),
 ])
 
-const bundled = bundles.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}))
+const bundled = [page, ...bundles].flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}))
 await Promise.all([
   ...[...WASM_FILES, 'src/renderer/popover.html'].map((file) => copyFile(file, `dist/${basename(file)}`)),
   writeFile('dist/third-party-licenses.txt', await licensesOf([...bundled, ...WASM_FILES])),

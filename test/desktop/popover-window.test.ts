@@ -42,7 +42,7 @@ test('the page has no Node, and cannot run injected code, reach a server, naviga
       bridge: Object.keys(window.beckon),
       markup: await attempt(() => document.body.insertAdjacentHTML('beforeend', '<b>x</b>')),
       fetch: await attempt(() => fetch(url, { mode: 'no-cors' })),
-      ownFile: await attempt(() => fetch('popover.js')),
+      ownFile: await attempt(() => fetch('popover.css')),
       image: await attempt(() => Object.assign(new Image(), { src: url }).decode()),
       window: window.open(url),
       notifications: await Notification.requestPermission(),

@@ -42,7 +42,7 @@ async function traceApp(mode, server) {
   await app.exited
 
   const lines = trace()
-  expect(lines.filter((line) => line.includes('popover.js'))).not.toEqual([])
+  expect(lines.filter((line) => line.includes('popover.css'))).not.toEqual([])
   const scripts = new Set(lines.flatMap((line) => /"(\/[^"]*\/dist\/[^"/]*\.js)"/.exec(line)?.[1] ?? []))
   return {
     addresses: lines.filter((line) => /sa_family=AF_INET/.test(line)),

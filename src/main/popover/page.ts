@@ -5,12 +5,12 @@ import { join } from 'node:path'
 const built = (name: string) => readFileSync(join(import.meta.dirname, name), 'utf8')
 
 /**
- * The whole page in one URL, which gives it an origin that may read no file. A `file:` URL would not load
+ * The page and its styles in one URL, which gives it an origin that may read no file. A `file:` URL would not load
  * from the packaged app's archive, whose fuses take that privilege away.
  */
 export function pageUrl(): string {
   const html = built('popover.html')
     .replaceAll('NONCE', randomUUID())
-    .replace(/\/\* (popover\.\w+) \*\//g, (_placeholder, name: string) => built(name))
+    .replace('/* popover.css */', () => built('popover.css'))
   return `data:text/html;charset=utf-8;base64,${Buffer.from(html).toString('base64')}`
 }
