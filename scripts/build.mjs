@@ -47,6 +47,7 @@ const SEPARATE = {
 
 /** Large, and needed by few runs of a one-file bundle. Each is bundled alone, under the name given here. */
 const PARTS = {
+  'part-acorn': 'src/agents/codex/script/acorn.ts',
   'part-settings': 'src/store/settings.ts',
   'part-sqlite': 'src/sessions/stores/sqlite/engine.ts',
   'part-destructive': 'src/engine/destructive/index.ts',

@@ -1,4 +1,6 @@
-import { Parser, type Program } from 'acorn'
+import type { Program } from 'acorn'
+
+const { Parser } = await import('./acorn.ts')
 
 const MAX_SOURCE_LENGTH = 1_000_000
 /** The parser compares each declared name with all before it, so its time grows faster than the script. */
