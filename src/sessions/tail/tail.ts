@@ -8,19 +8,23 @@ import { startsWithFrame } from './zstd-frame.ts'
 const SLICE_BYTES = 512 * 1024
 /** A checksum of this much before the offset shows a file that was both rewritten and extended between two reads. */
 const CHECKED_BYTES = 64 * 1024
+/** Until it covers this much, the checksum is extended by what has been read, which saves reading all of it again. */
+const MOST_CHECKED_BYTES = 72 * 1024
 /** Compressed logs pack about this many times tighter. */
 const PACKING = 4
 
 interface Position {
   /** The end of the last whole line or frame. */
   offset: number
+  /** Of the bytes from `checkedFrom` to `offset`. */
   checksum: number
+  checkedFrom: number
   lostTrack: boolean
   framing?: Framing
   skipTarget?: number
 }
 
-const startOfFile = (): Position => ({ offset: 0, checksum: 0, lostTrack: false })
+const startOfFile = (): Position => ({ offset: 0, checksum: 0, checkedFrom: 0, lostTrack: false })
 
 /** Shared by all tails, as a slice is done with before anything else runs. Fresh memory costs more than the read. */
 const sliceMemory = Buffer.allocUnsafeSlow(SLICE_BYTES)
@@ -30,10 +34,8 @@ function readAt(descriptor: number, offset: number, length: number, memory?: Buf
   return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset))
 }
 
-function checksumBefore(descriptor: number, offset: number): number {
-  const length = Math.min(offset, CHECKED_BYTES)
-  return crc32(readAt(descriptor, offset - length, length, sliceMemory))
-}
+const checksumOf = (descriptor: number, from: number, to: number): number =>
+  crc32(readAt(descriptor, from, to - from, sliceMemory))
 
 function skipTargetOf(from: ReadFrom, size: number, packing: number): number {
   if ('offset' in from) return from.offset
@@ -94,15 +96,14 @@ export class Tail implements RowCursor {
   }
 
   #restartIfRewritten(descriptor: number, stats: Stats, before: Stats | undefined): void {
-    const { offset, checksum } = this.#position
+    const { offset, checksum, checkedFrom } = this.#position
     // The checksum covers the whole of a short file. In a longer one, a write that adds nothing edited some part.
-    const mayBeEdited =
-      offset > CHECKED_BYTES && stats.size === before?.size && stats.mtimeMs !== before.mtimeMs
+    const mayBeEdited = checkedFrom > 0 && stats.size === before?.size && stats.mtimeMs !== before.mtimeMs
     const isSameFile =
       stats.ino === this.#inode &&
       stats.size >= offset &&
       !mayBeEdited &&
-      checksumBefore(descriptor, offset) === checksum
+      checksumOf(descriptor, checkedFrom, offset) === checksum
     this.#inode = stats.ino
     if (isSameFile && (offset > 0 || this.#position.lostTrack)) return
     this.#position = startOfFile()
@@ -126,7 +127,7 @@ export class Tail implements RowCursor {
       const taken = wasLost ? framing.seek(bytes) : framing.take(bytes, offset, reachesEnd, this.sink)
       const lostTrack = taken.lostTrack ?? false
       if (taken.bytes > 0 || lostTrack !== wasLost) {
-        this.#moveTo(descriptor, offset + taken.bytes, lostTrack)
+        this.#movePast(descriptor, bytes.subarray(0, taken.bytes), lostTrack)
         return this.#position.offset < size
       }
       if (bytes.length > MAX_UNIT_BYTES) {
@@ -160,7 +161,16 @@ export class Tail implements RowCursor {
     return undefined
   }
 
+  #movePast(descriptor: number, taken: Buffer, lostTrack: boolean): void {
+    const { checksum, checkedFrom } = this.#position
+    const offset = this.offset + taken.length
+    if (offset - checkedFrom > MOST_CHECKED_BYTES) this.#moveTo(descriptor, offset, lostTrack)
+    else Object.assign(this.#position, { offset, lostTrack, checksum: crc32(taken, checksum) })
+  }
+
   #moveTo(descriptor: number, offset: number, lostTrack: boolean): void {
-    Object.assign(this.#position, { offset, lostTrack, checksum: checksumBefore(descriptor, offset) })
+    const checkedFrom = Math.max(0, offset - CHECKED_BYTES)
+    const checksum = checksumOf(descriptor, checkedFrom, offset)
+    Object.assign(this.#position, { offset, lostTrack, checksum, checkedFrom })
   }
 }
