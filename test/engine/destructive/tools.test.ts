@@ -103,6 +103,7 @@ describe('containers and clouds', () => {
     kubectl delete -f a.yml --dry-run=none
     helm uninstall a
     terraform -chdir=infra apply -destroy
+    terraform apply -replace=aws_db_instance.main
     pulumi destroy -y
     aws --profile a ec2 terminate-instances --instance-ids i-1
     gcloud compute instances delete a
@@ -122,6 +123,7 @@ describe('containers and clouds', () => {
     kubectl delete pod a --dry-run=client
     helm uninstall a --dry-run
     terraform plan -destroy
+    terraform plan -replace=aws_db_instance.main
     terraform destroy -help
     aws s3 rm s3://a --recursive --dryrun
     aws ec2 terminate-instances help

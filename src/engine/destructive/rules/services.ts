@@ -23,7 +23,7 @@ const docker = subcommands(
 const terraform: Rule = ({ args }) => {
   const [command, action] = args.filter((word) => !word.startsWith('-') && !/^(?:run-all|run)$/.test(word))
   if (args.includes('-h')) return false
-  if (command === 'apply') return args.some((word) => /^--?destroy(?:=true)?$/.test(word))
+  if (command === 'apply') return args.some((word) => /^--?(?:destroy(?:=true)?|replace(?:=.+)?)$/.test(word))
   return command === 'destroy' || /^(?:state rm|workspace delete)$/.test(`${command} ${action}`)
 }
 
