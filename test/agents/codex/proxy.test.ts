@@ -3,6 +3,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { Home } from '../../../src/agents/codex/presence/home.ts'
+import { proxyRoute } from '../../../src/agents/codex/presence/routes.ts'
 import { beckonPaths } from '../../../src/store/paths.ts'
 import { IDLE_SCRIPT, startChild } from '../../os/support.ts'
 import { scratchFolder } from '../../support/scratch.ts'
@@ -26,7 +28,7 @@ async function onWindows({ name = 'codex', subcommand = 'app-server' } = {}) {
   opened.locks.set(THREAD, { state: 'unknown' })
   const server = await startServer(opened.home, [{ id: THREAD, status: active('waitingOnApproval') }])
   const shows = (expected) => eventually(async () => expect(await opened.look()).toMatchObject(expected))
-  return { ...opened, server, serverProcess, shows, startNote: `${program}.started` }
+  return { ...opened, server, serverProcess, shows, program, startNote: `${program}.started` }
 }
 
 describe.runIf(process.platform === 'linux')("Codex's proxy", () => {
@@ -55,6 +57,15 @@ describe.runIf(process.platform === 'linux')("Codex's proxy", () => {
     await shows({ owner: 'alive' })
     source.close()
     await eventually(() => expect(server.clients.size).toBe(0))
+  })
+
+  it('is started at a later try where the process list failed at first', async () => {
+    const { home, program } = await onWindows()
+    const answers = [undefined, [{ command: [program, 'app-server'] }]]
+    const route = proxyRoute(new Home(home), { list: async () => answers.shift() }, scratchFolder())
+    await expect(route.open()).rejects.toThrow()
+    const stream = await route.open()
+    stream.on('error', () => {}).destroy()
   })
 
   it.each([{ name: 'editor' }, { subcommand: 'exec' }])(

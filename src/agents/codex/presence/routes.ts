@@ -31,8 +31,7 @@ export const socketRoute = ({ socketFile }: Home): ServerRoute => ({
 })
 
 /** Only a program that already runs as the server is ever started, whatever the files in a home say. */
-async function programOfServer(table: ProcessTable, pid: number): Promise<string | undefined> {
-  const [program = '', subcommand] = (await table.list([pid]))?.[0]?.command ?? []
+function programOfServer([program = '', subcommand]: readonly string[] = []): string | undefined {
   const isServer =
     isAbsolute(program) && /[\\/]codex(?:\.exe)?$/i.test(program) && subcommand === 'app-server'
   return isServer ? program : undefined
@@ -43,7 +42,7 @@ async function programOfServer(table: ProcessTable, pid: number): Promise<string
  * to standard input and output, and never starts a server (openai/codex#18255).
  */
 export function proxyRoute(home: Home, table: ProcessTable, dataFolder: string): ServerRoute {
-  let asked: { pid: number; program: Promise<string | undefined> } | undefined
+  let asked: { pid: number; program: string | undefined } | undefined
 
   function livePid(): number | undefined {
     const pid = home.server()?.pid
@@ -54,8 +53,12 @@ export function proxyRoute(home: Home, table: ProcessTable, dataFolder: string):
     currentRun: () => livePid()?.toString(),
     async open() {
       const pid = livePid()
-      if (pid !== undefined && asked?.pid !== pid) asked = { pid, program: programOfServer(table, pid) }
-      const program = await asked?.program
+      if (pid !== undefined && asked?.pid !== pid) {
+        // A process list that fails, as on a busy machine, is asked again at the next try.
+        const listed = await table.list([pid])
+        asked = listed && { pid, program: programOfServer(listed[0]?.command) }
+      }
+      const program = asked?.program
       if (!program) throw new Error('No server runs under that pid')
       // Codex writes helper files into its home at every start, so it is given one of its own.
       const ownHome = join(dataFolder, 'codex-proxy')
