@@ -41,7 +41,6 @@ class LiveMonitor implements Monitor {
   #failure?: Problem
   #watcherOf = new Map<string, Compartment>()
   #fullPollAt = -Infinity
-  #hearsOfOwnFiles = false
   /** What the last snapshot said besides its sessions. Undefined before the first. */
   #published?: Surroundings
   #isStale = false
@@ -126,10 +125,9 @@ class LiveMonitor implements Monitor {
     // A slow root must not put off the next poll of the others.
     this.#pollIn(QUIET_POLL_INTERVAL)
     if (isFull) this.#fullPollAt = startedAt
-    if (isFull || !this.#hearsOfOwnFiles) {
-      this.#compartments.updateIfDue()
-      this.#look()
-    }
+    this.#compartments.updateIfDue()
+    // At every poll, since a folder's watch hears nothing of a settings file that is a link.
+    this.#look()
     const { all } = this.#compartments
     const awake = isFull ? all : all.filter((each) => !each.rest(startedAt))
     if (awake.length > 0) {
@@ -165,9 +163,9 @@ class LiveMonitor implements Monitor {
   }
 
   #watch(now: number): Promise<void> {
-    const { alsoWatch } = this.#options
-    const wanted = (alsoWatch ?? []).filter(existsSync).map((path): Watched => ({ path, kind: 'folder' }))
-    this.#hearsOfOwnFiles = wanted.length === alsoWatch?.length
+    const wanted = (this.#options.alsoWatch ?? [])
+      .filter(existsSync)
+      .map((path): Watched => ({ path, kind: 'folder' }))
     this.#watcherOf = new Map()
     for (const compartment of this.#compartments.all) {
       for (const watched of compartment.toWatch(now)) {
@@ -179,11 +177,7 @@ class LiveMonitor implements Monitor {
   }
 
   #wake(path: string): void {
-    if (this.#options.alsoWatch?.includes(path)) {
-      this.#look()
-      // A command may have noted a new home there.
-      this.#fullPollAt = -Infinity
-    }
+    if (this.#options.alsoWatch?.includes(path)) this.#look()
     this.#watcherOf.get(path)?.wake(path)
   }
 

@@ -38,6 +38,8 @@ export class RootMonitor implements Compartment {
   #historyShare = 1
   #failure?: Problem
   #presenceReadAt = -Infinity
+  /** A change of presence can make a log live. Only polls then sort it among those, and have it watched. */
+  #wokenAt = -Infinity
   #presenceFolders: string[] = []
   #goneOwners = new Set<string>()
 
@@ -97,7 +99,8 @@ export class RootMonitor implements Compartment {
   rest(now: number): boolean {
     if (!this.#open) return !this.#failure && !existsSync(this.root.path)
     const { logs, presence } = this.#open
-    const isQuiet = this.#table.isAtRest && now - this.grewAt >= QUIET_AFTER && now < this.dueAt
+    const quietFor = now - Math.max(this.grewAt, this.#wokenAt)
+    const isQuiet = this.#table.isAtRest && quietFor >= QUIET_AFTER && now < this.dueAt
     if (!isQuiet || !logs.isWatched) return false
     return this.#hearsOfPresence || presence.wakeIfChanged(now)
   }
@@ -225,6 +228,7 @@ export class RootMonitor implements Compartment {
   }
 
   #readSoon(): Promise<void> {
+    this.#wokenAt = this.#context.time.now()
     return this.#queue.add('read', () => this.#read(false))
   }
 

@@ -1,13 +1,24 @@
 /** Routine polls leave a quiet root alone while its folders are watched. Nothing may be noticed later for that. */
 
-import { appendFileSync, cpSync, mkdirSync, renameSync, symlinkSync, utimesSync } from 'node:fs'
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  renameSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { codex } from '../../src/agents/codex/index.ts'
+import { DatabaseStore } from '../../src/agents/opencode/store.ts'
+import { startMonitor } from '../../src/monitor/monitor.ts'
+import { defaultSettings } from '../../src/store/settings-schema.ts'
 import { ask, header } from '../agents/codex/rows.ts'
 import { append, asLines, rolloutOf } from '../agents/codex/watching.ts'
-import { dshLog } from '../support/dsh-log.ts'
+import { dshLog, dshLogPath } from '../support/dsh-log.ts'
 import { done, prompt } from '../support/dsh-rows.ts'
 import { fakeClock } from '../support/fake-clock.ts'
 import { rootOf, watchRoots } from '../support/monitor.ts'
@@ -27,7 +38,7 @@ function oldRollout(home, id) {
 }
 
 /** A monitor that has been left to its own polls for two minutes. `polls` counts those that reach the store. */
-async function rested(root) {
+async function rested(root, source = undefined) {
   let polls = 0
   const loadFormat = async () => {
     const format = await root.agent.loadFormat()
@@ -42,7 +53,7 @@ async function rested(root) {
     }
     return { ...format, openStore }
   }
-  const agent = { ...root.agent, loadFormat, loadPresence: undefined }
+  const agent = { ...root.agent, loadFormat, loadPresence: source && (async () => source) }
   const watch = await watchRoots([{ ...root, agent }], { clock: fakeClock() })
   async function idle(ms) {
     for (let passed = 0; passed < ms; passed += 200) {
@@ -126,4 +137,71 @@ describe.runIf(process.platform === 'linux')('a quiet root', () => {
     await idle(MINUTE)
     expect(ids()).toEqual(['old'])
   })
+
+  test('hears at once of the first prompt in a session whose folder has long been empty', async () => {
+    const home = scratchFolder()
+    mkdirSync(dirname(dshLogPath(home, 'new')), { recursive: true })
+    const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 11 * MINUTE)
+    const { clock, isHeard } = await rested(rootOf('dsh', home))
+    later.mockRestore()
+    dshLog(home, { id: 'new', now: clock.now }).write(prompt())
+    await isHeard('new')
+  })
+
+  test('reads within 2 s a quiet log that the agent has just loaded', async () => {
+    const home = scratchFolder()
+    let now = () => Date.now() - 20 * 60 * MINUTE
+    const log = dshLog(home, { id: 'quiet', now: () => now() })
+    log.write(prompt(), done())
+    const sessions = new Map()
+    let isNews = false
+    const source = () => ({
+      hasChanged: async () => isNews,
+      async read() {
+        isNews = false
+        return { sessions, loaded: [...sessions.keys()] }
+      },
+    })
+    const { clock, idle, polls, verdicts } = await rested(rootOf('dsh', home), source)
+    for (const before = polls(); polls() === before; ) await idle(200)
+    sessions.set('quiet', { owner: 'alive' })
+    isNews = true
+    await idle(2 * SECOND)
+    now = clock.now
+    log.write(prompt())
+    await idle(2 * SECOND)
+    expect(verdicts()).toEqual(['running/working'])
+  })
+
+  test('does not watch a busy database again at each of its writes', async () => {
+    const home = scratchFolder()
+    const changed = vi.fn()
+    const store = new DatabaseStore(rootOf('opencode', home), { found() {}, lost() {}, changed })
+    onTestFinished(() => store.close())
+    async function isWatchedAt(now) {
+      await store.poll({ now, recentSince: 0, liveFiles: [], historyShare: 1, mayWatch: true })
+      return store.isWatched
+    }
+    expect(await isWatchedAt(0)).toBe(true)
+    writeFileSync(join(home, 'opencode.db-wal'), 'x')
+    await vi.waitFor(() => expect(changed).toHaveBeenCalled())
+    expect(await isWatchedAt(20)).toBe(false)
+    expect(await isWatchedAt(4 * SECOND)).toBe(true)
+  })
+})
+
+test('the settings are looked at every 2 s, since a watch of their folder misses the target of a link', async () => {
+  const clock = fakeClock()
+  const monitor = startMonitor({
+    roots: [],
+    clock,
+    settings: defaultSettings(),
+    alsoWatch: [scratchFolder()],
+  })
+  onTestFinished(() => monitor.close())
+  await monitor.ready
+  const look = vi.fn()
+  monitor.on('look', look)
+  clock.advance(2 * SECOND)
+  expect(look).toHaveBeenCalled()
 })

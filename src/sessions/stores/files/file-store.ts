@@ -21,6 +21,8 @@ const MOST_TURNS_AT_ONCE = 4
 const OLD_LOGS = { turns: 17, least: 20, most: 295 }
 const SWEPT_IN_A_MINUTE = 2 * OLD_LOGS.turns * OLD_LOGS.most
 const EMPTY_FOLDERS = { turns: 17, least: 20, most: 50 }
+/** An agent may make a session's folder when it starts, and the log only at a first prompt that comes much later. */
+const EMPTY_FOLDERS_WATCHED = 20
 const JUST_MADE = 10 * MINUTE
 
 /** The part of its usual pace at which each root may sweep, so that all together cost no more than one. */
@@ -37,7 +39,7 @@ function namesakeOf({ name, folder: { folders } }: LogFile): Folder | undefined 
 
 /**
  * The store of an agent that keeps a file per session. A poll makes a bounded number of `stat` calls.
- * Only the folders that sessions share are ever watched, since a watch for every old session costs too much memory.
+ * Only shared folders and a few empty ones are watched, since a watch for every old session costs too much memory.
  */
 export class FileStore implements SessionStore {
   readonly #tree: FolderTree
@@ -50,6 +52,7 @@ export class FileStore implements SessionStore {
   readonly #followed = new Map<string, LogFile>()
   readonly #watches = new FolderWatches((path, name) => this.#hear(path, name))
   readonly #heardFrom = new Set<Folder>()
+  #newestEmpty: Folder[] = []
   #recentSince = -Infinity
   #sweptAt = -Infinity
   #hasCrawled = false
@@ -119,13 +122,13 @@ export class FileStore implements SessionStore {
     const turns = Math.abs(now - this.#sweptAt) / SWEEP_INTERVAL
     if (turns >= 1) {
       this.#sweptAt = now
-      if (mayWatch) this.#watchShared(now, folders)
+      if (mayWatch) this.#watchFolders(now, folders)
       this.#sweepHistory(historyShare * Math.min(turns, MOST_TURNS_AT_ONCE), folders)
       for (const folder of this.#empty.nextTurn(Math.min(turns, MOST_TURNS_AT_ONCE))) folders.add(folder)
     }
     await this.#readChanged(folders)
     this.isWatched =
-      mayWatch && this.#justMade.members.size === 0 && this.#sharedFolders().every(this.#isHeard)
+      mayWatch && this.#justMade.members.size === 0 && this.#foldersToWatch().every(this.#isHeard)
   }
 
   async recall(ids: readonly string[]): Promise<void> {
@@ -161,18 +164,22 @@ export class FileStore implements SessionStore {
     }
   }
 
-  #sharedFolders(): Folder[] {
-    return [this.#tree.top, ...this.#shared.members]
+  #foldersToWatch(): Folder[] {
+    return [this.#tree.top, ...this.#shared.members, ...this.#newestEmpty]
   }
 
   readonly #isHeard = ({ path }: Folder): boolean => this.#watches.serialOf(path) !== undefined
 
   /** Adds the folders that need one more look. */
-  #watchShared(now: number, folders: Set<Folder>): void {
-    const shared = this.#sharedFolders()
-    const paths = shared.map(({ path }) => path)
+  #watchFolders(now: number, folders: Set<Folder>): void {
+    this.#newestEmpty = [...this.#empty.members]
+      .filter(({ logs }) => logs.length === 0)
+      .sort((a, b) => b.changedAt - a.changedAt)
+      .slice(0, EMPTY_FOLDERS_WATCHED)
+    const wanted = this.#foldersToWatch()
+    const paths = wanted.map(({ path }) => path)
     const opened = new Set(this.#watches.open(paths, now))
-    for (const folder of shared) if (opened.has(folder.path)) folders.add(folder)
+    for (const folder of wanted) if (opened.has(folder.path)) folders.add(folder)
   }
 
   #hear(path: string, name: string | null): void {
