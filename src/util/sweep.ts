@@ -13,11 +13,12 @@ export class Sweep<Member> {
 
   constructor(private readonly pace: SweepPace) {}
 
-  /** `share` scales the turn, as where several sweeps have one budget. */
+  /** `share` scales the turn, as where several sweeps have one budget, or one turn stands for several. */
   nextTurn(share = 1): Member[] {
     const { turns, least = 0, most } = this.pace
     const { size } = this.members
-    const count = Math.min(Math.max(Math.ceil(Math.min(size / turns, most) * share), least), size)
+    const wanted = Math.max(Math.min(size / turns, most) * share, least * Math.max(1, share))
+    const count = Math.min(Math.ceil(wanted), size)
     const due: Member[] = []
     while (due.length < count) {
       const next = this.#round.next()

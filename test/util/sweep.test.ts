@@ -24,3 +24,9 @@ test('roots share one budget', () => {
   expect([sweepShare([]), sweepShare([3000, 3000, 4000]), sweepShare([100_000])]).toEqual([1, 1, 1])
   expect(sweepShare([30_000, 30_000, 40_000])).toBeCloseTo(1 / 3)
 })
+
+test('a turn that stands for three takes three times the least, and a small share no less than it', () => {
+  const sweep = new Sweep({ turns: 10, least: 20, most: 100 })
+  for (let member = 0; member < 100; member++) sweep.members.add(member)
+  expect([sweep.nextTurn(3).length, sweep.nextTurn(0.1).length]).toEqual([60, 20])
+})
