@@ -8,7 +8,7 @@ import { SYNTHETIC_MODEL } from './facts.ts'
 import { isConversationRequest, ModelRequests } from './model-requests.ts'
 import { readResult, type ToolResult } from './results.ts'
 import { holdsNoEvent, timeOf } from './row-types.ts'
-import { Timers } from './timers.ts'
+import { SessionTimers } from './timers.ts'
 import { type OpenCall, ToolRows } from './tool-rows.ts'
 import { Turn } from './turn.ts'
 import { ownWords, readUserText } from './user-text.ts'
@@ -36,7 +36,7 @@ export class Conversation {
   }
   readonly #send = (event: EventBody): void =>
     this.#emit(this.#rowTime() || undefined, event, this.subagentId)
-  readonly #timers = new Timers(this.#send)
+  readonly #timers = new SessionTimers(this.#send)
   readonly #requests = new ModelRequests(this.#send)
   readonly #background = new Background(this.#send, this.#rowTime)
   readonly #tools = new ToolRows(this.#send, (open, result) => this.#readOutcome(open, result))
