@@ -2,6 +2,7 @@ import type { RealAgent } from '../agent.ts'
 import { call, choices } from '../model/reply.ts'
 import { DUMMY_KEY, MODEL_URL, PACKAGES } from '../places.ts'
 import { approved, commonScenarios, rejected } from '../scenarios/common.ts'
+import { scenarios } from '../scenarios/qwen-code.ts'
 import { afterSetUp } from '../scenarios/set-up.ts'
 
 export const agent: RealAgent = {
@@ -33,5 +34,5 @@ export const agent: RealAgent = {
       questions: [{ question, header: 'Choice', multiSelect: false, options: choices(options) }],
     }),
   beckonTool: (name, input) => call(`mcp__beckon__${name}`, input),
-  scenarios: { ...commonScenarios, rejected, 'hook-approved': afterSetUp(approved()) },
+  scenarios: { ...commonScenarios, ...scenarios, rejected, 'hook-approved': afterSetUp(approved()) },
 }

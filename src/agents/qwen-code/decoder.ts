@@ -5,6 +5,7 @@ import { asNumber, asRow, asRows, asText, contentText, isRow, tagged } from '../
 import { OpenCalls, type Send } from '../shared/open-calls.ts'
 import { backgroundEvents, callsOfReply, readResult, workEnded } from './calls.ts'
 import { errorEvents } from './failures.ts'
+import { SessionTimers } from './timers.ts'
 
 /** From this release on, a session in a terminal has a runtime file, whose side facts undo `headless`. */
 const HAS_RUNTIME_FILE_FROM = '0.24.4'
@@ -42,6 +43,7 @@ export class ChatDecoder implements Decoder {
   settlesAt: number | undefined
   readonly #options: DecoderOptions
   readonly #calls = new OpenCalls((event) => this.#send(event))
+  readonly #timers = new SessionTimers((event) => this.#send(event))
   #send: Send = () => {}
   #isIdentified = false
   #isInTurn = false
@@ -61,9 +63,9 @@ export class ChatDecoder implements Decoder {
     if (row.forkedFrom) return true
 
     const parts = asRows(asRow(row.message).parts)
-    if (row.type === 'user') this.#userRow(row, contentText(parts))
+    if (row.type === 'user') this.#userRow(row, contentText(parts), at)
     else if (row.type === 'assistant') this.#reply(row, parts, at)
-    else if (row.type === 'tool_result') this.#results(asRow(row.toolCallResult), parts)
+    else if (row.type === 'tool_result') this.#results(asRow(row.toolCallResult), parts, at)
     else if (row.type === 'system') this.#systemRow(row.subtype, asRow(row.systemPayload), at)
     else return false
     return true
@@ -81,7 +83,7 @@ export class ChatDecoder implements Decoder {
     this.settlesAt = undefined
   }
 
-  #userRow({ subtype, gitBranch, version }: Row, text: string): void {
+  #userRow({ subtype, gitBranch, version, systemPayload }: Row, text: string, at = 0): void {
     if (subtype === undefined) {
       // A resume writes nothing, so a call that was open at a kill still is.
       if (this.#calls.size > 0) this.#send({ kind: 'resumed' })
@@ -94,6 +96,7 @@ export class ChatDecoder implements Decoder {
     if (subtype === 'goal_runtime') this.#send({ kind: 'continuation' })
     else this.#openTurn()
     this.#isInTurn = true
+    if (subtype === 'cron') this.#timers.readTick(asText(asRow(systemPayload).displayText) ?? '', at)
     if (subtype === undefined || subtype === 'mid_turn_user_message') this.#send({ kind: 'prompt', text })
   }
 
@@ -113,13 +116,14 @@ export class ChatDecoder implements Decoder {
     else this.#endTurn('completed')
   }
 
-  #results(record: Row, parts: Row[]): void {
+  #results(record: Row, parts: Row[], at = 0): void {
     for (const { id, response } of asRows(parts.map(({ functionResponse }) => functionResponse))) {
       const callId = asText(id ?? record.callId) ?? ''
       const call = this.#calls.get(callId)?.call
       const { outcome, text, wasCancelled } = readResult(asRow(response), record, call)
       this.#calls.close(callId, outcome, text)
       for (const event of call && outcome === 'ok' ? backgroundEvents(call, text) : []) this.#send(event)
+      if (call && outcome === 'ok') this.#timers.readResult(call, text, at)
       this.#wasCancelled ||= wasCancelled
     }
     // Nothing more is logged after a refusal or Esc. A sub-agent, which has no `status`, goes on.
@@ -141,6 +145,8 @@ export class ChatDecoder implements Decoder {
 
   #endTurn(outcome: 'completed' | 'interrupted'): void {
     this.#isInTurn = this.#wasCancelled = false
+    // Esc cancels a wake-up, and leaves the cron jobs.
+    if (outcome === 'interrupted') this.#timers.endWakeUp()
     this.#send({ kind: 'turn-end', outcome })
   }
 }
