@@ -2,6 +2,7 @@ import type { RealAgent } from '../agent.ts'
 import { call } from '../model/reply.ts'
 import { DUMMY_KEY, MODEL_URL, PACKAGES, PROJECT } from '../places.ts'
 import { commonScenarios, rejected } from '../scenarios/common.ts'
+import { scenarios } from '../scenarios/copilot-cli.ts'
 
 export const agent: RealAgent = {
   package: '@github/copilot',
@@ -35,5 +36,5 @@ export const agent: RealAgent = {
       },
     }),
   beckonTool: (name, input) => call(`beckon-${name}`, input),
-  scenarios: { ...commonScenarios, rejected },
+  scenarios: { ...commonScenarios, ...scenarios, rejected },
 }

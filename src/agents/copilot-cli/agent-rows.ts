@@ -5,6 +5,7 @@ import { describeFailure, failureKindOfStatus } from '../shared/failures.ts'
 import { asNumber, asRow, asRows, asText } from '../shared/fields.ts'
 import type { ToolContext } from '../shared/tool-table.ts'
 import { describeCall, resultEvents } from './calls.ts'
+import { scheduleOf } from './schedules.ts'
 
 const KIND_OF_ERROR = new Map<unknown, FailureKind>([
   ['authentication', 'access'],
@@ -58,7 +59,7 @@ export class AgentRows {
   read(type: unknown, data: Row, at: number | undefined): EventBody[] | undefined {
     switch (type) {
       case 'user.message':
-        return this.#userMessage(data)
+        return scheduleOf(data) ? this.#startTurn() : this.#userMessage(data)
       case 'assistant.turn_start':
         this.#request = {}
         return [...this.#startTurn(), { kind: 'request' }]
@@ -149,7 +150,7 @@ export class AgentRows {
     return events
   }
 
-  /** The end of background work starts a turn with no prompt. */
+  /** A schedule, or the end of background work, starts a turn with no prompt. */
   #startTurn(): EventBody[] {
     const events: EventBody[] = this.#isInTurn ? [] : [{ kind: 'turn-start' }]
     this.#isInTurn = true

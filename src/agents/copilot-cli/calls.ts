@@ -49,6 +49,7 @@ const TOOLS: ToolTable = {
   read_agent: ['poll', 'agent_id'],
   list_agents: ['poll'],
   write_agent: ['other', 'agent_id'],
+  manage_schedule: ['other', 'prompt', 'reason', 'action'],
   skill: ['other', 'skill'],
   task_complete: ['other', 'summary'],
   // The session's own scratch database, in which the model keeps its to-do list.

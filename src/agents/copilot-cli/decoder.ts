@@ -2,7 +2,9 @@ import type { EventBody, SessionFacts } from '../../engine/events/events.ts'
 import { RecentMap } from '../../util/recent-map.ts'
 import { type Decoder, type DecoderOptions, type Emit, type Row, UnknownFormatError } from '../agent.ts'
 import { asRow, asText } from '../shared/fields.ts'
+import type { Send } from '../shared/open-calls.ts'
 import { AgentRows } from './agent-rows.ts'
+import { Schedules } from './schedules.ts'
 
 /** There are over 70 types, in families. A new kind of `assistant`, `tool` or `user` row could hide work. */
 const BOOKKEEPING =
@@ -54,6 +56,8 @@ function sessionEvents(type: unknown, data: Row): EventBody[] | undefined {
 export class EventsDecoder implements Decoder {
   readonly #options: DecoderOptions
   readonly #subagents = new RecentMap<string, AgentRows>(SUBAGENTS_KEPT)
+  readonly #schedules = new Schedules((event) => this.#send(event))
+  #send: Send = () => {}
   #main: AgentRows
   /** A fork has a header of its own, and then a copy of its parent's rows with their old times. */
   #copiesEndAt = 0
@@ -79,7 +83,12 @@ export class EventsDecoder implements Decoder {
     const events = this.#rowsOf(agentId).read(type, data, at) ?? sessionEvents(type, data)
     // A session may have been begun by an older release than the one that resumed it.
     if (type === 'permission.requested') emit(at, facts({ approvals: 'logged' }))
-    for (const event of events ?? []) emit(at, event, agentId)
+    this.#send = (event) => emit(at, event)
+    for (const event of events ?? []) {
+      if (agentId === undefined) this.#schedules.follow(event, data, at ?? 0)
+      emit(at, event, agentId)
+    }
+    if (agentId === undefined) this.#schedules.readRow(type, data, at ?? 0)
     return events !== undefined
   }
 
