@@ -31,6 +31,7 @@ function nextTick({ intervalMs, cron, tz }: Row, after: number): Timer {
 
 /** The prompts of `/every`, `/after` and the tool `manage_schedule`. */
 export class Schedules extends Timers {
+  protected override readonly endsWithProcess = true
   /** Those that repeat at fixed times. The model sets each tick of a self-paced one. */
   readonly #repeating = new RecentMap<string, Row>(TIMERS_KEPT)
   /** Those that were set, or that started a turn, since the user last started one. */

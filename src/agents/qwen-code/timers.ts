@@ -21,6 +21,7 @@ const labelsOf = (prompt: string): string[] => [
  * delays a job, nor that it has dropped its timers at an exit.
  */
 export class SessionTimers extends Timers {
+  protected override readonly endsWithProcess = true
   readonly #labels = new RecentMap<string, string[]>(TIMERS_KEPT)
   #wakeUpId = ''
 

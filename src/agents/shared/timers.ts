@@ -27,6 +27,9 @@ export function nextMatch(cron: string, after: number): number | undefined {
 export class Timers {
   readonly #timers = new RecentMap<string, Timer>(TIMERS_KEPT)
 
+  /** A resume does not bring them back. */
+  protected readonly endsWithProcess: boolean = false
+
   constructor(private readonly send: Send) {}
 
   get pending(): ReadonlyMap<string, Timer> {
@@ -42,7 +45,7 @@ export class Timers {
     const { dueAt, isEstimate } = timer
     if (dueAt > 0) {
       this.#timers.set(id, timer)
-      this.send({ kind: 'timer-set', id, dueAt, isEstimate })
+      this.send({ kind: 'timer-set', id, dueAt, isEstimate, endsWithProcess: this.endsWithProcess })
     } else {
       this.end(id)
     }

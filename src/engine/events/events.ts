@@ -197,7 +197,7 @@ export type EventBody =
   | { kind: 'job-start'; id: string; label: string; wakes: boolean; endsBy?: number; runsSubagents?: boolean }
   | { kind: 'job-end'; id: string }
   /** A turn will start by itself at `dueAt`. A timer that repeats is set again, under the same id, at each tick. */
-  | { kind: 'timer-set'; id: string; dueAt: number; isEstimate?: boolean }
+  | { kind: 'timer-set'; id: string; dueAt: number; isEstimate?: boolean; endsWithProcess?: boolean }
   | { kind: 'timer-end'; id: string }
   /** `id` is the sub-agent's own session id. `callId` is a call that stays open until it ends. */
   | { kind: 'subagent-start'; id: string; label: string; callId?: string }

@@ -78,7 +78,10 @@ export function timersAfter(turn: Omit<EndedTurn, 'askedAt'>, { session }: Judge
 
 function judgeTimers(turn: EndedTurn, context: JudgeContext): Outlook {
   const { session, deadlines } = context
-  const timers = timersAfter(turn, context)
+  const { ownerSince = 0 } = context.input
+  const timers = timersAfter(turn, context).map((timer) =>
+    timer.endsWithProcess && ownerSince > turn.endedAt ? { endedAt: ownerSince, ...timer } : timer,
+  )
   let heldUntil = 0
   for (const timer of timers.filter(({ endedAt }) => endedAt === undefined)) {
     // A timer fires only between turns, and only while a process has the session open.
@@ -93,7 +96,7 @@ function judgeTimers(turn: EndedTurn, context: JudgeContext): Outlook {
     }
     heldUntil = Math.max(heldUntil, lateAt)
   }
-  // Between turns only the user can cancel a timer, and needs no telling.
+  // Between turns only the user can cancel a timer or resume the session, and needs no telling.
   const cancelledAt = Math.max(0, ...timers.map(({ endedAt = 0 }) => endedAt))
   return { heldUntil, verdict: cancelledAt > 0 ? verdict('interrupted', cancelledAt) : undefined }
 }

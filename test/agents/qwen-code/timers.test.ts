@@ -1,4 +1,5 @@
 // Loops and reminders, through the real monitor on real files. Notifications are counted.
+import { writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { HOUR } from '../../../src/engine/time.ts'
 import { recordedHome } from '../../support/recorded-home.ts'
@@ -55,6 +56,15 @@ test('a job whose ticks come 14 minutes late notifies once', async () => {
   const watch = await play(createJob(1, 'a', '0 1-22/3 * * *'), say(2), ...ticks)
   expect([watch.pauses, watch.notified()]).toEqual([[SCHEDULED, SCHEDULED], []])
   expect(watch.goesOnAt()).toBe(new Date(2027, 0, 5, 16).getTime())
+})
+
+test('a loop that was quit is not awaited after a resume, of which the log says nothing', async () => {
+  const watch = await play(createJob(1, 'a', '30 * * * *'), say(2))
+  expect(watch.verdicts()).toEqual([SCHEDULED])
+  const runtime = { pid: 1, hostname: 'elsewhere', started_at: watch.clock.now() / 1000 }
+  writeFileSync(watch.log.replace(/jsonl$/, 'runtime.json'), JSON.stringify(runtime))
+  await watch.pass(2 * HOUR)
+  expect([watch.verdicts(), watch.notified()]).toEqual([['idle/interrupted'], []])
 })
 
 test('a reminder that fires early is used up', async () => {

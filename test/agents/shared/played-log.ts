@@ -20,5 +20,5 @@ export async function playLog(agent, { home, log }, rows) {
     appendFileSync(log, toLines([row]))
   }
   await watch.pass(10_000)
-  return { ...watch, pauses, goesOnAt: () => watch.monitor.snapshot().sessions[0].evidence.goesOnAt }
+  return { ...watch, log, pauses, goesOnAt: () => watch.monitor.snapshot().sessions[0].evidence.goesOnAt }
 }
