@@ -10,6 +10,8 @@ files:
   - assets
   - LICENSE
   - '!node_modules'
+  # Bytecode for the user's Node, which only the command's own copy uses.
+  - '!dist/*.bin'
 # Windows reads a notification's icon by its path.
 asarUnpack:
   - assets/notification

@@ -4,6 +4,7 @@ import { copyFile, readFile, rm, writeFile } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
 import { build } from 'esbuild'
 import { licensesOf } from './licenses.mjs'
+import { AS_ONE_FUNCTION, writeBytecode } from './precompile.mjs'
 
 const WASM_FILES = [
   'node_modules/@bokuweb/zstd-wasm/dist/common/zstd.wasm',
@@ -39,15 +40,11 @@ const forNode = {
 }
 
 /** Bundled apart, under these names. The MCP SDK uses all of zod, which the tray and every command would then load. */
-const SEPARATE = {
-  mcp: 'src/cli/commands/mcp.ts',
-  hook: 'src/cli/commands/hook.ts',
-  'run-once': 'src/cli/run-once.ts',
-}
+const SEPARATE = { mcp: 'src/cli/commands/mcp.ts' }
+const COMMANDS = 'src/cli/run.ts'
 
 /** Large, and needed by few runs of a one-file bundle. Each is bundled alone, under the name given here. */
 const PARTS = {
-  'part-acorn': 'src/agents/codex/script/acorn.ts',
   'part-settings': 'src/store/settings.ts',
   'part-sqlite': 'src/sessions/stores/sqlite/engine.ts',
   'part-destructive': 'src/engine/destructive/index.ts',
@@ -59,17 +56,18 @@ const PARTS = {
 /**
  * Points dynamic imports of these files at their own bundles, and leaves out those that `isUnused` names.
  * @param {Record<string, string>} bundles
+ * @param {string} extension
  * @param {(path: string, importer: string) => boolean} isUnused
  * @returns {import('esbuild').Plugin}
  */
-const leavingOut = (bundles, isUnused = () => false) => ({
+const leavingOut = (bundles, extension = 'js', isUnused = () => false) => ({
   name: 'leaving-out',
   setup: ({ onResolve }) =>
     onResolve({ filter: /./ }, ({ kind, path, importer, resolveDir }) => {
       if (kind !== 'dynamic-import') return undefined
       const [name] =
         Object.entries(bundles).find(([, file]) => resolve(file) === resolve(resolveDir, path)) ?? []
-      if (name) return { path: `./${name}.js`, external: true }
+      if (name) return { path: `./${name}.${extension}`, external: true }
       return isUnused(path, importer) ? { path, external: true } : undefined
     }),
 })
@@ -96,9 +94,9 @@ const oneFileEach = (entryPoints, isUnused) =>
   build({
     ...forNode,
     entryPoints,
-    splitting: false,
+    ...AS_ONE_FUNCTION,
     minifyIdentifiers: true,
-    plugins: [leavingOut(PARTS, isUnused)],
+    plugins: [leavingOut(PARTS, 'cjs', isUnused)],
   })
 
 await rm('dist', { recursive: true, force: true })
@@ -112,19 +110,32 @@ const page = await build({
 const pageScript = await readFile('dist/popover.js', 'utf8')
 await rm('dist/popover.js')
 
+const precompiled = await Promise.all([
+  oneFileEach(
+    { hook: 'src/cli/commands/hook.ts', 'status-line': 'src/cli/status-line.ts', ...PARTS },
+    isUnusedByHook,
+  ),
+  oneFileEach({ 'run-once': COMMANDS }, isUnusedOnce),
+])
+for (const { metafile } of precompiled) Object.keys(metafile?.outputs ?? {}).forEach(writeBytecode)
+
 const bundles = await Promise.all([
   build({
     ...forNode,
+    entryPoints: { cli: 'src/cli/index.ts' },
+    banner: {},
+    plugins: [leavingOut({ run: COMMANDS })],
+  }),
+  build({
+    ...forNode,
     entryPoints: {
-      cli: 'src/cli/index.ts',
+      run: COMMANDS,
       main: 'src/main/index.ts',
       'root-process': 'src/monitor/root-process.ts',
     },
     plugins: [leavingOut(SEPARATE)],
   }),
   build({ ...forNode, entryPoints: { mcp: SEPARATE.mcp }, chunkNames: 'mcp-[hash]' }),
-  oneFileEach({ hook: SEPARATE.hook, ...PARTS }, isUnusedByHook),
-  oneFileEach({ 'run-once': SEPARATE['run-once'] }, isUnusedOnce),
   // A sandboxed preload script cannot be an ES module.
   build({
     ...common,
@@ -137,7 +148,9 @@ const bundles = await Promise.all([
   }),
 ])
 
-const bundled = [page, ...bundles].flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}))
+const bundled = [page, ...precompiled, ...bundles].flatMap(({ metafile }) =>
+  Object.keys(metafile?.inputs ?? {}),
+)
 await Promise.all([
   ...[...WASM_FILES, 'src/renderer/popover.html'].map((file) => copyFile(file, `dist/${basename(file)}`)),
   writeFile('dist/third-party-licenses.txt', await licensesOf([...bundled, ...WASM_FILES])),

@@ -1,21 +1,24 @@
 #!/usr/bin/env node
 
+import { loadPrecompiled } from './precompiled.ts'
+
+const hook = () => loadPrecompiled<typeof import('./commands/hook.ts')>('./hook.cjs')
+const statusLine = () => loadPrecompiled<typeof import('./status-line.ts')>('./status-line.cjs')
+const runOnce = () => loadPrecompiled<typeof import('./run.ts')>('./run-once.cjs')
+
 const args = process.argv.slice(2)
 
 // An agent waits for the hook after every tool call, so it skips even the argument parser.
 if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
-  await (await import('./commands/hook.ts')).run(args[1])
+  await hook().run(args[1])
   process.exit(0)
 } else {
   // A reader such as `head` may close the pipe at any time.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
   const line = /^status --line(?: --format[ =](waybar))?$/.exec(args.join(' '))
-  const isAnswered =
-    line && (await (await import('./status-line.ts')).printPublishedLine(line[1] ? 'waybar' : 'text'))
+  const isAnswered = line && (await statusLine().printPublishedLine(line[1] ? 'waybar' : 'text'))
   if (!isAnswered) {
     const readsOnce = args[0] === 'status' || args[0] === 'replay'
-    await (await (readsOnce ? import('./run-once.ts') : import('./run.ts'))).run(args)
+    await (readsOnce ? runOnce() : await import('./run.ts')).run(args)
   }
 }
-
-export {}

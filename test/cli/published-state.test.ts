@@ -180,13 +180,7 @@ test.each([
 )
 
 test('status --line loads neither the settings’ schema nor the agents', () => {
-  const loaded = new Set(readdirSync('dist').filter((name) => name.startsWith('status-line-')))
-  let code = ''
-  for (const name of loaded) {
-    const text = readFileSync(join('dist', name), 'utf8')
-    for (const [, imported] of text.matchAll(/(?:from|import)\s*"\.\/(.+?)"/g)) loaded.add(imported)
-    code += text
-  }
+  const code = readFileSync('dist/status-line.cjs', 'utf8')
   expect(code).toContain('printPublishedLine')
   expect(code).not.toMatch(/ZodError|createDecoder/)
 })

@@ -1,7 +1,9 @@
 import { compress, decompress } from '@bokuweb/zstd-wasm'
 import { measureFrame } from '../../src/sessions/tail/zstd-frame.ts'
-// It starts the library, which must happen only once.
-import '../../src/sessions/tail/zstd-framing.ts'
+import { zstdReady } from '../../src/sessions/tail/zstd-framing.ts'
+
+// The library must be started only once.
+await zstdReady
 
 export const toLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('')
 

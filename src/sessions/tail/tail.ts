@@ -42,6 +42,12 @@ function skipTargetOf(from: ReadFrom, size: number, packing: number): number {
   return size > from.minBytes / packing ? size - Math.ceil(from.lastBytes / packing) : 0
 }
 
+async function openZstdFraming(): Promise<Framing> {
+  const { ZstdFraming, zstdReady } = await import('./zstd-framing.ts')
+  await zstdReady
+  return new ZstdFraming()
+}
+
 const isSameContent = (a: Stats, b: Stats): boolean =>
   a.size === b.size && a.ino === b.ino && a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs
 
@@ -113,7 +119,7 @@ export class Tail implements RowCursor {
   async #chooseFraming(descriptor: number, size: number): Promise<Framing | undefined> {
     if (size < 4) return undefined
     const compressed = startsWithFrame(readAt(descriptor, 0, 4))
-    this.#position.framing = compressed ? new (await import('./zstd-framing.ts')).ZstdFraming() : lineFraming
+    this.#position.framing = compressed ? await openZstdFraming() : lineFraming
     this.#position.skipTarget = this.from && skipTargetOf(this.from, size, compressed ? PACKING : 1)
     return this.#position.framing
   }

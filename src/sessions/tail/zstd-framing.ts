@@ -6,7 +6,8 @@ import { takeLines } from './lines.ts'
 import { FRAME_MAGIC, type Frame, measureFrame } from './zstd-frame.ts'
 
 requireWebAssembly()
-await init()
+/** Wait for it before the first frame is taken. */
+export const zstdReady = init()
 
 /** WebAssembly memory never shrinks, so the full limit is asked for only by a frame that needs it. */
 const ROOM_TO_TRY = [1024 * 1024, MAX_UNIT_BYTES]

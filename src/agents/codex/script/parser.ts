@@ -1,6 +1,4 @@
-import type { Program } from 'acorn'
-
-const { Parser } = await import('./acorn.ts')
+import { Parser, type Program } from 'acorn'
 
 const MAX_SOURCE_LENGTH = 1_000_000
 /** The parser compares each declared name with all before it, so its time grows faster than the script. */

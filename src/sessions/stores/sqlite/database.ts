@@ -61,10 +61,11 @@ export class Database {
 
   /** All queries of one read see the same commit. `use` may run several times, so it must have no side effects. */
   async read<Result>(use: (query: Query) => Result): Promise<Result> {
-    const { querySnapshot } = await import('./engine.ts')
+    const { querySnapshot, sqliteReady } = await import('./engine.ts')
+    const sqlite = await sqliteReady
     const limits = { tables: this.#tables, maxValueBytes: MAX_VALUE_BYTES }
     for (let disturbances = 0; disturbances < ATTEMPTS; await setImmediate()) {
-      const attempt = this.#snapshots.attempt((snapshot) => querySnapshot(snapshot, limits, use))
+      const attempt = this.#snapshots.attempt((snapshot) => querySnapshot(sqlite, snapshot, limits, use))
       if (typeof attempt === 'object') return attempt.result
       if (attempt === 'disturbed') disturbances++
     }

@@ -1,6 +1,6 @@
 // SQLite's own WebAssembly build, on a file layer that can only read a snapshot. Every native
 // binding locks the database, or creates files beside it, even when it is opened read-only.
-import init, { type WasmPointer } from '@sqlite.org/sqlite-wasm'
+import init, { type Sqlite3Static, type WasmPointer } from '@sqlite.org/sqlite-wasm'
 import type { Query } from './database.ts'
 import type { Snapshot } from './snapshot.ts'
 
@@ -8,14 +8,14 @@ const FILE_LAYER = 'snapshot'
 
 // SQLite would print "database corruption" for each disturbed read, which is then simply repeated.
 Object.assign(globalThis, { sqlite3ApiConfig: { warn() {} } })
-const { capi, wasm, oo1, vfs } = await init()
+export const sqliteReady = init().then(installFileLayer)
 
 /** Queries are synchronous, so only one snapshot is in use at a time. */
 let current: Snapshot | undefined
 /** An exception cannot pass through WebAssembly, so a failed read leaves its cause here. */
 let readFailure: unknown
 
-function read(to: WasmPointer, length: number, position: number | bigint) {
+function read({ capi, wasm }: Sqlite3Static, to: WasmPointer, length: number, position: number | bigint) {
   try {
     const target = wasm.heap8u().subarray(Number(to), Number(to) + length)
     return current?.read(target, Number(position)) ? capi.SQLITE_OK : capi.SQLITE_IOERR_SHORT_READ
@@ -25,7 +25,8 @@ function read(to: WasmPointer, length: number, position: number | bigint) {
   }
 }
 
-function installFileLayer(): void {
+function installFileLayer(sqlite: Sqlite3Static): Sqlite3Static {
+  const { capi, wasm, vfs } = sqlite
   // Each method needs a function of its own: a shared one would be bound with only one signature.
   const succeed = () => () => capi.SQLITE_OK
   const refuse = () => () => capi.SQLITE_READONLY
@@ -37,7 +38,7 @@ function installFileLayer(): void {
   const io = Object.assign(new capi.sqlite3_io_methods(), { $iVersion: 1 })
   const ioMethods = {
     xRead: (_file: WasmPointer, to: WasmPointer, length: number, position: number) =>
-      read(to, length, position),
+      read(sqlite, to, length, position),
     xFileSize: (_file: WasmPointer, out: WasmPointer) => answer(out, BigInt(current?.size ?? 0)),
     xCheckReservedLock: (_file: WasmPointer, out: WasmPointer) => answer(out, 0),
     xFileControl: () => capi.SQLITE_NOTFOUND,
@@ -73,9 +74,8 @@ function installFileLayer(): void {
     io: { struct: io, methods: ioMethods },
     vfs: { struct: layer, name: FILE_LAYER, methods: layerMethods },
   })
+  return sqlite
 }
-
-installFileLayer()
 
 export interface Limits {
   tables: ReadonlySet<string>
@@ -83,13 +83,19 @@ export interface Limits {
 }
 
 /** Agents keep tokens in other tables of the same file. */
-function authorize(tables: ReadonlySet<string>, action: number, table: string | 0): number {
+function authorize(
+  capi: Sqlite3Static['capi'],
+  tables: ReadonlySet<string>,
+  action: number,
+  table: string | 0,
+): number {
   if (action === capi.SQLITE_SELECT || action === capi.SQLITE_FUNCTION) return capi.SQLITE_OK
   return action === capi.SQLITE_READ && table && tables.has(table) ? capi.SQLITE_OK : capi.SQLITE_DENY
 }
 
 /** Connects for this one call, so that no page or schema of a disturbed read is kept. */
 export function querySnapshot<Result>(
+  { capi, oo1 }: Sqlite3Static,
   snapshot: Snapshot,
   limits: Limits,
   use: (query: Query) => Result,
@@ -101,7 +107,11 @@ export function querySnapshot<Result>(
     const opened = new oo1.DB({ filename: 'database', flags: 'r', vfs: FILE_LAYER })
     connection = opened
     capi.sqlite3_limit(opened, capi.SQLITE_LIMIT_LENGTH, limits.maxValueBytes)
-    capi.sqlite3_set_authorizer(opened, (_, action, table) => authorize(limits.tables, action, table), 0)
+    capi.sqlite3_set_authorizer(
+      opened,
+      (_, action, table) => authorize(capi, limits.tables, action, table),
+      0,
+    )
     return use((sql, ...values) => opened.selectObjects(sql, values.length > 0 ? values : undefined))
   } catch (error) {
     throw readFailure ?? error

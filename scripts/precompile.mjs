@@ -1,0 +1,26 @@
+// Writes the bundles that src/cli/precompiled.ts loads: each is one function, with V8's bytecode for it.
+
+import { readFileSync, writeFileSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
+import { Script } from 'node:vm'
+
+/** @type {import('esbuild').BuildOptions} */
+export const AS_ONE_FUNCTION = {
+  format: 'cjs',
+  splitting: false,
+  outExtension: { '.js': '.cjs' },
+  banner: { js: '(function (module, require, __filename, __dirname, __fileUrl) {"use strict";' },
+  footer: { js: '})' },
+  define: { 'import.meta.url': '__fileUrl', 'import.meta.dirname': '__dirname' },
+  // Node lets a script that it did not load itself use `require`, but not `import()`.
+  supported: { 'dynamic-import': false },
+}
+
+/** @param {string} bundle */
+export function writeBytecode(bundle) {
+  // V8 would leave each function until its first call. It rejects bytecode that was saved under other flags.
+  setFlagsFromString('--no-lazy')
+  const script = new Script(readFileSync(bundle, 'utf8'))
+  setFlagsFromString('--lazy')
+  writeFileSync(`${bundle}.${process.versions.v8}-${process.arch}.bin`, script.createCachedData())
+}

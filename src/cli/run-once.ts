@@ -1,2 +1,0 @@
-/** `status` and `replay` start from here, so that the build can give them a bundle of their own. */
-export { run } from './run.ts'
