@@ -1,7 +1,8 @@
-import { statSync, watch as watchFile } from 'node:fs'
+import { watch as watchFile } from 'node:fs'
 import { resolve } from 'node:path'
 import { systemMessage } from '../agents/shared/unreadable.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
+import { statOf } from '../os/stat.ts'
 import { isAbsence } from '../util/errors.ts'
 
 export interface Watched {
@@ -101,12 +102,8 @@ export class FileWatcher {
 /** The watch of a deleted folder hears nothing of a new one, and on Windows fires without end (nodejs/node#61398). */
 function withIdentity(watched: Watched): Watched {
   if (watched.kind !== 'folder') return watched
-  try {
-    const { ino, birthtimeMs } = statSync(watched.path)
-    return { ...watched, identity: `${ino} ${birthtimeMs}` }
-  } catch {
-    return watched
-  }
+  const stats = statOf(watched.path)
+  return stats ? { ...watched, identity: `${stats.ino} ${stats.birthtimeMs}` } : watched
 }
 
 /**

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { sweepShare } from '../../src/sessions/stores/files/file-store.ts'
+import { sweepShare } from '../../src/sessions/stores/files/old-logs.ts'
 import { Sweep } from '../../src/util/sweep.ts'
 
 function sweepOf(size) {

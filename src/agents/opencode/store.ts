@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { SECOND } from '../../engine/time.ts'
 import type { Problem } from '../../engine/view/snapshot.ts'
 import type { PollOptions, SessionStore, Source, StoreListener } from '../../sessions/store.ts'
 import { FolderWatches } from '../../sessions/stores/folder-watches.ts'
@@ -12,9 +11,6 @@ import { realFolder } from '../shared/processes/find.ts'
 import { unreadable } from '../shared/unreadable.ts'
 import { databasesIn, openFiles, sourceOf, splitSource } from './files.ts'
 import { expectingKnownTables, findSession, newerSessionTable, schemasIn } from './schemas.ts'
-
-/** A watch that was opened again at once would have the database surveyed at each of its writes. */
-const WATCH_INTERVAL = 3 * SECOND
 
 /** Every session of a database, newest first. Each costs one lookup in an index of the messages. */
 export async function listSessions(path: string): Promise<Source[]> {
@@ -71,7 +67,6 @@ export class DatabaseStore implements SessionStore {
     this.#listener.changed()
   })
   isWatched = false
-  #watchedAt = -Infinity
   #databases = new Map<string, Polled>()
   #folderProblem?: Problem
 
@@ -126,10 +121,7 @@ export class DatabaseStore implements SessionStore {
       this.#root.path,
       ...Array.from(this.#databases.keys(), (path) => dirname(realFolder(path))),
     ]
-    if (Math.abs(now - this.#watchedAt) >= WATCH_INTERVAL) {
-      this.#watchedAt = now
-      this.#watches.open(paths, now)
-    }
+    this.#watches.open(paths, now)
     return paths
   }
 

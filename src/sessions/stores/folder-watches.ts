@@ -1,5 +1,5 @@
 import { type FSWatcher, statfsSync, watch } from 'node:fs'
-import { MINUTE } from '../../engine/time.ts'
+import { MINUTE, SECOND } from '../../engine/time.ts'
 
 /** From statfs(2): ext, Btrfs, XFS, F2FS, tmpfs, OverlayFS and ZFS. On a network, inotify misses other machines' writes. */
 const LOCAL_FILE_SYSTEMS = new Set([
@@ -9,6 +9,8 @@ const LOCAL_FILE_SYSTEMS = new Set([
 const MOST_WATCHES = 256
 /** The kernel drops events when its queue is full, so a watch is not trusted for ever. */
 const TRUSTED_FOR = 10 * MINUTE
+/** A watch that was opened again at once would bring on a poll at each write to a busy folder. */
+const OPENING_INTERVAL = 3 * SECOND
 
 /**
  * Tells that nothing in a folder has changed, at no cost while that holds. A watch ends at its first event, so a busy
@@ -18,6 +20,7 @@ export class FolderWatches {
   readonly #open = new Map<string, { watcher: FSWatcher; serial: number }>()
   #serial = 0
   #renewedAt?: number
+  #openedAt = -Infinity
 
   constructor(private readonly onChange: (folder: string, name: string | null) => void) {}
 
@@ -26,9 +29,14 @@ export class FolderWatches {
     return this.#open.get(folder)?.serial
   }
 
+  mayOpen(now: number): boolean {
+    return process.platform === 'linux' && Math.abs(now - this.#openedAt) >= OPENING_INTERVAL
+  }
+
   /** Returns the folders that were not watched until now. They may have changed just before. */
   open(folders: Iterable<string>, now: number): string[] {
-    if (process.platform !== 'linux') return []
+    if (!this.mayOpen(now)) return []
+    this.#openedAt = now
     if (Math.abs(now - (this.#renewedAt ?? -Infinity)) >= TRUSTED_FOR) {
       this.#renewedAt = now
       this.closeAll()

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process'
-import { mkdirSync, realpathSync, statSync } from 'node:fs'
+import { mkdirSync, realpathSync } from 'node:fs'
 import { connect } from 'node:net'
 import { isAbsolute, join } from 'node:path'
 import { Duplex } from 'node:stream'
 import { type ProcessTable, probePid } from '../../../os/processes.ts'
+import { statOf } from '../../../os/stat.ts'
 import type { Home } from './home.ts'
 
 /** A way to exchange bytes with the background server. */
@@ -16,15 +17,9 @@ export interface ServerRoute {
 
 export const socketRoute = ({ socketFile }: Home): ServerRoute => ({
   currentRun() {
-    try {
-      const stats = statSync(socketFile, { throwIfNoEntry: false })
-      // It is a link into a shared temporary folder, where a dead server's place could be taken by anyone.
-      return stats?.isSocket() && stats.uid === process.getuid?.()
-        ? `${stats.ino} ${stats.ctimeMs}`
-        : undefined
-    } catch {
-      return undefined
-    }
+    const stats = statOf(socketFile)
+    // It is a link into a shared temporary folder, where a dead server's place could be taken by anyone.
+    return stats?.isSocket() && stats.uid === process.getuid?.() ? `${stats.ino} ${stats.ctimeMs}` : undefined
   },
   // The link's own path may be too long for a socket address.
   open: async () => connect(realpathSync.native(socketFile)),

@@ -1,6 +1,6 @@
-import { type Stats, statSync } from 'node:fs'
 import type { Presence } from '../../../engine/events/presence.ts'
 import type { ProcessId } from '../../../os/processes.ts'
+import { statOf } from '../../../os/stat.ts'
 import type { KnownLog } from '../../agent.ts'
 import { type AgentProcess, realFolder } from './find.ts'
 
@@ -32,7 +32,7 @@ export class SessionOwner {
     if (!hasGrown || this.presence.owner === 'alive') return
     // The last rows of a dead process may be read only after its death was seen.
     const gone = this.#whenGone
-    if (gone && log.lastEventAt <= gone.at && this.#stat()?.size === gone.size) return
+    if (gone && log.lastEventAt <= gone.at && statOf(this.log.file)?.size === gone.size) return
     this.#reset({ owner: 'unknown' })
     this.#needsSearch = true
   }
@@ -51,7 +51,7 @@ export class SessionOwner {
   searched(running: readonly AgentProcess[] | undefined, now: number) {
     const { lastEventAt, cwd } = this.log
     // Rows that repair a resumed session are back-dated, so the file's own time counts too.
-    const writtenAt = Math.max(lastEventAt, this.#stat()?.mtimeMs ?? 0)
+    const writtenAt = Math.max(lastEventAt, statOf(this.log.file)?.mtimeMs ?? 0)
     const writers = running
       ?.filter(({ startedAt }) => startedAt <= writtenAt + CLOCK_SLACK_MS)
       .filter(({ folder }) => folder === undefined || cwd === undefined || folder === realFolder(cwd))
@@ -66,7 +66,7 @@ export class SessionOwner {
 
   left(now: number, deliberateExit?: boolean) {
     this.#reset({ owner: 'gone', deliberateExit: deliberateExit || undefined })
-    this.#whenGone = { at: now, size: this.#stat()?.size }
+    this.#whenGone = { at: now, size: statOf(this.log.file)?.size }
   }
 
   #ownedBy(processes: (ProcessId & Pick<AgentProcess, 'hidesCommands'>)[]) {
@@ -82,13 +82,5 @@ export class SessionOwner {
     this.processes = []
     this.holdsLock = this.#needsSearch = false
     this.#whenGone = undefined
-  }
-
-  #stat(): Stats | undefined {
-    try {
-      return statSync(this.log.file)
-    } catch {
-      return undefined
-    }
   }
 }

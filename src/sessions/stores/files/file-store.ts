@@ -2,34 +2,27 @@ import { parse } from 'node:path'
 import type { AgentRoot } from '../../../agents/agent.ts'
 import { MINUTE, SECOND } from '../../../engine/time.ts'
 import type { Problem } from '../../../engine/view/snapshot.ts'
+import { statOf } from '../../../os/stat.ts'
 import { isLink } from '../../../store/user-file.ts'
+import { createPace } from '../../../util/pace.ts'
 import { Sweep } from '../../../util/sweep.ts'
 import { escapeRegExp } from '../../../util/values.ts'
 import type { PollOptions, SessionStore, Source, StoreListener } from '../../store.ts'
 import { FolderWatches } from '../folder-watches.ts'
-import { type Folder, FolderTree, type LogFile, pathOf, statOf } from './folder-tree.ts'
+import { type Folder, FolderTree, type LogFile, pathOf } from './folder-tree.ts'
 import { isNamedAfter, type Layout, signsOf } from './layout.ts'
+import { OldLogs } from './old-logs.ts'
 
 /** Without a status file or lock, a new session in a folder that has no live one is noticed within three polls. */
 const SHARED_FOLDERS = { turns: 3, least: 12, most: 100 }
 const NEW_FOLDERS = { turns: 1, most: 20 }
-/** A batch of `stat` calls costs less than the same calls spread out, so history is not swept at every poll. */
-const SWEEP_INTERVAL = 3 * SECOND
-/** A late sweep covers more logs to catch up, but does not make up for a whole sleep. */
+const EMPTY_FOLDERS_INTERVAL = 3 * SECOND
+/** A late turn covers more folders to catch up, but does not make up for a whole sleep. */
 const MOST_TURNS_AT_ONCE = 4
-/** Each of the two sweeps of old logs covers 5,000 in a minute, even where polls are 9 s apart. */
-const OLD_LOGS = { turns: 17, least: 20, most: 295 }
-const SWEPT_IN_A_MINUTE = 2 * OLD_LOGS.turns * OLD_LOGS.most
 const EMPTY_FOLDERS = { turns: 17, least: 20, most: 50 }
 /** An agent may make a session's folder when it starts, and the log only at a first prompt that comes much later. */
 const EMPTY_FOLDERS_WATCHED = 20
 const JUST_MADE = 10 * MINUTE
-
-/** The part of its usual pace at which each root may sweep, so that all together cost no more than one. */
-export function sweepShare(logCounts: readonly number[]): number {
-  const wanted = logCounts.reduce((sum, count) => sum + Math.min(count, SWEPT_IN_A_MINUTE), 0)
-  return Math.min(1, SWEPT_IN_A_MINUTE / wanted)
-}
 
 /** The folder beside a log that is named after the same session. The log's name may end in a shortened id. */
 function namesakeOf({ name, folder: { folders } }: LogFile): Folder | undefined {
@@ -46,15 +39,14 @@ export class FileStore implements SessionStore {
   readonly #shared = new Sweep<Folder>(SHARED_FOLDERS)
   readonly #justMade = new Sweep<Folder>(NEW_FOLDERS)
   readonly #empty = new Sweep<Folder>(EMPTY_FOLDERS)
-  /** The logs most likely to be resumed have a sweep of their own, which a long history does not slow. */
-  readonly #newer = new Sweep<LogFile>(OLD_LOGS)
-  readonly #older = new Sweep<LogFile>(OLD_LOGS)
+  readonly #old = new OldLogs()
   readonly #followed = new Map<string, LogFile>()
   readonly #watches = new FolderWatches((path, name) => this.#hear(path, name))
   readonly #heardFrom = new Set<Folder>()
+  readonly #pace = createPace()
   #newestEmpty: Folder[] = []
   #recentSince = -Infinity
-  #sweptAt = -Infinity
+  #emptySweptAt = -Infinity
   #hasCrawled = false
   isWatched = false
 
@@ -69,14 +61,13 @@ export class FileStore implements SessionStore {
         for (const { members } of [this.#shared, this.#justMade, this.#empty]) members.delete(folder)
         this.#watches.close(folder.path)
       },
-      logAdded: (log) =>
-        log.modifiedAt >= this.#recentSince ? this.#follow(log) : this.#older.members.add(log),
+      logAdded: (log) => (log.modifiedAt >= this.#recentSince ? this.#follow(log) : this.#old.add(log)),
       logRemoved: (log) => this.#removeLog(log),
     })
   }
 
   get count(): number {
-    return this.#followed.size + this.#newer.members.size + this.#older.members.size
+    return this.#followed.size + this.#old.count
   }
 
   problems(): Problem[] {
@@ -90,27 +81,19 @@ export class FileStore implements SessionStore {
   async list(): Promise<Source[]> {
     this.#recentSince = Infinity
     await this.#tree.read(this.#tree.top)
-    return Array.from(this.#older.members, (log) => ({
+    return this.#old.all.map((log) => ({
       file: pathOf(log),
       size: log.size,
       modifiedAt: log.modifiedAt,
     }))
   }
 
-  async #crawl(): Promise<void> {
-    this.#hasCrawled = true
-    await this.#tree.read(this.#tree.top)
-    const times = Float64Array.from(this.#older.members, ({ modifiedAt }) => modifiedAt).sort()
-    const threshold = times.at(-OLD_LOGS.turns * OLD_LOGS.most) ?? -Infinity
-    for (const log of this.#older.members) {
-      if (this.#newer.members.size === OLD_LOGS.turns * OLD_LOGS.most) break
-      if (log.modifiedAt >= threshold && this.#older.members.delete(log)) this.#newer.members.add(log)
-    }
-  }
-
   async poll({ now, recentSince, liveFiles, historyShare, mayWatch }: PollOptions): Promise<void> {
     this.#recentSince = recentSince
-    if (!this.#hasCrawled) return this.#crawl()
+    if (!this.#hasCrawled) {
+      this.#hasCrawled = true
+      return this.#tree.read(this.#tree.top)
+    }
     const folders = new Set([this.#tree.top, ...this.#heardFrom, ...this.#shared.nextTurn()])
     this.#heardFrom.clear()
     for (const file of liveFiles) this.#addFoldersBeside(file, folders)
@@ -119,13 +102,9 @@ export class FileStore implements SessionStore {
       if (folder.logs.length > 0 || Date.now() - folder.changedAt > JUST_MADE)
         this.#justMade.members.delete(folder)
     }
-    const turns = Math.abs(now - this.#sweptAt) / SWEEP_INTERVAL
-    if (turns >= 1) {
-      this.#sweptAt = now
-      if (mayWatch) this.#watchFolders(now, folders)
-      this.#sweepHistory(historyShare * Math.min(turns, MOST_TURNS_AT_ONCE), folders)
-      for (const folder of this.#empty.nextTurn(Math.min(turns, MOST_TURNS_AT_ONCE))) folders.add(folder)
-    }
+    if (mayWatch && this.#watches.mayOpen(now)) this.#watchFolders(now, folders)
+    await this.#checkOldLogs(this.#old.due(now, historyShare), folders)
+    for (const folder of this.#emptyFoldersDue(now)) folders.add(folder)
     await this.#readChanged(folders)
     this.isWatched =
       mayWatch && this.#justMade.members.size === 0 && this.#foldersToWatch().every(this.#isHeard)
@@ -136,8 +115,8 @@ export class FileStore implements SessionStore {
     const sign = new RegExp(ids.flatMap(signsOf).map(escapeRegExp).join('|'))
     const isNamed = ({ name, folder }: LogFile) =>
       sign.test(name) || (!folder.isShared && sign.test(folder.path))
-    const named = [...this.#newer.members, ...this.#older.members].filter(isNamed)
-    for (const log of named) this.#follow(log)
+    const named = this.#old.all.filter(isNamed)
+    for (const log of named) this.#revive(log)
     await this.#readChanged(new Set([...named.map(({ folder }) => folder), ...this.#shared.members]))
   }
 
@@ -151,7 +130,7 @@ export class FileStore implements SessionStore {
     if (!log) return
     this.#followed.delete(file)
     log.size = statOf(file)?.size ?? 0
-    this.#newer.members.add(log)
+    this.#old.addAsNewer(log)
   }
 
   async #readChanged(folders: Set<Folder>): Promise<void> {
@@ -185,24 +164,33 @@ export class FileStore implements SessionStore {
   #hear(path: string, name: string | null): void {
     const folder = this.#tree.folderAt(this.#tree.partsOf(path))
     const log = folder?.logs.find((each) => each.name === name)
-    if (log && statOf(pathOf(log))?.size !== log.size) this.#follow(log)
+    if (log && statOf(pathOf(log))?.size !== log.size) this.#revive(log)
     if (folder) this.#heardFrom.add(folder)
     this.isWatched = false
     this.listener.changed()
   }
 
   /** Adds the folders that need a look of their own. */
-  #sweepHistory(share: number, folders: Set<Folder>): void {
-    for (const log of [...this.#newer.nextTurn(share), ...this.#older.nextTurn(share)]) {
+  async #checkOldLogs(logs: readonly LogFile[], folders: Set<Folder>): Promise<void> {
+    for (const log of logs) {
       const watch = this.#watches.serialOf(log.folder.path)
       if (watch !== undefined && log.checkedUnder === watch) continue
       const stats = statOf(pathOf(log))
       // A folder's watch hears nothing of a link's target.
       log.checkedUnder = watch !== undefined && stats && !isLink(pathOf(log)) ? watch : undefined
       // The size, since on Windows a log that is held open keeps its old time.
-      if (stats && stats.size !== log.size) this.#follow(log)
+      if (stats && stats.size !== log.size) this.#revive(log)
       if (!stats || this.layout.isOutdated?.(log.name)) folders.add(log.folder)
+      const pause = this.#pace()
+      if (pause) await pause
     }
+  }
+
+  #emptyFoldersDue(now: number): Folder[] {
+    const turns = Math.abs(now - this.#emptySweptAt) / EMPTY_FOLDERS_INTERVAL
+    if (turns < 1) return []
+    this.#emptySweptAt = now
+    return this.#empty.nextTurn(Math.min(turns, MOST_TURNS_AT_ONCE))
   }
 
   #addFolder(folder: Folder): void {
@@ -225,16 +213,18 @@ export class FileStore implements SessionStore {
     }
   }
 
+  #revive(log: LogFile): void {
+    this.#old.delete(log)
+    this.#follow(log)
+  }
+
   #follow(log: LogFile): void {
-    this.#newer.members.delete(log)
-    this.#older.members.delete(log)
     this.#followed.set(pathOf(log), log)
     this.listener.found(pathOf(log))
   }
 
   #removeLog(log: LogFile): void {
-    this.#newer.members.delete(log)
-    this.#older.members.delete(log)
+    this.#old.delete(log)
     if (this.#followed.delete(pathOf(log))) this.listener.lost(pathOf(log))
     // The folder may be given another log.
     if (!log.folder.isShared) this.#justMade.members.add(log.folder)

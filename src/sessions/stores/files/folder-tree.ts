@@ -1,9 +1,10 @@
-import { lstatSync, type Stats, statSync } from 'node:fs'
+import { lstatSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import type { AgentRoot } from '../../../agents/agent.ts'
 import { unreadable } from '../../../agents/shared/unreadable.ts'
 import { SECOND } from '../../../engine/time.ts'
 import type { Problem } from '../../../engine/view/snapshot.ts'
+import { statOf } from '../../../os/stat.ts'
 import { isAbsence } from '../../../util/errors.ts'
 import { createPace } from '../../../util/pace.ts'
 import { type FolderContent, type Layout, readFolder } from './layout.ts'
@@ -19,7 +20,7 @@ export interface Folder {
   changedAt: number
   /** Its time stamp cannot be relied on to show the next change. */
   mustReread: boolean
-  folders?: Map<string, Folder>
+  folders: Map<string, Folder> | undefined
   logs: LogFile[]
 }
 
@@ -48,17 +49,9 @@ const newFolder = (path: string, isShared: boolean): Folder => ({
   isShared,
   changedAt: 0,
   mustReread: true,
+  folders: undefined,
   logs: [],
 })
-
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false })
-  } catch {
-    // Whoever goes on to read it reports why.
-    return undefined
-  }
-}
 
 const hasJustChanged = ({ changedAt }: Folder): boolean => Math.abs(Date.now() - changedAt) < TIME_GRAIN
 
@@ -92,28 +85,37 @@ export class FolderTree {
   }
 
   /** Reads a folder again, and all folders that are new in it. */
-  async read(folder: Folder): Promise<void> {
-    for (const _step of this.#read(folder, this.partsOf(folder.path))) {
+  async read(start: Folder): Promise<void> {
+    // One loop, since with thousands of folders a promise or generator for each would cost more than its `stat`.
+    const unread = [start]
+    for (let folder = unread.pop(); folder; folder = unread.pop()) {
+      const isNew = folder !== start
+      const content = this.#look(folder, isNew)
+      if (content) {
+        const added = this.#dropLostLogs(folder, content.logs)
+        for (let i = 0; i < added.length; i += LOGS_PER_STEP) {
+          if (i > 0) await this.#pace()
+          this.#addLogs(folder, added.slice(i, i + LOGS_PER_STEP))
+        }
+        if (folder.folders || content.folders.length > 0) this.#updateFolders(folder, content.folders, unread)
+      }
+      if (isNew) this.listener.folderAdded(folder)
       const pause = this.#pace()
       if (pause) await pause
     }
   }
 
-  /** Yields wherever it may be paused. With thousands of folders, a promise for each would cost more than its `stat`. */
-  *#read(folder: Folder, parts: readonly string[], isNew = false): Generator<void> {
+  #look(folder: Folder, isNew: boolean): FolderContent | undefined {
     // Most sessions' own folders are never looked at again, so their time is taken only once it is needed.
     const needsTime = folder.isShared || !isNew
     if (needsTime) this.#noteTime(folder)
-    const content = this.#contentOf(folder, parts)
-    if (!content) return
-    if (content.logs.length === 0) {
+    const content = this.#contentOf(folder)
+    if (content?.logs.length === 0) {
       if (!needsTime) folder.changedAt = statOf(folder.path)?.ctimeMs ?? 0
       // A session's folder is made a moment before its log.
       folder.mustReread ||= hasJustChanged(folder)
     }
-    yield* this.#updateLogs(folder, content.logs)
-    if (folder.folders || content.folders.length > 0)
-      yield* this.#updateFolders(folder, parts, content.folders)
+    return content
   }
 
   #noteTime(folder: Folder): void {
@@ -121,10 +123,10 @@ export class FolderTree {
     folder.mustReread = folder.isShared && hasJustChanged(folder)
   }
 
-  #contentOf(folder: Folder, parts: readonly string[]): FolderContent | undefined {
+  #contentOf(folder: Folder): FolderContent | undefined {
     this.problems.delete(folder)
     try {
-      return readFolder(this.layout, folder.path, parts)
+      return readFolder(this.layout, folder.path, this.partsOf(folder.path))
     } catch (error) {
       if (isAbsence(error) && !isBrokenLink(folder.path)) return NOTHING
       this.problems.set(folder, unreadable(this.root.agent, folder.path, error))
@@ -133,45 +135,47 @@ export class FolderTree {
     }
   }
 
-  *#updateLogs(folder: Folder, names: readonly string[]): Generator<void> {
+  /** Returns the names that are new. */
+  #dropLostLogs(folder: Folder, names: string[]): string[] {
+    if (folder.logs.length === 0) return names
     const added = new Set(names)
-    const kept: LogFile[] = []
-    for (const log of folder.logs) {
-      if (added.delete(log.name)) kept.push(log)
-      else this.listener.logRemoved(log)
-    }
-    for (const name of added) {
-      const stats = statOf(folder.path + sep + name)
-      // One that cannot be looked at counts as new, so that reading it says what is wrong.
-      const { size = 0, mtimeMs: modifiedAt = Date.now() } = stats ?? {}
-      const log = { folder, name, size, modifiedAt, checkedUnder: undefined }
-      kept.push(log)
-      this.listener.logAdded(log)
-      if (kept.length % LOGS_PER_STEP === 0) yield
-    }
-    // A copy has no spare capacity, which adds up over thousands of folders.
-    folder.logs = kept.slice()
+    folder.logs = folder.logs.filter((log) => {
+      const isKept = added.delete(log.name)
+      if (!isKept) this.listener.logRemoved(log)
+      return isKept
+    })
+    return [...added]
   }
 
-  *#updateFolders(
-    folder: Folder,
-    parts: readonly string[],
-    found: FolderContent['folders'],
-  ): Generator<void> {
-    const names = new Set(found.map(({ name }) => name))
-    for (const [name, child] of folder.folders ?? []) {
-      if (names.has(name)) continue
-      folder.folders?.delete(name)
-      this.#remove(child)
+  #addLogs(folder: Folder, names: readonly string[]): void {
+    const logs = names.map((name): LogFile => {
+      const stats = statOf(folder.path + sep + name)
+      // One that cannot be looked at counts as new, so that reading it says what is wrong.
+      const modifiedAt = stats?.mtimeMs ?? Date.now()
+      return { folder, name, size: stats?.size ?? 0, modifiedAt, checkedUnder: undefined }
+    })
+    // Pushing leaves spare capacity, which adds up over thousands of folders with one log each.
+    if (folder.logs.length === 0) folder.logs = logs
+    else folder.logs.push(...logs)
+    for (const log of logs) this.listener.logAdded(log)
+  }
+
+  /** Adds the new ones to `unread`. */
+  #updateFolders(folder: Folder, found: FolderContent['folders'], unread: Folder[]): void {
+    if (folder.folders) {
+      const names = new Set(found.map(({ name }) => name))
+      for (const [name, child] of folder.folders) {
+        if (names.has(name)) continue
+        folder.folders.delete(name)
+        this.#remove(child)
+      }
     }
-    for (const { name, kind } of found) {
+    for (const { name, kind } of found.toReversed()) {
       if (folder.folders?.has(name)) continue
       const child = newFolder(folder.path + sep + name, kind === 'shared')
       folder.folders ??= new Map()
       folder.folders.set(name, child)
-      yield* this.#read(child, [...parts, name], true)
-      this.listener.folderAdded(child)
-      yield
+      unread.push(child)
     }
   }
 
