@@ -3,6 +3,7 @@ import type { Presence } from '../engine/events/presence.ts'
 import type { Problem, SessionView } from '../engine/view/snapshot.ts'
 import type { AgentHook } from '../hook/agent-hook.ts'
 import type { ReadClues } from '../mcp/caller-clues.ts'
+import type { Polled } from '../os/polling-thread.ts'
 import type { ProcessInfo } from '../os/processes.ts'
 import type { SessionFormat } from '../sessions/store.ts'
 import type { AgentSetup } from '../setup/agent-setup.ts'
@@ -74,8 +75,8 @@ export interface PresenceOptions {
 export interface PresenceSource {
   /** Small folders, which may not exist yet. A change in one has presence read again at once. */
   watchFolders?: string[]
-  /** For a source with no folder to watch: whether the agent may have loaded another session. It costs less than `read`. */
-  hasChanged?(now: number): Promise<boolean>
+  /** For a source with no folder to watch: a file that changes when the agent loads a session. */
+  polledFile?: Polled
   /** Called about once a second, so it must be cheap. While it is slow, its last answer is used. */
   read(logs: readonly KnownLog[], now: number): Promise<PresenceReport>
   close?(): void

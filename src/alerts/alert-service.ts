@@ -7,6 +7,7 @@ import { startMonitor } from '../monitor/monitor.ts'
 import type { Monitor } from '../monitor/types.ts'
 import { Remotes } from '../remotes/index.ts'
 import { connectBySsh } from '../remotes/ssh.ts'
+import { settingsFile } from '../store/settings.ts'
 import type { SettingsPatch } from '../store/settings-save.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import type { SnoozeLength } from '../store/snooze.ts'
@@ -48,6 +49,7 @@ class RunningAlertService implements AlertService {
       roots,
       dataFolder: paths.data,
       alsoWatch: [paths.config, paths.data],
+      alsoPoll: [settingsFile(paths.config)],
       clock,
       startProcess: options.startProcess,
     })

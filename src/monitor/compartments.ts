@@ -13,7 +13,7 @@ import { RootMonitor } from './root-monitor.ts'
 import type { Compartment, CompartmentContext, MonitorOptions } from './types.ts'
 
 /** How often to look whether a root has come, gone, or been mounted. */
-const ROOTS_INTERVAL = 30 * SECOND
+const ROOTS_INTERVAL = 25 * SECOND
 const EPISODES_KEPT = 200
 
 /** The settings that change how this root is read. */

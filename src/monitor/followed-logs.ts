@@ -12,6 +12,8 @@ import { RECENT, type SessionTable } from './session-table.ts'
 /** A log stays live this long after its last event, whatever its verdict. */
 const LIVE_FOR = 30 * MINUTE
 const QUIET_LOGS = { turns: 5, least: 5, most: 100 }
+/** A poll that comes later than this takes several turns. */
+const QUIET_TURN = 1.6 * SECOND
 const MAX_WATCHED_LOGS = 100
 const BUSY_FOR = SECOND
 
@@ -64,9 +66,16 @@ export class FollowedLogs {
     // File times are on the machine's clock, whichever clock the verdicts are on.
     const recentSince = Math.min(options.now, Date.now()) - RECENT
     await this.store.poll({ ...options, recentSince, liveFiles: this.#live.map(({ file }) => file) })
-    // Polls are about five times further apart while the store is watched.
-    const due = this.#quiet.nextTurn(this.isWatched ? QUIET_LOGS.turns : 1)
-    for (const log of due) if (log.reader.hasChanged()) this.#unread.add(log)
+    this.#checkQuiet(options.now)
+  }
+
+  /** Much cheaper than a poll. Call it only while they are watched. */
+  needPoll(now: number): boolean {
+    this.#checkQuiet(now)
+    if (this.hasUnread || this.#live.some(({ reader }) => reader.hasChanged())) return true
+    if (this.store.needsPoll?.(now)) return true
+    this.#lookedAt = now
+    return false
   }
 
   /** Follows these sessions however old their logs are. An id that the last call named too is not looked for again. */
@@ -133,6 +142,10 @@ export class FollowedLogs {
 
   problems(): Problem[] {
     return [...this.store.problems(), ...[...this.byFile.values()].flatMap(({ reader }) => reader.problems())]
+  }
+
+  #checkQuiet(now: number): void {
+    for (const log of this.#quiet.catchUp(now, QUIET_TURN)) if (log.reader.hasChanged()) this.#unread.add(log)
   }
 
   #follow(file: string): void {

@@ -80,6 +80,10 @@ export class IsolatedRoot implements Compartment {
 
   toWatch = () => []
 
+  needsPoll = () => true
+
+  toPoll = () => []
+
   wake(): void {}
 
   /** What a root last said may no longer be true once it has stopped answering. */

@@ -5,6 +5,7 @@ import { dotState, mostPressingFirst } from '../engine/notify/dot.ts'
 import { SECOND } from '../engine/time.ts'
 import { tellApart } from '../engine/view/names.ts'
 import type { Change, Problem, SessionView, Snapshot } from '../engine/view/snapshot.ts'
+import type { Polled } from '../os/polling-thread.ts'
 import { sweepShare } from '../sessions/stores/files/old-logs.ts'
 import { type MarkKind, Marks } from '../store/marks.ts'
 import { SessionMemory } from '../store/session-memory.ts'
@@ -14,6 +15,7 @@ import { within } from '../util/within.ts'
 import { systemClock } from './clock.ts'
 import { Compartments } from './compartments.ts'
 import { FileWatcher, type Watched } from './file-watcher.ts'
+import { RestPoller } from './rest-poller.ts'
 import { QUIET_AFTER } from './root-monitor.ts'
 import { SleepDetector } from './sleep-detector.ts'
 import type { Compartment, CompartmentContext, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
@@ -22,8 +24,14 @@ import { UnseenAlarms } from './unseen-alarms.ts'
 const POLL_INTERVAL = SECOND
 /** Once no log has grown for a while. A resumed session must still be noticed within 2 s. */
 const QUIET_POLL_INTERVAL = 1.8 * SECOND
-/** What a watcher would tell of is polled only this often. Five quiet polls take just longer. */
-const FULL_POLL_INTERVAL = 8.9 * SECOND
+/** What a watcher would tell of is polled only this often. */
+const FULL_POLL_INTERVAL = 8.5 * SECOND
+/** A timer can fire a little early by the clock. */
+const TIMER_SLACK = 100
+/** While every root rests, two of three full polls give way to a quick look. */
+const RESTING_POLL_INTERVAL = 3 * FULL_POLL_INTERVAL
+/** Whatever ends a rest may be an alarm, which goes first. */
+const POLL_AFTER_REST = 100
 /** After the first poll, a root that takes longer than this is left to finish by itself. */
 const POLL_PATIENCE = SECOND
 
@@ -36,11 +44,14 @@ class LiveMonitor implements Monitor {
   readonly #events = new EventEmitter()
   readonly #context: CompartmentContext
   readonly #fileWatcher = new FileWatcher((path) => this.#wake(path))
+  readonly #restPoller = new RestPoller(QUIET_POLL_INTERVAL, (path) => this.#wakePolled(path))
   readonly #compartments: Compartments
   readonly #options: MonitorOptions
   #failure?: Problem
   #watcherOf = new Map<string, Compartment>()
   #fullPollAt = -Infinity
+  /** Every root rests, so the timer is set for several seconds. */
+  #isResting = false
   /** What the last snapshot said besides its sessions. Undefined before the first. */
   #published?: Surroundings
   #isStale = false
@@ -60,7 +71,10 @@ class LiveMonitor implements Monitor {
       marks: this.marks,
       memory: new SessionMemory(dataFolder),
       unseenAlarms: new UnseenAlarms(),
-      onChanges: (from, changes) => this.#announce(from, changes),
+      onChanges: (from, changes) => {
+        this.#endRest()
+        this.#announce(from, changes)
+      },
       onStale: () => {
         this.#isStale = true
       },
@@ -104,12 +118,14 @@ class LiveMonitor implements Monitor {
     await Promise.all([
       ...this.#compartments.all.map((each) => each.close()),
       this.#fileWatcher.watchOnly([]),
+      this.#restPoller.close(),
     ])
   }
 
   /** Compartments keep their errors to themselves, so one that gets here is the monitor's own or a listener's. */
   async #pollSafely(isRoutine: boolean): Promise<void> {
     try {
+      if (isRoutine && this.#goOnResting()) return
       await this.#poll(isRoutine)
       this.#failure = undefined
     } catch (error) {
@@ -120,13 +136,14 @@ class LiveMonitor implements Monitor {
   async #poll(isRoutine: boolean): Promise<void> {
     if (this.#isClosed) return
     const startedAt = this.#context.time.now()
-    const trustsWatches = isRoutine && !this.#fileWatcher.problem
-    const isFull = !trustsWatches || Math.abs(startedAt - this.#fullPollAt) >= FULL_POLL_INTERVAL
+    this.#isResting = false
+    const trustsWatches = isRoutine && !this.#fileWatcher.problem && !this.#restPoller.problem
+    const isFull =
+      !trustsWatches || Math.abs(startedAt - this.#fullPollAt) >= FULL_POLL_INTERVAL - TIMER_SLACK
     // A slow root must not put off the next poll of the others.
     this.#pollIn(QUIET_POLL_INTERVAL)
     if (isFull) this.#fullPollAt = startedAt
     this.#compartments.updateIfDue()
-    // At every poll, since a folder's watch hears nothing of a settings file that is a link.
     this.#look()
     const { all } = this.#compartments
     const awake = isFull ? all : all.filter((each) => !each.rest(startedAt))
@@ -139,9 +156,23 @@ class LiveMonitor implements Monitor {
     const now = this.#context.time.now()
     const isQuiet = all.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
     if (isFull || !isQuiet || this.#isStale) await this.#review(isRoutine, now)
-    const untilDue = all.map(({ dueAt }) => dueAt - now).filter((ms) => ms > 0)
-    const next = Math.min(isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL, ...untilDue)
-    if (next < QUIET_POLL_INTERVAL) this.#pollIn(next)
+    if (isRoutine && !this.#isClosed) this.#restPoller.pollOnly(this.#toPoll())
+    this.#planNextPoll(isQuiet, now)
+  }
+
+  #planNextPoll(isQuiet: boolean, now: number): void {
+    const { all } = this.#compartments
+    this.#isResting =
+      this.#restPoller.isRunning && !this.#fileWatcher.problem && all.every((each) => each.rest(now))
+    const whileAwake = isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL
+    const untilFull = Math.min(this.#fullPollAt - now, 0) + FULL_POLL_INTERVAL
+    const next = Math.min(this.#isResting ? untilFull : whileAwake, this.#untilDue(now))
+    if (next !== QUIET_POLL_INTERVAL) this.#pollIn(next)
+  }
+
+  #endRest(): void {
+    if (this.#isResting) this.#pollIn(POLL_AFTER_REST)
+    this.#isResting = false
   }
 
   async #review(isRoutine: boolean, now: number): Promise<void> {
@@ -155,6 +186,22 @@ class LiveMonitor implements Monitor {
     this.#cancelPoll?.()
     if (!this.#context.pass && !this.#isClosed)
       this.#cancelPoll = (this.#options.clock ?? systemClock).after(ms, () => void this.#pollSafely(true))
+  }
+
+  /** Tells whether a quick look was enough. */
+  #goOnResting(): boolean {
+    const now = this.#context.time.now()
+    const mayGoOnResting =
+      this.#isResting &&
+      Math.abs(now - this.#fullPollAt) < RESTING_POLL_INTERVAL - TIMER_SLACK &&
+      !this.#isStale &&
+      !this.#compartments.all.some((each) => each.needsPoll(now))
+    if (mayGoOnResting) this.#pollIn(Math.min(FULL_POLL_INTERVAL, this.#untilDue(now)))
+    return mayGoOnResting
+  }
+
+  #untilDue(now: number): number {
+    return Math.min(...this.#compartments.all.map(({ dueAt }) => dueAt - now).filter((ms) => ms > 0))
   }
 
   #look(): void {
@@ -176,7 +223,19 @@ class LiveMonitor implements Monitor {
     return this.#fileWatcher.watchOnly(wanted)
   }
 
+  #toPoll(): Polled[] {
+    const own = (this.#options.alsoPoll ?? []).map((path) => ({ path }))
+    return [...own, ...this.#compartments.all.flatMap((each) => each.toPoll())]
+  }
+
+  #wakePolled(path: string): void {
+    this.#endRest()
+    for (const each of this.#compartments.all)
+      if (each.toPoll().some((polled) => polled.path === path)) each.wake(path)
+  }
+
   #wake(path: string): void {
+    this.#endRest()
     if (this.#options.alsoWatch?.includes(path)) this.#look()
     this.#watcherOf.get(path)?.wake(path)
   }
@@ -191,9 +250,11 @@ class LiveMonitor implements Monitor {
   }
 
   #surroundings(): Surroundings {
-    const own = [this.#fileWatcher.problem, this.marks.problem, this.#failure].flatMap(
-      (problem) => problem ?? [],
-    )
+    const own = [
+      this.#fileWatcher.problem ?? this.#restPoller.problem,
+      this.marks.problem,
+      this.#failure,
+    ].flatMap((problem) => problem ?? [])
     return {
       problems: [...this.#compartments.problems(), ...own],
       folders: this.#compartments.all.map((each) => each.folder()),

@@ -36,13 +36,6 @@ export class PresenceReader {
     else this.#awaitLate(answer, ANSWER_DEADLINE - patience)
   }
 
-  /** Has the source check for itself, in the background. False if it cannot. */
-  wakeIfChanged(now: number): boolean {
-    if (!this.source.hasChanged || this.#state !== 'answered') return false
-    void this.source.hasChanged(now).then((hasChanged) => hasChanged && this.wake(), this.wake)
-    return true
-  }
-
   /** Tells whether an answer that was late has now come. It does not wait for a source that is known to be slow. */
   async hasLateAnswer(): Promise<boolean> {
     if (this.#state === 'late' && !this.#isSlow) await this.#lateAnswer

@@ -5,6 +5,7 @@ import type { AgentEvent } from '../engine/events/events.ts'
 import type { Thread } from '../engine/state/thread.ts'
 import { SECOND } from '../engine/time.ts'
 import type { Problem, SessionView, WatchedFolder } from '../engine/view/snapshot.ts'
+import type { Polled } from '../os/polling-thread.ts'
 import { placeOfFolder, readFirstWatched } from '../store/first-watched.ts'
 import type { Settings } from '../store/settings-schema.ts'
 import { messageOf } from '../util/errors.ts'
@@ -97,12 +98,21 @@ export class RootMonitor implements Compartment {
   }
 
   rest(now: number): boolean {
-    if (!this.#open) return !this.#failure && !existsSync(this.root.path)
+    if (!this.#open) return this.root.local && !this.#failure && !existsSync(this.root.path)
     const { logs, presence } = this.#open
     const quietFor = now - Math.max(this.grewAt, this.#wokenAt)
     const isQuiet = this.#table.isAtRest && quietFor >= QUIET_AFTER && now < this.dueAt
-    if (!isQuiet || !logs.isWatched) return false
-    return this.#hearsOfPresence || presence.wakeIfChanged(now)
+    return isQuiet && logs.isWatched && (this.#hearsOfPresence || presence.source.polledFile !== undefined)
+  }
+
+  needsPoll(now: number): boolean {
+    return !this.rest(now) || (this.#open?.logs.needPoll(now) ?? false)
+  }
+
+  toPoll(): Polled[] {
+    if (!this.root.local) return []
+    const polled = this.#open ? this.#open.presence.source.polledFile : { path: this.root.path }
+    return polled ? [polled] : []
   }
 
   /** The logs are read again afterwards, since a command that has just ended has a result in them. */

@@ -1,6 +1,7 @@
 import type { AgentRoot } from '../agents/agent.ts'
 import type { AgentEvent } from '../engine/events/events.ts'
 import type { Change, Problem, SessionView, Snapshot, WatchedFolder } from '../engine/view/snapshot.ts'
+import type { Polled } from '../os/polling-thread.ts'
 import type { Marks } from '../store/marks.ts'
 import type { SessionMemory } from '../store/session-memory.ts'
 import type { Settings } from '../store/settings-schema.ts'
@@ -23,6 +24,8 @@ export interface MonitorOptions {
   dataFolder?: string
   /** A change in one of these folders brings on a `look` at once. */
   alsoWatch?: string[]
+  /** So does one in these files, within 2 s. A folder's watch hears nothing of a file in it that is a link. */
+  alsoPoll?: string[]
   clock?: Clock
   /** Makes one pass and then rests. With `at`, the files alone are judged against that time: no process, socket or mark is asked. */
   pass?: { at?: number }
@@ -77,8 +80,12 @@ export interface Compartment {
   poll(request: PollRequest): Promise<void>
   /** Tells that it can go without the next routine poll, as it is quiet and would be woken by any change. */
   rest(now: number): boolean
+  /** A quick look for what a watch may have missed, in place of a poll while every root rests. */
+  needsPoll(now: number): boolean
+  /** What must be polled for it while it rests. */
+  toPoll(): Polled[]
   toWatch(now: number): Watched[]
-  /** One of the paths from `toWatch` may have changed. */
+  /** One of the paths from `toWatch` or `toPoll` may have changed. */
   wake(path: string): void
   sessions(now: number): SessionView[]
   problems(): Problem[]

@@ -44,6 +44,8 @@ export interface SessionStore {
   list(): Promise<Source[]>
   /** Tells the listener what is new. The first poll finds every recent source, and each later one has a bounded cost. */
   poll(options: PollOptions): Promise<void>
+  /** For a watched store, between polls: whether something that no watch hears may have changed. */
+  needsPoll?(now: number): boolean
   /** Finds the sources of these sessions at once, however old they are. */
   recall(ids: readonly string[]): Promise<void>
   /** This source could not be opened. If it is gone, the listener is told. */

@@ -10,8 +10,16 @@ export interface SweepPace {
 export class Sweep<Member> {
   readonly members = new Set<Member>()
   #round = this.members.values()
+  #caughtUpAt?: number
 
   constructor(private readonly pace: SweepPace) {}
+
+  /** One turn, or for a call that comes late, one for each `turnMs` that has passed. Never more than a round. */
+  catchUp(now: number, turnMs: number): Member[] {
+    const turns = Math.floor(Math.abs(now - (this.#caughtUpAt ?? now)) / turnMs)
+    this.#caughtUpAt = now
+    return this.nextTurn(Math.min(Math.max(turns, 1), this.pace.turns))
+  }
 
   /** `share` scales the turn, as where several sweeps have one budget, or one turn stands for several. */
   nextTurn(share = 1): Member[] {

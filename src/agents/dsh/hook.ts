@@ -19,7 +19,7 @@ function findLog(sessionId: string): string | undefined {
   const project = readdirSync(sessions).find((name) => existsSync(join(sessions, name, sessionId)))
   if (project === undefined) return undefined
   const folder = join(sessions, project, sessionId)
-  const [log] = readFolder(dshLayout, folder, [project, sessionId]).logs
+  const log = readFolder(dshLayout, folder, [project, sessionId]).logs[0]?.name
   return log && join(folder, log)
 }
 

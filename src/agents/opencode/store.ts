@@ -107,7 +107,7 @@ export class DatabaseStore implements SessionStore {
     }
     this.isWatched =
       mayWatch &&
-      watched.every((path) => this.#watches.serialOf(path) !== undefined) &&
+      watched.every((path) => this.#watches.has(path)) &&
       ![...this.#databases.values()].some(({ changes }) => changes?.hasChanged())
   }
 

@@ -3,8 +3,8 @@ import { readdir, readlink, stat } from 'node:fs/promises'
 import { promisify } from 'node:util'
 import { FREE, type Lock, type LockWatch, UNKNOWN } from './watch.ts'
 
-/** A line of /proc/locks. Those who only wait have an arrow after the number, and do not match. */
-const FLOCK = /^\d+: FLOCK +\S+ +WRITE +(\d+) ([\da-f]+):([\da-f]+):(\d+) /gm
+/** A line of /proc/locks, after its number. Those who only wait have an arrow there, and do not match. */
+const FLOCK = /: FLOCK +\S+ +WRITE +(\d+) ([\da-f]+):([\da-f]+):(\d+) /g
 
 const PAGE_BYTES = 4096
 const readPage = promisify(read)
@@ -67,6 +67,7 @@ export function linuxLocks(proc = '/proc'): LockWatch {
   }
 
   return {
+    table: { path: `${proc}/locks`, parts: FLOCK },
     async check(files, now) {
       const locks = new Map<string, Lock>()
       const flocks = files.length > 0 ? await currentFlocks(now, 'check') : []

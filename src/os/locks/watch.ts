@@ -1,3 +1,5 @@
+import type { Polled } from '../polling-thread.ts'
+
 export type Lock =
   /** `pid` took the lock. */
   | { state: 'held'; pid: number }
@@ -9,6 +11,8 @@ export type Lock =
 
 /** Tells who holds the flock on a `.lock` file without trying it, which could make the agent's own attempt fail. */
 export interface LockWatch {
+  /** A file that changes whenever a lock is taken or let go, where the system has one. */
+  table?: Polled
   /** An answer for each file. Cheap enough for every second, if all are asked for in one call. */
   check(files: readonly string[], now: number): Promise<Map<string, Lock>>
   /** Says that this lock may just have been taken. Where answers are costly and kept, it is asked about soon. */

@@ -17,16 +17,17 @@ const OPENING_INTERVAL = 3 * SECOND
  * folder costs nothing either. Only Linux opens any: macOS and Windows do not report appends to a file that is held open.
  */
 export class FolderWatches {
-  readonly #open = new Map<string, { watcher: FSWatcher; serial: number }>()
-  #serial = 0
+  readonly #open = new Map<string, FSWatcher>()
   #renewedAt?: number
   #openedAt = -Infinity
 
-  constructor(private readonly onChange: (folder: string, name: string | null) => void) {}
+  constructor(
+    private readonly onChange: (folder: string, name: string | null) => void,
+    private readonly onEnd?: (folder: string) => void,
+  ) {}
 
-  /** Stays the same for as long as the folder does. Undefined if it is not watched. */
-  serialOf(folder: string): number | undefined {
-    return this.#open.get(folder)?.serial
+  has(folder: string): boolean {
+    return this.#open.has(folder)
   }
 
   mayOpen(now: number): boolean {
@@ -45,22 +46,16 @@ export class FolderWatches {
     for (const folder of folders) {
       if (this.#open.has(folder)) continue
       // What fails for one folder would fail for the rest, and they are polled as on any other system.
-      if (this.#open.size >= MOST_WATCHES || !this.#watch(folder)) break
+      if (!this.openOne(folder)) break
       opened.push(folder)
     }
     return opened
   }
 
-  close(folder: string): void {
-    this.#open.get(folder)?.watcher.close()
-    this.#open.delete(folder)
-  }
-
-  closeAll(): void {
-    for (const folder of this.#open.keys()) this.close(folder)
-  }
-
-  #watch(folder: string): boolean {
+  /** Tells whether it is now watched. */
+  openOne(folder: string): boolean {
+    if (this.#open.has(folder)) return true
+    if (this.#open.size >= MOST_WATCHES) return false
     const end = (name: string | null) => {
       this.close(folder)
       this.onChange(folder, name)
@@ -68,10 +63,22 @@ export class FolderWatches {
     try {
       if (!LOCAL_FILE_SYSTEMS.has(statfsSync(folder).type)) return false
       const watcher = watch(folder, { persistent: false }, (_, name) => end(name))
-      this.#open.set(folder, { watcher: watcher.on('error', () => end(null)), serial: ++this.#serial })
+      this.#open.set(
+        folder,
+        watcher.on('error', () => end(null)),
+      )
       return true
     } catch {
       return false
     }
+  }
+
+  close(folder: string): void {
+    this.#open.get(folder)?.close()
+    if (this.#open.delete(folder)) this.onEnd?.(folder)
+  }
+
+  closeAll(): void {
+    for (const folder of this.#open.keys()) this.close(folder)
   }
 }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, sep } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
 import { createLockWatch, type LockWatch } from '../../../os/locks.ts'
 import type { PresenceOptions, PresenceSource } from '../../agent.ts'
 import { realFolder } from '../../shared/processes/find.ts'
@@ -20,14 +19,9 @@ export function openDshPresence(options: PresenceOptions): PresenceSource {
   const folder = join(options.root.path, 'sessions')
   const database = join(folder, '.segments', 'sessions.sqlite')
   const locks = createLockWatch()
-  let lastHeld: string[] = []
-  async function heldFiles(now: number): Promise<string[]> {
-    lastHeld = existsSync(folder) ? await locks.heldFiles(now) : []
-    return lastHeld
-  }
-  const owners = processPresence(options, dshProgram, followLocks(folder, { ...locks, heldFiles }))
+  const owners = processPresence(options, dshProgram, followLocks(folder, locks))
   return {
-    hasChanged: async (now) => !isDeepStrictEqual(await locks.heldFiles(now), lastHeld),
+    polledFile: locks.table,
     async read(logs, now) {
       const { problems = [], ...report } = await owners.read(logs, now)
       if (existsSync(database)) problems.push({ code: 'database-store', agent: 'dsh', path: database })
@@ -38,7 +32,7 @@ export function openDshPresence(options: PresenceOptions): PresenceSource {
 
 function followLocks(folder: string, locks: LockWatch): FollowLocks {
   return async (owners, processes, now) => {
-    const held = await locks.heldFiles(now)
+    const held = existsSync(folder) ? await locks.heldFiles(now) : []
     const loaded = held
       .filter((file) => basename(file) === LOCK_NAME && file.startsWith(realFolder(folder) + sep))
       .map((file) => basename(dirname(file)))

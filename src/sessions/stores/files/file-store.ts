@@ -3,7 +3,6 @@ import type { AgentRoot } from '../../../agents/agent.ts'
 import { MINUTE, SECOND } from '../../../engine/time.ts'
 import type { Problem } from '../../../engine/view/snapshot.ts'
 import { statOf } from '../../../os/stat.ts'
-import { isLink } from '../../../store/user-file.ts'
 import { createPace } from '../../../util/pace.ts'
 import { Sweep } from '../../../util/sweep.ts'
 import { escapeRegExp } from '../../../util/values.ts'
@@ -15,13 +14,16 @@ import { OldLogs } from './old-logs.ts'
 
 /** Without a status file or lock, a new session in a folder that has no live one is noticed within three polls. */
 const SHARED_FOLDERS = { turns: 3, least: 12, most: 100 }
+/** Watched ones are still checked, in case an event was lost. */
+const WATCHED_TURN = 8 * SECOND
 const NEW_FOLDERS = { turns: 1, most: 20 }
 const EMPTY_FOLDERS_INTERVAL = 3 * SECOND
-/** A late turn covers more folders to catch up, but does not make up for a whole sleep. */
-const MOST_TURNS_AT_ONCE = 4
-const EMPTY_FOLDERS = { turns: 17, least: 20, most: 50 }
+const EMPTY_FOLDERS = { turns: 11, least: 20, most: 50 }
 /** An agent may make a session's folder when it starts, and the log only at a first prompt that comes much later. */
 const EMPTY_FOLDERS_WATCHED = 20
+/** Checking so few costs less than a poll would. */
+const FEW_OLD_LOGS = 60
+const LOGS_PER_STEP = 200
 const JUST_MADE = 10 * MINUTE
 
 /** The folder beside a log that is named after the same session. The log's name may end in a shortened id. */
@@ -41,13 +43,17 @@ export class FileStore implements SessionStore {
   readonly #empty = new Sweep<Folder>(EMPTY_FOLDERS)
   readonly #old = new OldLogs()
   readonly #followed = new Map<string, LogFile>()
-  readonly #watches = new FolderWatches((path, name) => this.#hear(path, name))
+  readonly #watches = new FolderWatches(
+    (path, name) => this.#hear(path, name),
+    (path) => this.#old.noteWatchEnded(path),
+  )
   readonly #heardFrom = new Set<Folder>()
   readonly #pace = createPace()
   #newestEmpty: Folder[] = []
   #recentSince = -Infinity
   #emptySweptAt = -Infinity
   #hasCrawled = false
+  #watchesWhileCrawling = false
   isWatched = false
 
   constructor(
@@ -56,12 +62,15 @@ export class FileStore implements SessionStore {
     private readonly listener: StoreListener,
   ) {
     this.#tree = new FolderTree(root, layout, {
+      enteringShared: ({ path }) => {
+        this.#watchesWhileCrawling &&= this.#watches.openOne(path)
+      },
       folderAdded: (folder) => this.#addFolder(folder),
       folderRemoved: (folder) => {
         for (const { members } of [this.#shared, this.#justMade, this.#empty]) members.delete(folder)
         this.#watches.close(folder.path)
       },
-      logAdded: (log) => (log.modifiedAt >= this.#recentSince ? this.#follow(log) : this.#old.add(log)),
+      logAdded: (log) => this.#addLog(log),
       logRemoved: (log) => this.#removeLog(log),
     })
   }
@@ -90,11 +99,8 @@ export class FileStore implements SessionStore {
 
   async poll({ now, recentSince, liveFiles, historyShare, mayWatch }: PollOptions): Promise<void> {
     this.#recentSince = recentSince
-    if (!this.#hasCrawled) {
-      this.#hasCrawled = true
-      return this.#tree.read(this.#tree.top)
-    }
-    const folders = new Set([this.#tree.top, ...this.#heardFrom, ...this.#shared.nextTurn()])
+    if (!this.#hasCrawled) return this.#crawl(now, mayWatch)
+    const folders = new Set([this.#tree.top, ...this.#heardFrom, ...this.#shared.catchUp(now, WATCHED_TURN)])
     this.#heardFrom.clear()
     for (const file of liveFiles) this.#addFoldersBeside(file, folders)
     for (const folder of this.#justMade.nextTurn()) {
@@ -103,11 +109,16 @@ export class FileStore implements SessionStore {
         this.#justMade.members.delete(folder)
     }
     if (mayWatch && this.#watches.mayOpen(now)) this.#watchFolders(now, folders)
-    await this.#checkOldLogs(this.#old.due(now, historyShare), folders)
+    await this.#checkOldLogs(this.#old.takeDue(now, historyShare), folders)
     for (const folder of this.#emptyFoldersDue(now)) folders.add(folder)
     await this.#readChanged(folders)
     this.isWatched =
       mayWatch && this.#justMade.members.size === 0 && this.#foldersToWatch().every(this.#isHeard)
+  }
+
+  needsPoll(now: number): boolean {
+    if (this.#old.unwatchedCount > FEW_OLD_LOGS) return this.#old.isDue(now)
+    return this.#old.unwatched.some((log) => statOf(pathOf(log))?.size !== log.size)
   }
 
   async recall(ids: readonly string[]): Promise<void> {
@@ -133,13 +144,23 @@ export class FileStore implements SessionStore {
     this.#old.addAsNewer(log)
   }
 
+  /** A log whose folder was watched first needs no second check. */
+  async #crawl(now: number, mayWatch: boolean): Promise<void> {
+    this.#hasCrawled = true
+    this.#watchesWhileCrawling = mayWatch && this.#watches.open([this.#tree.top.path], now).length > 0
+    await this.#tree.read(this.#tree.top)
+    this.#watchesWhileCrawling = false
+  }
+
   async #readChanged(folders: Set<Folder>): Promise<void> {
     for (const folder of folders) {
       if (!this.#tree.hasChanged(folder)) continue
       const { changedAt } = folder
       await this.#tree.read(folder)
-      // Another folder may have taken its name.
-      if (folder.changedAt !== changedAt) this.#watches.close(folder.path)
+      if (folder.changedAt === changedAt) continue
+      // Another folder may have taken its name, and with it those of the folders in it.
+      this.#watches.close(folder.path)
+      for (const child of folder.folders?.values() ?? []) if (this.#isHeard(child)) folders.add(child)
     }
   }
 
@@ -147,7 +168,7 @@ export class FileStore implements SessionStore {
     return [this.#tree.top, ...this.#shared.members, ...this.#newestEmpty]
   }
 
-  readonly #isHeard = ({ path }: Folder): boolean => this.#watches.serialOf(path) !== undefined
+  readonly #isHeard = ({ path }: Folder): boolean => this.#watches.has(path)
 
   /** Adds the folders that need one more look. */
   #watchFolders(now: number, folders: Set<Folder>): void {
@@ -170,27 +191,27 @@ export class FileStore implements SessionStore {
     this.listener.changed()
   }
 
-  /** Adds the folders that need a look of their own. */
   async #checkOldLogs(logs: readonly LogFile[], folders: Set<Folder>): Promise<void> {
-    for (const log of logs) {
-      const watch = this.#watches.serialOf(log.folder.path)
-      if (watch !== undefined && log.checkedUnder === watch) continue
-      const stats = statOf(pathOf(log))
-      // A folder's watch hears nothing of a link's target.
-      log.checkedUnder = watch !== undefined && stats && !isLink(pathOf(log)) ? watch : undefined
-      // The size, since on Windows a log that is held open keeps its old time.
-      if (stats && stats.size !== log.size) this.#revive(log)
-      if (!stats || this.layout.isOutdated?.(log.name)) folders.add(log.folder)
-      const pause = this.#pace()
-      if (pause) await pause
+    for (let i = 0; i < logs.length; i += LOGS_PER_STEP) {
+      for (const log of logs.slice(i, i + LOGS_PER_STEP)) if (this.#checkOldLog(log)) folders.add(log.folder)
+      await this.#pace()
     }
   }
 
+  /** Tells whether its folder needs a look too. */
+  #checkOldLog(log: LogFile): boolean {
+    const stats = statOf(pathOf(log))
+    if (!stats) return true
+    // The size, since on Windows a log that is held open keeps its old time.
+    if (stats.size !== log.size) this.#revive(log)
+    else if (this.#wouldBeHeard(log)) this.#old.leaveToWatch(log)
+    return this.layout.isOutdated?.(log.name) ?? false
+  }
+
   #emptyFoldersDue(now: number): Folder[] {
-    const turns = Math.abs(now - this.#emptySweptAt) / EMPTY_FOLDERS_INTERVAL
-    if (turns < 1) return []
+    if (Math.abs(now - this.#emptySweptAt) < EMPTY_FOLDERS_INTERVAL) return []
     this.#emptySweptAt = now
-    return this.#empty.nextTurn(Math.min(turns, MOST_TURNS_AT_ONCE))
+    return this.#empty.catchUp(now, EMPTY_FOLDERS_INTERVAL)
   }
 
   #addFolder(folder: Folder): void {
@@ -211,6 +232,17 @@ export class FileStore implements SessionStore {
       folders.add(folder)
       below.push(...(folder.folders?.values() ?? []))
     }
+  }
+
+  #addLog(log: LogFile): void {
+    if (log.modifiedAt >= this.#recentSince) this.#follow(log)
+    else if (this.#watchesWhileCrawling && this.#wouldBeHeard(log)) this.#old.addAsWatched(log)
+    else this.#old.add(log)
+  }
+
+  /** A folder's watch hears nothing of a link's target. */
+  #wouldBeHeard({ folder, isLink }: LogFile): boolean {
+    return folder.isShared && !isLink && this.#isHeard(folder)
   }
 
   #revive(log: LogFile): void {

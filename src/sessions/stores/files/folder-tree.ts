@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs'
+import { type Dirent, lstatSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import type { AgentRoot } from '../../../agents/agent.ts'
 import { unreadable } from '../../../agents/shared/unreadable.ts'
@@ -29,11 +29,12 @@ export interface LogFile {
   name: string
   size: number
   modifiedAt: number
-  /** The serial number of the folder's watch under which its size was last checked. */
-  checkedUnder: number | undefined
+  isLink: boolean
 }
 
 export interface TreeListener {
+  /** Told before a new shared folder is first read. */
+  enteringShared(folder: Folder): void
   folderAdded(folder: Folder): void
   folderRemoved(folder: Folder): void
   logAdded(log: LogFile): void
@@ -108,6 +109,7 @@ export class FolderTree {
   #look(folder: Folder, isNew: boolean): FolderContent | undefined {
     // Most sessions' own folders are never looked at again, so their time is taken only once it is needed.
     const needsTime = folder.isShared || !isNew
+    if (isNew && folder.isShared) this.listener.enteringShared(folder)
     if (needsTime) this.#noteTime(folder)
     const content = this.#contentOf(folder)
     if (content?.logs.length === 0) {
@@ -135,24 +137,26 @@ export class FolderTree {
     }
   }
 
-  /** Returns the names that are new. */
-  #dropLostLogs(folder: Folder, names: string[]): string[] {
-    if (folder.logs.length === 0) return names
-    const added = new Set(names)
+  /** Returns the entries that are new. */
+  #dropLostLogs(folder: Folder, entries: Dirent[]): Dirent[] {
+    if (folder.logs.length === 0) return entries
+    const added = new Map(entries.map((entry) => [entry.name, entry]))
     folder.logs = folder.logs.filter((log) => {
+      log.isLink = added.get(log.name)?.isSymbolicLink() ?? false
       const isKept = added.delete(log.name)
       if (!isKept) this.listener.logRemoved(log)
       return isKept
     })
-    return [...added]
+    return [...added.values()]
   }
 
-  #addLogs(folder: Folder, names: readonly string[]): void {
-    const logs = names.map((name): LogFile => {
+  #addLogs(folder: Folder, entries: readonly Dirent[]): void {
+    const logs = entries.map((entry): LogFile => {
+      const { name } = entry
       const stats = statOf(folder.path + sep + name)
       // One that cannot be looked at counts as new, so that reading it says what is wrong.
       const modifiedAt = stats?.mtimeMs ?? Date.now()
-      return { folder, name, size: stats?.size ?? 0, modifiedAt, checkedUnder: undefined }
+      return { folder, name, size: stats?.size ?? 0, modifiedAt, isLink: entry.isSymbolicLink() }
     })
     // Pushing leaves spare capacity, which adds up over thousands of folders with one log each.
     if (folder.logs.length === 0) folder.logs = logs

@@ -24,7 +24,7 @@ export const isNamedAfter = (path: string, id: string): boolean =>
 export interface FolderContent {
   folders: { name: string; kind: 'shared' | 'private' }[]
   /** Only the newest generation of each log. */
-  logs: string[]
+  logs: Dirent[]
 }
 
 /** Links are followed. The layout bounds the depth, so a loop of them ends. */
@@ -40,17 +40,17 @@ function isFolder(folder: string, entry: Dirent): boolean {
 /** Sorts one folder's entries by the layout. Throws where the folder cannot be read. */
 export function readFolder(layout: Layout, folder: string, parts: readonly string[]): FolderContent {
   const folders: FolderContent['folders'] = []
-  const newest = new Map<string, { fileName: string; generation: number }>()
+  const newest = new Map<string, { entry: Dirent; generation: number }>()
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const entryParts = [...parts, entry.name]
     const log = layout.classifyFile(entryParts)
     if (log) {
       const isNewest = log.generation > (newest.get(log.name)?.generation ?? -Infinity)
-      if (isNewest) newest.set(log.name, { fileName: entry.name, generation: log.generation })
+      if (isNewest) newest.set(log.name, { entry, generation: log.generation })
     } else if (isFolder(folder, entry)) {
       const kind = layout.classifyFolder(entryParts)
       if (kind) folders.push({ name: entry.name, kind })
     }
   }
-  return { folders, logs: Array.from(newest.values(), ({ fileName }) => fileName) }
+  return { folders, logs: Array.from(newest.values(), ({ entry }) => entry) }
 }

@@ -23,13 +23,23 @@ export class OldLogs {
   /** The logs most likely to be resumed have a sweep of their own, which a long history does not slow. */
   readonly #newer = new Sweep<LogFile>(BATCHES)
   readonly #older = new Sweep<LogFile>(BATCHES)
+  /** By folder, those that need no check, as its watch would hear them grow. */
+  readonly #watched = new Map<string, Set<LogFile>>()
   #sweptAt?: number
 
   get count(): number {
+    return [...this.#watched.values()].reduce((sum, { size }) => sum + size, this.unwatchedCount)
+  }
+
+  get unwatchedCount(): number {
     return this.#unsorted.length + this.#newer.members.size + this.#older.members.size
   }
 
   get all(): LogFile[] {
+    return this.unwatched.concat(...Array.from(this.#watched.values(), (logs) => [...logs]))
+  }
+
+  get unwatched(): LogFile[] {
     return this.#unsorted.concat([...this.#newer.members], [...this.#older.members])
   }
 
@@ -46,12 +56,36 @@ export class OldLogs {
     this.#sort()
     this.#newer.members.delete(log)
     this.#older.members.delete(log)
+    this.#watched.get(log.folder.path)?.delete(log)
+  }
+
+  /** For a log whose size was checked while its folder was watched. */
+  addAsWatched(log: LogFile): void {
+    const { path } = log.folder
+    this.#watched.set(path, (this.#watched.get(path) ?? new Set<LogFile>()).add(log))
+  }
+
+  leaveToWatch(log: LogFile): void {
+    if (this.#newer.members.delete(log) || this.#older.members.delete(log)) this.addAsWatched(log)
+  }
+
+  noteWatchEnded(folder: string): void {
+    for (const log of this.#watched.get(folder) ?? []) this.add(log)
+    this.#watched.delete(folder)
   }
 
   /** A short history is swept more often than a long one. */
-  due(now: number, share: number): LogFile[] {
+  get #interval(): number {
+    return Math.min(Math.max(this.unwatchedCount * INTERVAL_PER_LOG, SHORTEST_INTERVAL), LONGEST_INTERVAL)
+  }
+
+  isDue(now: number): boolean {
+    return Math.abs(now - (this.#sweptAt ?? now)) >= this.#interval
+  }
+
+  takeDue(now: number, share: number): LogFile[] {
     this.#sort()
-    const interval = Math.min(Math.max(this.count * INTERVAL_PER_LOG, SHORTEST_INTERVAL), LONGEST_INTERVAL)
+    const interval = this.#interval
     this.#sweptAt = Math.min(this.#sweptAt ?? now, now)
     const batches = Math.floor((now - this.#sweptAt) / interval)
     if (batches === 0) return []
