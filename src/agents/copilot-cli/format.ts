@@ -15,6 +15,7 @@ const layout: Layout = {
     const isLog = parts.length === 1 ? name.endsWith('.jsonl') : parts.length === 2 && name === 'events.jsonl'
     return isLog ? { name, generation: 0 } : undefined
   },
+  currentLogNames: ['events.jsonl'],
 }
 
 export const format: SessionFormat = jsonlFormat({

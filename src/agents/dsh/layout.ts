@@ -16,5 +16,6 @@ export const dshLayout: Layout = {
     // Beside a compressed log, a plain one of the same format is a copy that someone unpacked.
     return match ? { name: 'session', generation: 2 * Number(match[1] ?? 0) + (match[2] ? 1 : 0) } : undefined
   },
+  currentLogNames: [`session.v${NEWEST_FORMAT}.jsonl.zstd`, `session.v${NEWEST_FORMAT}.jsonl`],
   isOutdated: (fileName) => Number(LOG_NAME.exec(fileName)?.[1] ?? 0) < NEWEST_FORMAT,
 }

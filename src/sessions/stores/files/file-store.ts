@@ -148,7 +148,7 @@ export class FileStore implements SessionStore {
   async #crawl(now: number, mayWatch: boolean): Promise<void> {
     this.#hasCrawled = true
     this.#watchesWhileCrawling = mayWatch && this.#watches.open([this.#tree.top.path], now).length > 0
-    await this.#tree.read(this.#tree.top)
+    await this.#tree.read(this.#tree.top, this.#recentSince)
     this.#watchesWhileCrawling = false
   }
 

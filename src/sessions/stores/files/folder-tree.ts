@@ -29,6 +29,7 @@ export interface LogFile {
   name: string
   size: number
   modifiedAt: number
+  /** Known only in a shared folder, where it matters to a watch. */
   isLink: boolean
 }
 
@@ -85,13 +86,14 @@ export class FolderTree {
     return folder.mustReread || (statOf(folder.path)?.ctimeMs ?? 0) !== folder.changedAt
   }
 
-  /** Reads a folder again, and all folders that are new in it. */
-  async read(start: Folder): Promise<void> {
+  /** Reads a folder again, and all folders that are new in it. A log from before `oldBefore` may stand for its folder. */
+  async read(start: Folder, oldBefore = -Infinity): Promise<void> {
     // One loop, since with thousands of folders a promise or generator for each would cost more than its `stat`.
     const unread = [start]
     for (let folder = unread.pop(); folder; folder = unread.pop()) {
       const isNew = folder !== start
-      const content = this.#look(folder, isNew)
+      const isSettled = isNew && this.#addByName(folder, oldBefore)
+      const content = isSettled ? undefined : this.#look(folder, isNew)
       if (content) {
         const added = this.#dropLostLogs(folder, content.logs)
         for (let i = 0; i < added.length; i += LOGS_PER_STEP) {
@@ -104,6 +106,21 @@ export class FolderTree {
       const pause = this.#pace()
       if (pause) await pause
     }
+  }
+
+  /** Tells whether an old log was found in that way. */
+  #addByName(folder: Folder, oldBefore: number): boolean {
+    if (folder.isShared) return false
+    for (const name of this.layout.currentLogNames ?? []) {
+      const stats = statOf(folder.path + sep + name)
+      if (!stats) continue
+      if (stats.mtimeMs >= oldBefore) return false
+      const log = { folder, name, size: stats.size, modifiedAt: stats.mtimeMs, isLink: false }
+      folder.logs = [log]
+      this.listener.logAdded(log)
+      return true
+    }
+    return false
   }
 
   #look(folder: Folder, isNew: boolean): FolderContent | undefined {

@@ -11,6 +11,11 @@ export interface Layout {
   classifyFile(parts: readonly string[]): { name: string; generation: number } | undefined
   /** Where the sub-agents of a log's session are, if not in a folder beside it that is named after it. */
   subagentFolderOf?(logParts: readonly string[]): string[]
+  /**
+   * For an agent whose private folders hold one log each, and no folder of logs: the names that the log can have
+   * in the newest format, the highest generation first. Finding an old log by its name saves reading its folder.
+   */
+  currentLogNames?: readonly string[]
   /** Whether resuming this log's session would leave the file as it is and start a newer generation. */
   isOutdated?(fileName: string): boolean
 }
