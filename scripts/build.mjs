@@ -79,6 +79,9 @@ const isUnusedByHook = (path, importer) =>
   AGENT_MANIFEST.test(importer) && !/\/(?:hook|format)\.ts$/.test(path)
 
 /** @param {string} path @param {string} importer */
+const isUnusedByReplay = (path, importer) => AGENT_MANIFEST.test(importer) && !path.endsWith('/format.ts')
+
+/** @param {string} path @param {string} importer */
 const isUnusedOnce = (path, importer) =>
   path === 'chokidar' ||
   /^\.\/commands\/(?!status|replay)/.test(path) ||
@@ -116,13 +119,15 @@ const precompiled = await Promise.all([
     isUnusedByHook,
   ),
   oneFileEach({ 'run-once': COMMANDS }, isUnusedOnce),
+  oneFileEach({ 'replay-helper': 'src/cli/replay/helper.ts' }, isUnusedByReplay),
 ])
 for (const { metafile } of precompiled) Object.keys(metafile?.outputs ?? {}).forEach(writeBytecode)
 
 const bundles = await Promise.all([
   build({
     ...forNode,
-    entryPoints: { cli: 'src/cli/index.ts' },
+    entryPoints: { cli: 'src/cli/index.ts', 'replay-helper': 'src/cli/replay/helper-entry.ts' },
+    splitting: false,
     banner: {},
     plugins: [leavingOut({ run: COMMANDS })],
   }),

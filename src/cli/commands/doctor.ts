@@ -9,7 +9,8 @@ import { setupWords } from '../../text/setup.ts'
 import { describeSession } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { sessionJson } from '../change-line.ts'
-import { openTerminal, paint, print, problemJson, problemLine, type Terminal, toJson } from '../terminal.ts'
+import { toJson } from '../json-line.ts'
+import { openTerminal, paint, print, problemJson, problemLine, type Terminal } from '../terminal.ts'
 
 type Section = [title: string, lines: string[]]
 

@@ -4,18 +4,10 @@ import { findRepository } from '../../os/git-checkout.ts'
 import { type NamedReport, reportLines, type Styles } from '../../text/findings/report.ts'
 import { VOCABULARIES } from '../../text/findings/vocabularies.ts'
 import { visible } from '../../text/visible.ts'
+import { toJson } from '../json-line.ts'
 import { Refusal } from '../refusal.ts'
 import { openFinder, type SessionLogs, sessionOfArgument } from '../session-argument.ts'
-import {
-  openTerminal,
-  paint,
-  print,
-  problemJson,
-  problemLine,
-  type Terminal,
-  toJson,
-  warn,
-} from '../terminal.ts'
+import { openTerminal, paint, print, problemJson, problemLine, type Terminal, warn } from '../terminal.ts'
 
 // No colour: that is kept for verdicts.
 const STYLES: Styles = {

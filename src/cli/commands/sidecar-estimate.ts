@@ -2,9 +2,10 @@ import { HOUR } from '../../engine/time.ts'
 import { estimateSession, type Usage } from '../../sidecar/estimate.ts'
 import { estimateLines, SIDECAR_WORDS } from '../../text/notes/index.ts'
 import { findSessions } from '../find-logs.ts'
+import { toJson } from '../json-line.ts'
 import { Progress } from '../progress.ts'
 import { Refusal } from '../refusal.ts'
-import { openTerminal, print, problemLine, toJson, warn } from '../terminal.ts'
+import { openTerminal, print, problemLine, warn } from '../terminal.ts'
 
 const WORKING_DAY_MS = 8 * HOUR
 

@@ -6,9 +6,10 @@ import { bodyOf, questionOf } from '../../sidecar/request.ts'
 import { notesFile, readNotes } from '../../store/notes.ts'
 import { SIDECAR_WORDS } from '../../text/notes/index.ts'
 import { visible } from '../../text/visible.ts'
+import { toJson } from '../json-line.ts'
 import { Refusal } from '../refusal.ts'
 import { sessionOfArgument } from '../session-argument.ts'
-import { openTerminal, paint, print, problemLine, toJson, warn } from '../terminal.ts'
+import { openTerminal, paint, print, problemLine, warn } from '../terminal.ts'
 
 export async function run(name: string): Promise<void> {
   const terminal = openTerminal()

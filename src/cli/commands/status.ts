@@ -5,10 +5,11 @@ import { limitWarnings } from '../../text/verdicts/index.ts'
 import { visible } from '../../text/visible.ts'
 import { sessionJson } from '../change-line.ts'
 import { readSnapshot } from '../current-snapshot.ts'
+import { toJson } from '../json-line.ts'
 import { parseTime } from '../parse-time.ts'
 import { sessionLines } from '../session-lines.ts'
 import { LINE_FORMATS, type LineFormat } from '../status-line.ts'
-import { openTerminal, print, problemJson, problemLine, toJson, warn } from '../terminal.ts'
+import { openTerminal, print, problemJson, problemLine, warn } from '../terminal.ts'
 
 interface Options {
   json?: boolean

@@ -9,10 +9,11 @@ import { ALERT_WORDS } from '../../text/alerts.ts'
 import type { Language } from '../../text/language.ts'
 import { visible } from '../../text/visible.ts'
 import { changeJson, changeLine } from '../change-line.ts'
+import { toJson } from '../json-line.ts'
 import { problemWarner } from '../problem-warnings.ts'
 import { Refusal } from '../refusal.ts'
 import { chooseSession } from '../session-choice.ts'
-import { openTerminal, print, type Terminal, toJson } from '../terminal.ts'
+import { openTerminal, print, type Terminal } from '../terminal.ts'
 
 const EXIT_CODES: Record<AlarmState, number> = { waiting: 10, stuck: 11, erroring: 12, dangerous: 13 }
 /** As timeout(1) does. */

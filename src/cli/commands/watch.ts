@@ -10,9 +10,10 @@ import { attachSidecar } from '../../sidecar/index.ts'
 import { ALERT_WORDS } from '../../text/alerts.ts'
 import { RecentMap } from '../../util/recent-map.ts'
 import { changeJson, changeLine } from '../change-line.ts'
+import { toJson } from '../json-line.ts'
 import { noteLine } from '../note-line.ts'
 import { problemWarner } from '../problem-warnings.ts'
-import { openTerminal, print, toJson, warn } from '../terminal.ts'
+import { openTerminal, print, warn } from '../terminal.ts'
 
 const LOST_SESSIONS_KEPT = 200
 const CLOSE_LIMIT_MS = 3000

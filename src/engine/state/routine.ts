@@ -15,7 +15,6 @@ export function isRoutine(event: AgentEvent, thread: Thread): boolean {
   switch (event.kind) {
     case 'facts':
       return event.facts.approvals === undefined && !event.facts.exited && !event.facts.exitedAt
-    case 'usage':
     case 'request':
     case 'call-running':
     case 'heartbeat':
