@@ -2,8 +2,8 @@ import { watch as watchFile } from 'node:fs'
 import { resolve } from 'node:path'
 import { systemMessage } from '../agents/shared/unreadable.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
-import { statOf } from '../os/stat.ts'
 import { isAbsence } from '../util/errors.ts'
+import { statOf } from '../util/stat.ts'
 
 export interface Watched {
   path: string

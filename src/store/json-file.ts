@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import type * as z from 'zod'
 import type { Problem } from '../engine/view/snapshot.ts'
 import { messageOf } from '../util/errors.ts'
+import { statOf } from '../util/stat.ts'
 import { writeWhole } from './write-whole.ts'
 
 /** Undefined for a file that is missing, unreadable or not of this shape. */
@@ -11,7 +12,7 @@ export function readJsonFile<Schema extends z.ZodType>(
 ): z.output<Schema> | undefined {
   try {
     // Reading a named pipe would wait for ever.
-    return statSync(file).isFile() ? schema.parse(JSON.parse(readFileSync(file, 'utf8'))) : undefined
+    return statOf(file)?.isFile() ? schema.parse(JSON.parse(readFileSync(file, 'utf8'))) : undefined
   } catch {
     return undefined
   }

@@ -1,7 +1,8 @@
 /** The agent folders that `beckon` commands have seen. The hook loads this file, so it uses no schema library. */
 
-import { readFileSync, statSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { isAbsolute, join } from 'node:path'
+import { statOf } from '../util/stat.ts'
 import { isRecord } from '../util/values.ts'
 
 const HOMES_KEPT = 50
@@ -23,7 +24,7 @@ const isSeenHome = (value: unknown): value is SeenHome =>
 export function readSeenHomes(dataFolder: string): SeenHome[] {
   const file = seenHomesFile(dataFolder)
   try {
-    return statSync(file).isFile() ? JSON.parse(readFileSync(file, 'utf8')).homes.filter(isSeenHome) : []
+    return statOf(file)?.isFile() ? JSON.parse(readFileSync(file, 'utf8')).homes.filter(isSeenHome) : []
   } catch {
     return []
   }

@@ -1,7 +1,7 @@
-import { statOf } from '../../os/stat.ts'
 import type { LogIdentity } from '../../sessions/identify.ts'
 import { cliWords } from '../../text/cli.ts'
 import { formatPercent } from '../../text/format.ts'
+import { statOf } from '../../util/stat.ts'
 import { changeLine } from '../change-line.ts'
 import { findSessions } from '../find-logs.ts'
 import { parseTime } from '../parse-time.ts'

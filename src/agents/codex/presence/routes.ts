@@ -4,7 +4,7 @@ import { connect } from 'node:net'
 import { isAbsolute, join } from 'node:path'
 import { Duplex } from 'node:stream'
 import { type ProcessTable, probePid } from '../../../os/processes.ts'
-import { statOf } from '../../../os/stat.ts'
+import { statOf } from '../../../util/stat.ts'
 import type { Home } from './home.ts'
 
 /** A way to exchange bytes with the background server. */

@@ -1,6 +1,6 @@
 import type { Presence } from '../../../engine/events/presence.ts'
 import type { ProcessId } from '../../../os/processes.ts'
-import { statOf } from '../../../os/stat.ts'
+import { statOf } from '../../../util/stat.ts'
 import type { KnownLog } from '../../agent.ts'
 import { type AgentProcess, realFolder } from './find.ts'
 

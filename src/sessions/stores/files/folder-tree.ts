@@ -4,9 +4,9 @@ import type { AgentRoot } from '../../../agents/agent.ts'
 import { unreadable } from '../../../agents/shared/unreadable.ts'
 import { SECOND } from '../../../engine/time.ts'
 import type { Problem } from '../../../engine/view/snapshot.ts'
-import { statOf } from '../../../os/stat.ts'
 import { isAbsence } from '../../../util/errors.ts'
 import { createPace } from '../../../util/pace.ts'
+import { statOf } from '../../../util/stat.ts'
 import { type FolderContent, type Layout, readFolder } from './layout.ts'
 
 /** The coarsest file systems keep times to 2 s, so a folder read that soon after a change may change unmarked. */

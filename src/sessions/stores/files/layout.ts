@@ -1,5 +1,6 @@
-import { type Dirent, readdirSync, statSync } from 'node:fs'
+import { type Dirent, readdirSync } from 'node:fs'
 import { sep } from 'node:path'
+import { statOf } from '../../../util/stat.ts'
 
 /** Where an agent puts its logs, for one that keeps a file per session. A path is given as its parts below `folder`. */
 export interface Layout {
@@ -34,12 +35,7 @@ export interface FolderContent {
 
 /** Links are followed. The layout bounds the depth, so a loop of them ends. */
 function isFolder(folder: string, entry: Dirent): boolean {
-  if (!entry.isSymbolicLink()) return entry.isDirectory()
-  try {
-    return statSync(folder + sep + entry.name).isDirectory()
-  } catch {
-    return false
-  }
+  return (entry.isSymbolicLink() ? statOf(folder + sep + entry.name) : entry)?.isDirectory() ?? false
 }
 
 /** Sorts one folder's entries by the layout. Throws where the folder cannot be read. */
