@@ -4,7 +4,7 @@ import { copyFile, readFile, rm, writeFile } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
 import { build } from 'esbuild'
 import { licensesOf } from './licenses.mjs'
-import { AS_ONE_FUNCTION, writeBytecode } from './precompile.mjs'
+import { AS_ONE_FUNCTION, importingBuiltins, writeBytecode } from './precompile.mjs'
 
 const WASM_FILES = [
   'node_modules/@bokuweb/zstd-wasm/dist/common/zstd.wasm',
@@ -99,7 +99,7 @@ const oneFileEach = (entryPoints, isUnused) =>
     entryPoints,
     ...AS_ONE_FUNCTION,
     minifyIdentifiers: true,
-    plugins: [leavingOut(PARTS, 'cjs', isUnused)],
+    plugins: [leavingOut(PARTS, 'cjs', isUnused), importingBuiltins],
   })
 
 await rm('dist', { recursive: true, force: true })

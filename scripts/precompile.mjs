@@ -1,6 +1,7 @@
 // Writes the bundles that src/cli/precompiled.ts loads: each is one function, with V8's bytecode for it.
 
 import { readFileSync, writeFileSync } from 'node:fs'
+import { isBuiltin } from 'node:module'
 import { setFlagsFromString } from 'node:v8'
 import { Script } from 'node:vm'
 
@@ -14,6 +15,22 @@ export const AS_ONE_FUNCTION = {
   define: { 'import.meta.url': '__fileUrl', 'import.meta.dirname': '__dirname' },
   // Node lets a script that it did not load itself use `require`, but not `import()`.
   supported: { 'dynamic-import': false },
+}
+
+/**
+ * esbuild would turn `import('module')` into a call of `require`, which Emscripten's code hides with a variable of its own.
+ * @type {import('esbuild').Plugin}
+ */
+export const importingBuiltins = {
+  name: 'importing-builtins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /./ }, ({ kind, path }) =>
+      kind === 'dynamic-import' && isBuiltin(path) ? { path, namespace: 'builtin' } : undefined,
+    )
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}')`,
+    }))
+  },
 }
 
 /** @param {string} bundle */

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import manifest from '../../package.json'
 import { beckon, jsonLines } from '../support/cli.ts'
 import { dshLog, recordedFiles, recordedHome } from '../support/dsh-log.ts'
-import { asksToRun, call, done, prompt, times } from '../support/dsh-rows.ts'
+import { asksToRun, call, done, prompt, result, times } from '../support/dsh-rows.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 const T0 = Date.UTC(2026, 5, 1)
@@ -129,6 +129,27 @@ describe('replay', () => {
       expect(told(lines)).toEqual(['running/working', 'running/background'])
     }
   })
+
+  test.each([[['--json']], [[]]])(
+    'prints a folder as it prints its sessions one by one, with %j',
+    async (options) => {
+      const home = scratchFolder()
+      // Long enough for the second thread to get some of them.
+      const files = Array.from({ length: 6 }, (_, i) => {
+        const log = dshLog(home, { id: `session-${i}`, now: () => T0 + i })
+        const steps = Array.from({ length: 4000 }, (_, step) => [
+          ...call(`c${step}`, 'read', { file_path: `${step}.ts` }),
+          ...result(`c${step}`, 'ok'),
+        ])
+        log.write(prompt('Ship it'), steps.flat(), asksToRun('a', `git push --force origin ${i}`))
+        return log.file
+      })
+      const printed = async (path) => (await beckon(['replay', ...options, path])).stdout
+      const apart = await Promise.all(files.map(printed))
+      expect(apart.at(-1)).toContain('git push --force origin 5')
+      expect(await printed(home)).toBe(apart.join(''))
+    },
+  )
 
   test('reads only the newest generation in a folder, and each file once', async () => {
     const { env, file } = homeWith(asksToRun('a', 'git push -f'))

@@ -166,6 +166,13 @@ describe('12 loop', () => {
     expect(s.reasonAt(5)).toBe('loop')
   })
 
+  test.each([0, 1, 16_383, 16_384, 49_999])('one other character, at %i of a long text, does', (place) => {
+    const s = session()
+    const args = (i) => ({ text: `${'é'.repeat(place)}${i}${'x'.repeat(49_999 - place)}` })
+    repeat(9, (i) => s.at(i, tool(`c${i}`, 'read', { args: args(i) }), result(`c${i}`)))
+    expect(s.reasonAt(9)).toBe('working')
+  })
+
   test.each([2, 3, 4])('or a cycle of %i calls 3 times', (cycle) => {
     const s = session()
     repeat(3 * cycle - 1, (i) => s.run(i, `step ${i % cycle}`))

@@ -222,6 +222,13 @@ describe('old logs', () => {
     expect(notified()).toEqual(['erroring/turn-failed'])
   })
 
+  test('an old unpacked copy does not hide the compressed log beside it', async () => {
+    const { home, clock } = await besideOldLog()
+    dshLog(home, { now: clock.now, compressed: true }).write(prompt(), asksToRun('a', 'git push -f'))
+    const { verdicts } = await watchRoots([rootOf('dsh', home)], { clock })
+    expect(verdicts()).toEqual(['dangerous/destructive'])
+  })
+
   test('a session that has gone quiet is let go, and taken up again', async () => {
     const { log, clock, pass, verdicts, monitor } = await watchDsh()
     const session = log()

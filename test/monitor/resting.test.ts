@@ -13,16 +13,19 @@ import { dirname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { codex } from '../../src/agents/codex/index.ts'
+import { openDshPresence } from '../../src/agents/dsh/presence/index.ts'
 import { DatabaseStore } from '../../src/agents/opencode/store.ts'
 import { startMonitor } from '../../src/monitor/monitor.ts'
 import { defaultSettings } from '../../src/store/settings-schema.ts'
 import { ask, header } from '../agents/codex/rows.ts'
 import { append, asLines, rolloutOf } from '../agents/codex/watching.ts'
-import { dshLog, dshLogPath } from '../support/dsh-log.ts'
+import { holdLock } from '../agents/dsh/presence-support.ts'
+import { dshHeader, dshLog, dshLogPath } from '../support/dsh-log.ts'
 import { done, prompt } from '../support/dsh-rows.ts'
 import { fakeClock } from '../support/fake-clock.ts'
 import { rootOf, watchRoots } from '../support/monitor.ts'
 import { scratchFolder } from '../support/scratch.ts'
+import { toLines } from '../support/zstd.ts'
 
 const SECOND = 1000
 const MINUTE = 60 * SECOND
@@ -75,7 +78,7 @@ async function restedCodex(local = true) {
 
 describe.runIf(process.platform === 'linux')('a quiet root', () => {
   test.each([
-    [true, 10],
+    [true, 4],
     [false, 50],
   ])('that is local (%s) is polled %i times in 90 s', async (local, expected) => {
     const { idle, polls } = await restedCodex(local)
@@ -148,29 +151,66 @@ describe.runIf(process.platform === 'linux')('a quiet root', () => {
     await isHeard('new')
   })
 
-  test('reads within 2 s a quiet log that the agent has just loaded', async () => {
+  test('is woken by the lock of an old session, with no poll of its own', async () => {
+    const home = scratchFolder()
+    const log = dshLog(home, { id: 'old', now: () => LONG_AGO })
+    log.write(prompt(), done())
+    makeOld(log.file)
+    const { isHeard } = await rested(rootOf('dsh', home), openDshPresence)
+    await holdLock(dirname(log.file))
+    await isHeard('old')
+  })
+
+  test('finds within 9 s a row in a quiet log that no watch covers', async () => {
     const home = scratchFolder()
     let now = () => Date.now() - 20 * 60 * MINUTE
     const log = dshLog(home, { id: 'quiet', now: () => now() })
     log.write(prompt(), done())
-    const sessions = new Map()
-    let isNews = false
-    const source = () => ({
-      hasChanged: async () => isNews,
-      async read() {
-        isNews = false
-        return { sessions, loaded: [...sessions.keys()] }
-      },
-    })
-    const { clock, idle, polls, verdicts } = await rested(rootOf('dsh', home), source)
+    const { clock, idle, polls, verdicts } = await rested(rootOf('dsh', home), () => ({
+      polledFile: { path: join(home, 'locks') },
+      read: async () => ({ sessions: new Map() }),
+    }))
     for (const before = polls(); polls() === before; ) await idle(200)
-    sessions.set('quiet', { owner: 'alive' })
-    isNews = true
-    await idle(2 * SECOND)
     now = clock.now
     log.write(prompt())
-    await idle(2 * SECOND)
+    await idle(9 * SECOND)
     expect(verdicts()).toEqual(['running/working'])
+  })
+
+  test.each([0, 7, 13, 24])(
+    'finds within a minute every old session of a long history, after %i s',
+    async (seconds) => {
+      const home = scratchFolder()
+      const files = Array.from({ length: 400 }, (_, i) => dshLogPath(home, `old-${i}`))
+      for (const [i, file] of files.entries()) {
+        mkdirSync(dirname(file), { recursive: true })
+        writeFileSync(file, toLines([dshHeader(`old-${i}`, LONG_AGO)]))
+        makeOld(file)
+      }
+      const { clock, idle, ids } = await rested(rootOf('dsh', home))
+      await idle(seconds * SECOND)
+      const rows = prompt().map(([type, data], seq) => ({ type, seq, time: clock.now(), data }))
+      for (const file of files.filter((_, i) => i % 40 === 0)) appendFileSync(file, toLines(rows))
+      await idle(MINUTE)
+      expect(ids()).toHaveLength(10)
+    },
+  )
+
+  test('goes back to frequent polls when a session starts to work', async () => {
+    const { file, clock, isHeard, idle, polls } = await restedCodex()
+    appendFileSync(file, asLines(ask('Go on'), clock.now()))
+    await isHeard('old')
+    const before = polls()
+    await idle(3 * SECOND)
+    expect(polls() - before).toBeGreaterThanOrEqual(3)
+  })
+
+  test('hears of an agent that is used for the first time', async () => {
+    const home = join(scratchFolder(), 'codex')
+    const { clock, idle, ids } = await rested({ agent: codex, path: home, local: true })
+    append(rolloutOf(home, 'first'), [header({ id: 'first' }), ask('Begin')], clock.now())
+    await idle(9 * SECOND)
+    await vi.waitFor(() => expect(ids()).toEqual(['first']), 20_000)
   })
 
   test('does not watch a busy database again at each of its writes', async () => {
@@ -190,18 +230,25 @@ describe.runIf(process.platform === 'linux')('a quiet root', () => {
   })
 })
 
-test('the settings are looked at every 2 s, since a watch of their folder misses the target of a link', async () => {
+test('an edit to settings that are a link brings on a look before the next full poll', async () => {
+  const [link, target] = [join(scratchFolder(), 'settings.json'), join(scratchFolder(), 'dotfile')]
+  writeFileSync(target, '{}')
+  symlinkSync(target, link)
   const clock = fakeClock()
-  const monitor = startMonitor({
-    roots: [],
-    clock,
-    settings: defaultSettings(),
-    alsoWatch: [scratchFolder()],
-  })
+  const monitor = startMonitor({ roots: [], clock, settings: defaultSettings(), alsoPoll: [link] })
   onTestFinished(() => monitor.close())
   await monitor.ready
+  clock.advance(2 * SECOND)
+  await setImmediate()
   const look = vi.fn()
   monitor.on('look', look)
-  clock.advance(2 * SECOND)
-  expect(look).toHaveBeenCalled()
+  appendFileSync(target, '\n')
+  // Ten times slower than the real clock, so that the timer of a monitor at rest does not run out first.
+  await vi.waitFor(
+    () => {
+      clock.advance(10)
+      expect(look).toHaveBeenCalled()
+    },
+    { interval: 100, timeout: 25_000 },
+  )
 })
