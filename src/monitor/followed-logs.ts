@@ -30,6 +30,8 @@ export class FollowedLogs {
   readonly #unread = new Set<FollowedLog>()
   /** When a log was last seen to change, for one whose own times say nothing. */
   readonly #changedAt = new WeakMap<FollowedLog, number>()
+  /** The same, but not for its first read, which says nothing of how busy it is. */
+  readonly #grewAt = new WeakMap<FollowedLog, number>()
   readonly #context: LogContext
   readonly #pace = createPace()
   #recalled = new Set<string>()
@@ -101,6 +103,7 @@ export class FollowedLogs {
   async read(log: FollowedLog, now: number): Promise<void> {
     this.#unread.delete(log)
     await log.read(this.#lookedAt, now, this.#pace)
+    if (this.#changedAt.has(log)) this.#grewAt.set(log, now)
     this.#changedAt.set(log, now)
     this.grewAt = now
     if (log.reader.isMissing) await this.store.recheck(log.file)
@@ -133,7 +136,7 @@ export class FollowedLogs {
     const readable = this.#live.filter(({ reader }) => !reader.isIllegible)
     readable.sort((a, b) => lastAt(b.threads.own) - lastAt(a.threads.own))
     return readable.slice(0, MAX_WATCHED_LOGS).flatMap((log) => {
-      const isBusy = now - Math.min(this.#changedAt.get(log) ?? 0, lastAt(log.threads.own)) < BUSY_FOR
+      const isBusy = now - (this.#grewAt.get(log) ?? 0) < BUSY_FOR
       return log.reader.watchPaths.map(
         (path): Watched => ({ path, kind: isBusy ? 'busy-log' : 'log', identity: log.threads }),
       )
