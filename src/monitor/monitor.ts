@@ -15,23 +15,13 @@ import { within } from '../util/within.ts'
 import { systemClock } from './clock.ts'
 import { Compartments } from './compartments.ts'
 import { FileWatcher, type Watched } from './file-watcher.ts'
+import { PollTimer, QUIET_POLL_INTERVAL } from './poll-timer.ts'
 import { RestPoller } from './rest-poller.ts'
 import { QUIET_AFTER } from './root-monitor.ts'
 import { SleepDetector } from './sleep-detector.ts'
 import type { Compartment, CompartmentContext, Monitor, MonitorEvents, MonitorOptions } from './types.ts'
 import { UnseenAlarms } from './unseen-alarms.ts'
 
-const POLL_INTERVAL = SECOND
-/** Once no log has grown for a while. A resumed session must still be noticed within 2 s. */
-const QUIET_POLL_INTERVAL = 1.8 * SECOND
-/** What a watcher would tell of is polled only this often. */
-const FULL_POLL_INTERVAL = 8.5 * SECOND
-/** A timer can fire a little early by the clock. */
-const TIMER_SLACK = 100
-/** While every root rests, two of three full polls give way to a quick look. */
-const RESTING_POLL_INTERVAL = 3 * FULL_POLL_INTERVAL
-/** Whatever ends a rest may be an alarm, which goes first. */
-const POLL_AFTER_REST = 100
 /** After the first poll, a root that takes longer than this is left to finish by itself. */
 const POLL_PATIENCE = SECOND
 
@@ -45,24 +35,23 @@ class LiveMonitor implements Monitor {
   readonly #context: CompartmentContext
   readonly #fileWatcher = new FileWatcher((path) => this.#wake(path))
   readonly #restPoller = new RestPoller(QUIET_POLL_INTERVAL, (path) => this.#wakePolled(path))
+  readonly #timer: PollTimer
   readonly #compartments: Compartments
   readonly #options: MonitorOptions
   #failure?: Problem
   #watcherOf = new Map<string, Compartment>()
-  #fullPollAt = -Infinity
-  /** Every root rests, so the timer is set for several seconds. */
-  #isResting = false
   /** What the last snapshot said besides its sessions. Undefined before the first. */
   #published?: Surroundings
   #isStale = false
   #isClosed = false
-  #cancelPoll?: () => void
 
   constructor(options: MonitorOptions) {
     const { pass, clock = systemClock } = options
     // Against another clock, nothing that Beckon has stored counts.
     const dataFolder = pass?.at === undefined ? options.dataFolder : undefined
     this.#options = options
+    this.#timer = new PollTimer(clock, () => void this.#pollSafely(true))
+    if (pass) this.#timer.stop()
     this.marks = new Marks(dataFolder)
     this.#context = {
       pass,
@@ -72,7 +61,7 @@ class LiveMonitor implements Monitor {
       memory: new SessionMemory(dataFolder),
       unseenAlarms: new UnseenAlarms(),
       onChanges: (from, changes) => {
-        this.#endRest()
+        this.#timer.endRest()
         this.#announce(from, changes)
       },
       onStale: () => {
@@ -114,7 +103,7 @@ class LiveMonitor implements Monitor {
 
   async close(): Promise<void> {
     this.#isClosed = true
-    this.#cancelPoll?.()
+    this.#timer.stop()
     await Promise.all([
       ...this.#compartments.all.map((each) => each.close()),
       this.#fileWatcher.watchOnly([]),
@@ -125,10 +114,16 @@ class LiveMonitor implements Monitor {
   /** Compartments keep their errors to themselves, so one that gets here is the monitor's own or a listener's. */
   async #pollSafely(isRoutine: boolean): Promise<void> {
     try {
-      if (isRoutine && this.#goOnResting()) return
+      if (
+        isRoutine &&
+        !this.#isStale &&
+        this.#timer.goOnResting(this.#compartments.all, this.#context.time.now())
+      )
+        return
       await this.#poll(isRoutine)
       this.#failure = undefined
     } catch (error) {
+      this.#timer.endRest()
       this.#failure = { code: 'internal', detail: messageOf(error) }
     }
   }
@@ -136,13 +131,8 @@ class LiveMonitor implements Monitor {
   async #poll(isRoutine: boolean): Promise<void> {
     if (this.#isClosed) return
     const startedAt = this.#context.time.now()
-    this.#isResting = false
-    const trustsWatches = isRoutine && !this.#fileWatcher.problem && !this.#restPoller.problem
-    const isFull =
-      !trustsWatches || Math.abs(startedAt - this.#fullPollAt) >= FULL_POLL_INTERVAL - TIMER_SLACK
-    // A slow root must not put off the next poll of the others.
-    this.#pollIn(QUIET_POLL_INTERVAL)
-    if (isFull) this.#fullPollAt = startedAt
+    const trustsWatches = isRoutine && this.#watchesWork
+    const isFull = this.#timer.beginPoll(startedAt, trustsWatches)
     this.#compartments.updateIfDue()
     this.#look()
     const { all } = this.#compartments
@@ -157,22 +147,14 @@ class LiveMonitor implements Monitor {
     const isQuiet = all.every(({ grewAt }) => now - grewAt >= QUIET_AFTER)
     if (isFull || !isQuiet || this.#isStale) await this.#review(isRoutine, now)
     if (isRoutine && !this.#isClosed) this.#restPoller.pollOnly(this.#toPoll())
-    this.#planNextPoll(isQuiet, now)
+    this.#timer.planNext(this.#compartments.all, now, {
+      isQuiet,
+      mayRest: this.#restPoller.isRunning && this.#watchesWork,
+    })
   }
 
-  #planNextPoll(isQuiet: boolean, now: number): void {
-    const { all } = this.#compartments
-    this.#isResting =
-      this.#restPoller.isRunning && !this.#fileWatcher.problem && all.every((each) => each.rest(now))
-    const whileAwake = isQuiet ? QUIET_POLL_INTERVAL : POLL_INTERVAL
-    const untilFull = Math.min(this.#fullPollAt - now, 0) + FULL_POLL_INTERVAL
-    const next = Math.min(this.#isResting ? untilFull : whileAwake, this.#untilDue(now))
-    if (next !== QUIET_POLL_INTERVAL) this.#pollIn(next)
-  }
-
-  #endRest(): void {
-    if (this.#isResting) this.#pollIn(POLL_AFTER_REST)
-    this.#isResting = false
+  get #watchesWork(): boolean {
+    return !this.#fileWatcher.problem && !this.#restPoller.problem
   }
 
   async #review(isRoutine: boolean, now: number): Promise<void> {
@@ -180,28 +162,6 @@ class LiveMonitor implements Monitor {
     const isNews = this.#isStale || !isDeepStrictEqual(this.#surroundings(), this.#published)
     // The first snapshot waits until every root has been read.
     if (isNews && (this.#published || !isRoutine)) this.#publish()
-  }
-
-  #pollIn(ms: number): void {
-    this.#cancelPoll?.()
-    if (!this.#context.pass && !this.#isClosed)
-      this.#cancelPoll = (this.#options.clock ?? systemClock).after(ms, () => void this.#pollSafely(true))
-  }
-
-  /** Tells whether a quick look was enough. */
-  #goOnResting(): boolean {
-    const now = this.#context.time.now()
-    const mayGoOnResting =
-      this.#isResting &&
-      Math.abs(now - this.#fullPollAt) < RESTING_POLL_INTERVAL - TIMER_SLACK &&
-      !this.#isStale &&
-      !this.#compartments.all.some((each) => each.needsPoll(now))
-    if (mayGoOnResting) this.#pollIn(Math.min(FULL_POLL_INTERVAL, this.#untilDue(now)))
-    return mayGoOnResting
-  }
-
-  #untilDue(now: number): number {
-    return Math.min(...this.#compartments.all.map(({ dueAt }) => dueAt - now).filter((ms) => ms > 0))
   }
 
   #look(): void {
@@ -229,13 +189,13 @@ class LiveMonitor implements Monitor {
   }
 
   #wakePolled(path: string): void {
-    this.#endRest()
+    this.#timer.endRest()
     for (const each of this.#compartments.all)
       if (each.toPoll().some((polled) => polled.path === path)) each.wake(path)
   }
 
   #wake(path: string): void {
-    this.#endRest()
+    this.#timer.endRest()
     if (this.#options.alsoWatch?.includes(path)) this.#look()
     this.#watcherOf.get(path)?.wake(path)
   }
