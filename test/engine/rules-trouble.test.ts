@@ -94,6 +94,12 @@ describe('11 failing', () => {
     expect(reasons).toEqual([...repeat(4, () => 'working'), 'failing', 'failing'])
   })
 
+  test('nor is it a loop where its rows are dated after the clock was read', () => {
+    const s = session()
+    repeat(5, (i) => s.fail(1 + i / 100, 'make'))
+    expect(s.reasonAt(1)).toBe('failing')
+  })
+
   test('a batch is one attempt, also where its results land between its calls', () => {
     const together = session().at(
       1,

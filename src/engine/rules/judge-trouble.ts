@@ -59,7 +59,8 @@ export function judgeFailing(
   if (failures?.tooManyAt === undefined || !latest) return undefined
   const dueAt = deadlines.afterAwake(failures.tooManyAt, isLoop ? 0 : FAILING_PATIENCE)
   const maySucceedInTime = [...openCalls.values()].some(({ started }) => started.at < dueAt)
-  if (maySucceedInTime || !deadlines.reached(dueAt)) return undefined
+  // A loop waits for no clock, and rows can be dated a moment after it was read.
+  if (maySucceedInTime || !(isLoop || deadlines.reached(dueAt))) return undefined
   const { calls: count, first } = failures
   const { call, result } = latest
   return verdict('failing', first.at, {
