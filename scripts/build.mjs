@@ -4,7 +4,7 @@ import { copyFile, readFile, rm, writeFile } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
 import { build } from 'esbuild'
 import { licensesOf } from './licenses.mjs'
-import { AS_ONE_FUNCTION, importingBuiltins, writeBytecode } from './precompile.mjs'
+import { AS_ONE_FUNCTION, importingBuiltins, loadingAtFirstCall, writeBytecode } from './precompile.mjs'
 
 const WASM_FILES = [
   'node_modules/@bokuweb/zstd-wasm/dist/common/zstd.wasm',
@@ -53,6 +53,9 @@ const PARTS = {
   'part-yaml': 'src/agents/copilot-cli/workspace-file.ts',
 }
 
+/** A part too, but a decoder calls it, and cannot wait for an `import()`. */
+const SCRIPT_PARSER = { name: 'part-script', file: 'src/agents/codex/script/parser.ts', entry: 'parseScript' }
+
 /**
  * Points dynamic imports of these files at their own bundles, and leaves out those that `isUnused` names.
  * @param {Record<string, string>} bundles
@@ -78,13 +81,18 @@ const AGENT_MANIFEST = /agents[\\/](?:registry|[^\\/]+[\\/]index)\.ts$/
 const isUnusedByHook = (path, importer) =>
   AGENT_MANIFEST.test(importer) && !/\/(?:hook|format)\.ts$/.test(path)
 
-/** @param {string} path @param {string} importer */
-const isUnusedByReplay = (path, importer) => AGENT_MANIFEST.test(importer) && !path.endsWith('/format.ts')
+/** @param {string} path @param {string} command */
+const isOtherCommand = (path, command) =>
+  path.startsWith('./commands/') && path !== `./commands/${command}.ts`
 
 /** @param {string} path @param {string} importer */
-const isUnusedOnce = (path, importer) =>
+const isUnusedByReplay = (path, importer) =>
+  isOtherCommand(path, 'replay') || (AGENT_MANIFEST.test(importer) && !path.endsWith('/format.ts'))
+
+/** @param {string} path @param {string} importer */
+const isUnusedByStatus = (path, importer) =>
   path === 'chokidar' ||
-  /^\.\/commands\/(?!status|replay)/.test(path) ||
+  isOtherCommand(path, 'status') ||
   (AGENT_MANIFEST.test(importer) && !/\/(?:format|presence)\b/.test(path))
 
 /**
@@ -99,7 +107,7 @@ const oneFileEach = (entryPoints, isUnused) =>
     entryPoints,
     ...AS_ONE_FUNCTION,
     minifyIdentifiers: true,
-    plugins: [leavingOut(PARTS, 'cjs', isUnused), importingBuiltins],
+    plugins: [leavingOut(PARTS, 'cjs', isUnused), loadingAtFirstCall(SCRIPT_PARSER), importingBuiltins],
   })
 
 await rm('dist', { recursive: true, force: true })
@@ -114,12 +122,10 @@ const pageScript = await readFile('dist/popover.js', 'utf8')
 await rm('dist/popover.js')
 
 const precompiled = await Promise.all([
-  oneFileEach(
-    { hook: 'src/cli/commands/hook.ts', 'status-line': 'src/cli/status-line.ts', ...PARTS },
-    isUnusedByHook,
-  ),
-  oneFileEach({ 'run-once': COMMANDS }, isUnusedOnce),
-  oneFileEach({ 'replay-helper': 'src/cli/replay/helper.ts' }, isUnusedByReplay),
+  oneFileEach({ hook: 'src/cli/commands/hook.ts', 'status-line': 'src/cli/status-line.ts' }, isUnusedByHook),
+  oneFileEach({ status: COMMANDS }, isUnusedByStatus),
+  oneFileEach({ replay: COMMANDS, 'replay-helper': 'src/cli/replay/helper.ts' }, isUnusedByReplay),
+  oneFileEach({ ...PARTS, [SCRIPT_PARSER.name]: SCRIPT_PARSER.file }, isUnusedByHook),
 ])
 for (const { metafile } of precompiled) Object.keys(metafile?.outputs ?? {}).forEach(writeBytecode)
 

@@ -2,6 +2,7 @@
 
 import { readFileSync, writeFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
+import { resolve } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { Script } from 'node:vm'
 
@@ -32,6 +33,25 @@ export const importingBuiltins = {
     }))
   },
 }
+
+/**
+ * Puts in the place of `file` a function `entry` that loads the bundle `name`, and calls its own.
+ * @param {{ name: string, file: string, entry: string }} part
+ * @returns {import('esbuild').Plugin}
+ */
+export const loadingAtFirstCall = ({ name, file, entry }) => ({
+  name: 'loading-at-first-call',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /./ }, ({ kind, path, resolveDir, namespace }) => {
+      if (namespace === name) return { path, external: true }
+      const isPart = kind === 'import-statement' && resolve(resolveDir, path) === resolve(file)
+      return isPart ? { path: entry, namespace: name } : undefined
+    })
+    onLoad({ filter: /./, namespace: name }, () => ({
+      contents: `export const ${entry} = (...args) => require('./${name}.cjs').${entry}(...args)`,
+    }))
+  },
+})
 
 /** @param {string} bundle */
 export function writeBytecode(bundle) {

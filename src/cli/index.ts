@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 
 import { loadPrecompiled } from './precompiled.ts'
+import { startHelper } from './replay/start-helper.ts'
 
 const hook = () => loadPrecompiled<typeof import('./commands/hook.ts')>('./hook.cjs')
 const statusLine = () => loadPrecompiled<typeof import('./status-line.ts')>('./status-line.cjs')
-const runOnce = () => loadPrecompiled<typeof import('./run.ts')>('./run-once.cjs')
+const runOnly = (command: string) => loadPrecompiled<typeof import('./run.ts')>(`./${command}.cjs`)
 
 const args = process.argv.slice(2)
 
@@ -17,8 +18,10 @@ if (args[0] === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
   const line = /^status --line(?: --format[ =](waybar))?$/.exec(args.join(' '))
   const isAnswered = line && (await statusLine().printPublishedLine(line[1] ? 'waybar' : 'text'))
-  if (!isAnswered) {
-    const readsOnce = args[0] === 'status' || args[0] === 'replay'
-    await (readsOnce ? runOnce() : await import('./run.ts')).run(args)
+  if (args[0] === 'replay') {
+    const helper = startHelper(args.slice(1))
+    await runOnly('replay').run(args, helper)
+  } else if (!isAnswered) {
+    await (args[0] === 'status' ? runOnly('status') : await import('./run.ts')).run(args)
   }
 }

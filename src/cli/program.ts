@@ -4,6 +4,7 @@ import { cliWords } from '../text/cli.ts'
 import type { CliWords } from '../text/en/cli.ts'
 import { visible } from '../text/visible.ts'
 import { Refusal } from './refusal.ts'
+import type { HelperThread } from './replay/start-helper.ts'
 import { openTerminal, problemLine, warn } from './terminal.ts'
 
 /** A command's code is loaded only when it is the one that runs. */
@@ -12,7 +13,7 @@ const lazy =
   async (...args: Args) =>
     void (await (await load()).run(...args))
 
-function createProgram(help: CliWords['help']): Command {
+function createProgram(help: CliWords['help'], helper?: HelperThread): Command {
   const titles: Record<string, string> = help.titles
   const program = new Command('beckon')
     .description(help.beckon)
@@ -42,7 +43,7 @@ function createProgram(help: CliWords['help']): Command {
     .action(lazy(() => import('./commands/wait.ts')))
   withJson('replay <paths...>', help.replay)
     .option('--until <time>', help.until)
-    .action(lazy(() => import('./commands/replay.ts')))
+    .action(async (paths, options) => (await import('./commands/replay.ts')).run(paths, options, helper))
   withJson('report [session]', help.report).action(lazy(() => import('./commands/report.ts')))
   withJson('doctor', help.doctor).action(lazy(() => import('./commands/doctor.ts')))
   command('demo', help.demo).action(lazy(() => import('./commands/demo.ts')))
@@ -64,9 +65,9 @@ function createProgram(help: CliWords['help']): Command {
   return program
 }
 
-export async function runProgram(args: readonly string[]): Promise<void> {
+export async function runProgram(args: readonly string[], helper?: HelperThread): Promise<void> {
   const { language } = openTerminal()
-  const program = createProgram(cliWords(language).help)
+  const program = createProgram(cliWords(language).help, helper)
   // Node exits with 13 when an `await` can never finish, and from `wait` that code means "dangerous".
   const onStalled = () => {
     warn(problemLine({ code: 'internal', detail: 'the command stopped before it had an answer' }, language))

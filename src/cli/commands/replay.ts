@@ -6,7 +6,8 @@ import { changeLine } from '../change-line.ts'
 import { findSessions } from '../find-logs.ts'
 import { parseTime } from '../parse-time.ts'
 import { Progress } from '../progress.ts'
-import { ReplayThreads } from '../replay/threads.ts'
+import type { HelperThread } from '../replay/start-helper.ts'
+import { playSessions } from '../replay/threads.ts'
 import { openTerminal, print, problemLine, warn } from '../terminal.ts'
 
 interface Options {
@@ -17,10 +18,7 @@ interface Options {
 const bytesOf = (logs: readonly LogIdentity[]): number =>
   logs.reduce((sum, { file }) => sum + (statOf(file)?.size ?? 0), 0)
 
-const mayBeManySessions = (paths: readonly string[]): boolean =>
-  paths.length > 1 || paths.some((path) => statOf(path)?.isDirectory())
-
-async function replay(paths: string[], options: Options, threads: ReplayThreads): Promise<void> {
+export async function run(paths: string[], options: Options, helper?: HelperThread): Promise<void> {
   const { settings, language, problems } = openTerminal()
   const words = cliWords(language)
   const until = parseTime('--until', options.until, language)
@@ -31,7 +29,7 @@ async function replay(paths: string[], options: Options, threads: ReplayThreads)
   let hasPrinted = false
 
   const request = { sessions, shellTools: settings.shellTools, until, json: options.json }
-  await threads.play(request, totalBytes, (part) => {
+  await playSessions(request, { totalBytes, helper }, (part) => {
     const lines = part.changes.map((change) =>
       typeof change === 'string' ? change : changeLine(change, language, Date.now()),
     )
@@ -49,9 +47,4 @@ async function replay(paths: string[], options: Options, threads: ReplayThreads)
   progress.clear()
   for (const problem of problems) warn(problemLine(problem, language))
   if (!hasPrinted && !options.json) print(words.noChanges)
-}
-
-export async function run(paths: string[], options: Options): Promise<void> {
-  const threads = new ReplayThreads(mayBeManySessions(paths))
-  await replay(paths, options, threads).finally(() => threads.close())
 }
