@@ -6,17 +6,17 @@ import { inSessionOrder } from './in-order.ts'
 import { type Job, type Part, playUntaken } from './job.ts'
 import type { HelperThread } from './start-helper.ts'
 
-/** Where V8's optimiser must take its time from the replay, less than this is over before that pays. */
+/** With no core free for V8's optimiser and background collector, a replay of less is over before they pay. */
 const BYTES_WORTH_OPTIMISING = 40e6
 
-async function tuneCompiler(totalBytes: number, helper?: HelperThread): Promise<void> {
+async function tuneV8(totalBytes: number, helper?: HelperThread): Promise<void> {
   // V8 takes no bytecode that was made under other flags, so what every replay needs is loaded first.
   await Promise.all([new DestructiveCheck().prepare(), helper?.loaded])
   const hasFreeCore = availableParallelism() > (helper ? 2 : 1)
   // Each new kind of row undoes some optimised code, and V8 redoes small functions much sooner than large ones.
   if (hasFreeCore || totalBytes >= BYTES_WORTH_OPTIMISING)
     setFlagsFromString('--max-inlined-bytecode-size-cumulative=200')
-  else setFlagsFromString('--no-opt')
+  else setFlagsFromString('--no-opt --no-incremental-marking')
 }
 
 /** Replays sessions on this thread and the helper's. `onPart` gets the parts in the order of their sessions. */
@@ -31,6 +31,6 @@ export async function playSessions(
   const named = sessions.map((logs) => logs.map((log) => ({ ...log, agent: log.agent.id })))
   helper?.worker.on('message', (message: FromHelper) => message !== 'loaded' && take(message)).ref()
   helper?.worker.postMessage({ ...job, sessions: named } satisfies SentJob)
-  void tuneCompiler(totalBytes, helper)
+  void tuneV8(totalBytes, helper)
   await Promise.all([playUntaken(job, take), finished]).finally(() => void helper?.worker.terminate())
 }

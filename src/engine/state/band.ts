@@ -17,8 +17,8 @@ export function countEvent(histogram: Histogram, at: number): void {
   const elapsed = Math.max(0, at - histogram.from)
   while (elapsed >= histogram.slotMs * SLOTS) {
     const { counts } = histogram
-    const length = Math.ceil(counts.length / 2)
-    histogram.counts = Array.from({ length }, (_, i) => (counts[2 * i] ?? 0) + (counts[2 * i + 1] ?? 0))
+    for (let i = 0; i < counts.length; i += 2) counts[i / 2] = (counts[i] ?? 0) + (counts[i + 1] ?? 0)
+    counts.length = Math.ceil(counts.length / 2)
     histogram.slotMs *= 2
   }
   const slot = Math.floor(elapsed / histogram.slotMs)
