@@ -30,7 +30,7 @@ export class FollowedLogs {
   readonly #unread = new Set<FollowedLog>()
   /** When a log was last seen to change, for one whose own times say nothing. */
   readonly #changedAt = new WeakMap<FollowedLog, number>()
-  /** The same, but not for its first read, which says nothing of how busy it is. */
+  /** When a read last found more in a log. Its first read says nothing of how busy it is. */
   readonly #grewAt = new WeakMap<FollowedLog, number>()
   readonly #context: LogContext
   readonly #pace = createPace()
@@ -102,8 +102,9 @@ export class FollowedLogs {
 
   async read(log: FollowedLog, now: number): Promise<void> {
     this.#unread.delete(log)
+    const { offset } = log.reader
     await log.read(this.#lookedAt, now, this.#pace)
-    if (this.#changedAt.has(log)) this.#grewAt.set(log, now)
+    if (this.#changedAt.has(log) && log.reader.offset !== offset) this.#grewAt.set(log, now)
     this.#changedAt.set(log, now)
     this.grewAt = now
     if (log.reader.isMissing) await this.store.recheck(log.file)
