@@ -141,6 +141,22 @@ describe.runIf(process.platform === 'linux')('a quiet root', () => {
     expect(ids()).toEqual(['old'])
   })
 
+  test('finds within 12 s an old session that goes on in a newer format, with no lock', async () => {
+    const home = scratchFolder()
+    const oldFile = join(dirname(dshLogPath(home, 'old')), 'session.jsonl')
+    mkdirSync(dirname(oldFile), { recursive: true })
+    writeFileSync(oldFile, toLines([{ ...dshHeader('old', LONG_AGO), version: 0 }]))
+    makeOld(oldFile)
+    const { clock, idle, ids, polls } = await rested(rootOf('dsh', home), () => ({
+      polledFile: { path: join(home, 'locks') },
+      read: async () => ({ sessions: new Map() }),
+    }))
+    for (const before = polls(); polls() === before; ) await idle(200)
+    dshLog(home, { id: 'old', now: clock.now }).write(prompt())
+    await idle(12 * SECOND)
+    expect(ids()).toEqual(['old'])
+  })
+
   test('hears at once of the first prompt in a session whose folder has long been empty', async () => {
     const home = scratchFolder()
     mkdirSync(dirname(dshLogPath(home, 'new')), { recursive: true })

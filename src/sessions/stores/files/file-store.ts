@@ -118,7 +118,11 @@ export class FileStore implements SessionStore {
 
   needsPoll(now: number): boolean {
     if (this.#old.unwatchedCount > FEW_OLD_LOGS) return this.#old.isDue(now)
-    return this.#old.unwatched.some((log) => statOf(pathOf(log))?.size !== log.size)
+    return this.#old.unwatched.some(
+      (log) =>
+        statOf(pathOf(log))?.size !== log.size ||
+        (this.layout.isOutdated?.(log.name) && this.#tree.hasChanged(log.folder)),
+    )
   }
 
   async recall(ids: readonly string[]): Promise<void> {
