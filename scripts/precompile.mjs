@@ -59,5 +59,8 @@ export function writeBytecode(bundle) {
   setFlagsFromString('--no-lazy')
   const script = new Script(readFileSync(bundle, 'utf8'))
   setFlagsFromString('--lazy')
-  writeFileSync(`${bundle}.${process.versions.v8}-${process.arch}.bin`, script.createCachedData())
+  writeFileSync(
+    `${bundle}.${process.versions.v8}-${process.platform}-${process.arch}.bin`,
+    script.createCachedData(),
+  )
 }

@@ -7,7 +7,7 @@ const { createRequire } = process.getBuiltinModule('node:module')
 
 /** V8 can read only what the same build of it has written. Under any other, the bundle is compiled as usual. */
 export const bytecodeFileOf = (bundle: string): string =>
-  `${bundle}.${process.versions.v8}-${process.arch}.bin`
+  `${bundle}.${process.versions.v8}-${process.platform}-${process.arch}.bin`
 
 const loaded = new Map<string, unknown>()
 

@@ -7,7 +7,8 @@ import { NODE, placesOnPath } from '../setup/node-path.ts'
 import { ownLaunch } from '../setup/targets.ts'
 import { APP_FOLDER } from './assets.ts'
 
-const OLDEST_NODE = 20
+/** The newest function that the command needs. Node 20 has it from 20.16, and Node 22 from 22.3. */
+const PATH_IF_NEW_ENOUGH = "process.getBuiltinModule ? process.execPath : ''"
 /** An app that was started at login or from a menu lacks the shell's PATH. */
 const USUAL_FOLDERS = [resolve(APP_FOLDER, '../../../bin'), '/opt/homebrew/bin', '/usr/local/bin']
 
@@ -15,11 +16,8 @@ async function findNode(): Promise<string | undefined> {
   const candidates = [...placesOnPath(), ...USUAL_FOLDERS.map((folder) => join(folder, NODE))]
   for (const candidate of candidates.filter(existsSync)) {
     // A version manager's shim needs the shell's environment, so Node is asked where it really is.
-    const [version = '', node] =
-      (await runProgram(candidate, ['-p', 'process.versions.node + "\\n" + process.execPath']))?.split(
-        /\r?\n/,
-      ) ?? []
-    if (Number.parseInt(version, 10) >= OLDEST_NODE) return node
+    const node = (await runProgram(candidate, ['-p', PATH_IF_NEW_ENOUGH]))?.trim()
+    if (node) return node
   }
   return undefined
 }
