@@ -1,11 +1,14 @@
 import { systemMessage } from '../agents/shared/unreadable.ts'
 import type { Problem } from '../engine/view/snapshot.ts'
+import { isAddressSpaceLimited } from '../os/address-space.ts'
 import { type Polled, PollingThread } from '../os/polling-thread.ts'
 
 /** Polls what roots at rest depend on and no watch can follow, so that the monitor's own polls can stop. */
 export class RestPoller {
   problem?: Problem
   #thread?: PollingThread
+  /** Only on Linux do roots with logs ever rest, so elsewhere a thread would save nothing. */
+  #mayStart?: boolean
 
   constructor(
     private readonly intervalMs: number,
@@ -16,9 +19,9 @@ export class RestPoller {
     return this.#thread !== undefined && !this.problem
   }
 
-  /** Only on Linux do roots with logs ever rest, so elsewhere a thread would save nothing. */
   pollOnly(files: readonly Polled[]): void {
-    if (process.platform !== 'linux' || this.problem) return
+    this.#mayStart ??= process.platform === 'linux' && !isAddressSpaceLimited()
+    if (!this.#mayStart || this.problem) return
     const fail = (error: unknown) => {
       const path = files[0]?.path ?? ''
       this.problem = { code: 'watch-failed', path, detail: systemMessage(error) }

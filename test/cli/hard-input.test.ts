@@ -1,5 +1,5 @@
-import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { dirname, join } from 'node:path'
+import { describe, expect, test, vi } from 'vitest'
 import { describeSession } from '../../src/text/verdicts/index.ts'
 import * as rollout from '../agents/codex/rows.ts'
 import { alertServiceOn, machine, running } from '../alerts/support.ts'
@@ -106,4 +106,27 @@ describe.runIf(process.platform === 'linux')('where WebAssembly cannot start', (
     expect(statesIn(status)).toEqual({ shop: 'dangerous' })
     expect(status.problems).toMatchObject([{ code: 'compressed-unreadable', path: file }])
   })
+})
+
+const TIGHT_LIMIT = ['sh', '-c', 'ulimit -v 1500000; exec "$@"', 'sh']
+
+test.runIf(process.platform === 'linux')(
+  'a folder is replayed under a limit on virtual memory that leaves no room for a thread',
+  async () => {
+    const box = machine()
+    const { file } = box.session('shop')
+    box.session('push').write(FORCE_PUSH)
+    const { exited, printed } = running(['replay', '--json', dirname(dirname(file))], box.env, TIGHT_LIMIT)
+    expect(await exited).toBe(0)
+    expect(printed.stdout).toContain('"destructive"')
+  },
+)
+
+test.runIf(process.platform === 'linux')('`watch` goes on under such a limit', async () => {
+  const box = machine()
+  const log = box.session('shop')
+  const { printed } = running(['watch', '--json'], box.env, TIGHT_LIMIT)
+  await vi.waitFor(() => expect(printed.stdout).toContain('"shop"'), 20_000)
+  log.write(FORCE_PUSH)
+  await vi.waitFor(() => expect(printed.stdout).toContain('"dangerous"'), 20_000)
 })
