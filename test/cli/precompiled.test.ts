@@ -32,3 +32,8 @@ test.each([
   expect(printed).toContain('"destructive"')
   expect(printed).toBe((await beckon(args)).stdout)
 })
+
+test('the parser of Codex scripts, which is a bundle of its own, loads when a command needs it', async () => {
+  const { stdout } = await beckon(['replay', '--json', recordedHome('codex/approved-force-push-running')])
+  expect(stdout).toContain('git push --force')
+})
