@@ -167,6 +167,17 @@ describe.runIf(process.platform === 'linux')('a quiet root', () => {
     await isHeard('new')
   })
 
+  test('rests beside a session folder that was just made, and hears at once of its first prompt', async () => {
+    const home = scratchFolder()
+    mkdirSync(dirname(dshLogPath(home, 'new')), { recursive: true })
+    const { clock, idle, isHeard, polls } = await rested(rootOf('dsh', home))
+    const before = polls()
+    await idle(MINUTE)
+    expect(polls() - before).toBeLessThanOrEqual(8)
+    dshLog(home, { id: 'new', now: clock.now }).write(prompt())
+    await isHeard('new')
+  })
+
   test('is woken by the lock of an old session, with no poll of its own', async () => {
     const home = scratchFolder()
     const log = dshLog(home, { id: 'old', now: () => LONG_AGO })

@@ -112,8 +112,7 @@ export class FileStore implements SessionStore {
     await this.#checkOldLogs(this.#old.takeDue(now, historyShare), folders)
     for (const folder of this.#emptyFoldersDue(now)) folders.add(folder)
     await this.#readChanged(folders)
-    this.isWatched =
-      mayWatch && this.#justMade.members.size === 0 && this.#foldersToWatch().every(this.#isHeard)
+    this.isWatched = mayWatch && [...this.#justMade.members, ...this.#foldersToWatch()].every(this.#isHeard)
   }
 
   needsPoll(now: number): boolean {
