@@ -3,6 +3,7 @@ import { presentEvidence } from '../../engine/view/evidence.ts'
 import type { Change, Problem } from '../../engine/view/snapshot.ts'
 import { type ReplayChange, replaySession } from '../../replay/replay.ts'
 import type { LogIdentity } from '../../sessions/identify.ts'
+import { createPace } from '../../util/pace.ts'
 import { toJson } from '../json-line.ts'
 
 export interface Job {
@@ -47,6 +48,10 @@ export async function playSession(job: Job, session: number, onPart: (part: Part
 
 /** Plays sessions until none is left that another thread has not taken. */
 export async function playUntaken(job: Job, onPart: (part: Part) => void): Promise<void> {
-  for (const session of job.sessions.keys())
+  const pace = createPace()
+  for (const session of job.sessions.keys()) {
     if (Atomics.exchange(job.taken, session, 1) === 0) await playSession(job, session, onPart)
+    // A short session never yields, and the other thread's messages would wait behind a run of them.
+    await pace()
+  }
 }
