@@ -31,11 +31,13 @@ export interface ReplayOptions {
   onProgress?(bytes: number): void
 }
 
+/** Shared by all sessions, or a run of short ones would never let the event loop turn. */
+const pace = createPace()
+
 /** One session on its logs' own clock, through the same fold, judge and episodes as when it is watched. */
 class Replay {
   readonly sources: ReplaySource[]
   readonly #check = new DestructiveCheck()
-  readonly #pace = createPace()
   readonly #episodes: Episodes
   readonly #input: JudgeInput
   readonly #surroundings: Surroundings
@@ -112,7 +114,7 @@ class Replay {
     await source.fill()
     this.options.onProgress?.(source.reader.offset - before)
     // What has been printed is let go only when the event loop turns.
-    await this.#pace()
+    await pace()
   }
 
   #apply(source: ReplaySource, at: number): void {

@@ -3,7 +3,6 @@ import { presentEvidence } from '../../engine/view/evidence.ts'
 import type { Change, Problem } from '../../engine/view/snapshot.ts'
 import { type ReplayChange, replaySession } from '../../replay/replay.ts'
 import type { LogIdentity } from '../../sessions/identify.ts'
-import { createPace } from '../../util/pace.ts'
 import { toJson } from '../json-line.ts'
 
 export interface Job {
@@ -11,7 +10,7 @@ export interface Job {
   shellTools: DecoderOptions['shellTools']
   until?: number
   json?: boolean
-  /** For each session, 1 once a thread has taken it. It is shared between them. */
+  /** One number, which the threads share: how many sessions they have taken. */
   taken: Int32Array
 }
 
@@ -32,7 +31,7 @@ function replayJson({ at, notify, log, verdict }: ReplayChange): string {
   return toJson({ at, agent: agent.id, id, state, reason, notify, since, cause, evidence, file })
 }
 
-export async function playSession(job: Job, session: number, onPart: (part: Part) => void): Promise<void> {
+async function playSession(job: Job, session: number, onPart: (part: Part) => void): Promise<void> {
   const changes: Part['changes'] = []
   const problems = await replaySession(job.sessions[session] ?? [], {
     shellTools: job.shellTools,
@@ -48,10 +47,7 @@ export async function playSession(job: Job, session: number, onPart: (part: Part
 
 /** Plays sessions until none is left that another thread has not taken. */
 export async function playUntaken(job: Job, onPart: (part: Part) => void): Promise<void> {
-  const pace = createPace()
-  for (const session of job.sessions.keys()) {
-    if (Atomics.exchange(job.taken, session, 1) === 0) await playSession(job, session, onPart)
-    // A short session never yields, and the other thread's messages would wait behind a run of them.
-    await pace()
-  }
+  const takeNext = () => Atomics.add(job.taken, 0, 1)
+  for (let session = takeNext(); session < job.sessions.length; session = takeNext())
+    await playSession(job, session, onPart)
 }

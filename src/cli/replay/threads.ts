@@ -26,11 +26,13 @@ export async function playSessions(
   onPart: (part: Part) => void,
 ): Promise<void> {
   const { sessions } = request
-  const job = { ...request, taken: new Int32Array(new SharedArrayBuffer(4 * sessions.length)) }
+  const job = { ...request, taken: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) }
   const { take, finished } = inSessionOrder(sessions.length, onPart)
-  const named = sessions.map((logs) => logs.map((log) => ({ ...log, agent: log.agent.id })))
-  helper?.worker.on('message', (message: FromHelper) => message !== 'loaded' && take(message)).ref()
-  helper?.worker.postMessage({ ...job, sessions: named } satisfies SentJob)
+  if (helper) {
+    const named = sessions.map((logs) => logs.map((log) => ({ ...log, agent: log.agent.id })))
+    helper.worker.on('message', (message: FromHelper) => message !== 'loaded' && take(message)).ref()
+    helper.worker.postMessage({ ...job, sessions: named } satisfies SentJob)
+  }
   void tuneV8(totalBytes, helper)
   await Promise.all([playUntaken(job, take), finished]).finally(() => void helper?.worker.terminate())
 }
