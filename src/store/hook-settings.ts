@@ -1,6 +1,7 @@
 import { readFileSync, type Stats, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { version } from '../../package.json'
+import { statOf } from '../util/stat.ts'
 import { isRecord } from '../util/values.ts'
 import { DEFAULT_FINDINGS, DEFAULT_HOOKS } from './hook-defaults.ts'
 import type { BeckonPaths } from './paths.ts'
@@ -12,7 +13,7 @@ const DEFAULTS: HookSettings = { hooks: DEFAULT_HOOKS, findings: DEFAULT_FINDING
 
 function readJson(file: string): unknown {
   try {
-    return statSync(file).isFile() ? JSON.parse(readFileSync(file, 'utf8')) : undefined
+    return statOf(file)?.isFile() ? JSON.parse(readFileSync(file, 'utf8')) : undefined
   } catch {
     return undefined
   }

@@ -9,6 +9,7 @@ import { asked, asksToRun, call, result } from '../support/dsh-rows.ts'
 import { toLines } from '../support/zstd.ts'
 
 const FORCE_PUSH = asksToRun('c', 'git push --force')
+const withVirtualMemory = (kilobytes) => ['sh', '-c', `ulimit -v ${kilobytes}; exec "$@"`, 'sh']
 const statesIn = ({ sessions }) => Object.fromEntries(sessions.map(({ id, state }) => [id, state]))
 
 function codexLog(box, rows) {
@@ -75,7 +76,7 @@ test('the alarm says when a command was too long to check', async () => {
 
 // Other systems do not enforce this limit.
 describe.runIf(process.platform === 'linux')('where WebAssembly cannot start', () => {
-  const LIMITED = ['sh', '-c', 'ulimit -v 8000000; exec "$@"', 'sh']
+  const LIMITED = withVirtualMemory(8_000_000)
 
   async function limited(box, ...args) {
     const { exited, printed } = running(args, box.env, LIMITED)
@@ -108,7 +109,7 @@ describe.runIf(process.platform === 'linux')('where WebAssembly cannot start', (
   })
 })
 
-const TIGHT_LIMIT = ['sh', '-c', 'ulimit -v 1500000; exec "$@"', 'sh']
+const TIGHT_LIMIT = withVirtualMemory(1_500_000)
 
 test.runIf(process.platform === 'linux')(
   'a folder is replayed under a limit on virtual memory that leaves no room for a thread',

@@ -33,6 +33,11 @@ const LONG_AGO = Date.now() - 30 * 24 * 60 * MINUTE
 
 const makeOld = (file) => utimesSync(file, LONG_AGO / 1000, LONG_AGO / 1000)
 
+const presenceWithNoLocks = (home) => () => ({
+  polledFile: { path: join(home, 'locks') },
+  read: async () => ({ sessions: new Map() }),
+})
+
 function oldRollout(home, id) {
   const file = rolloutOf(home, id)
   append(file, [header({ id })], LONG_AGO)
@@ -147,10 +152,7 @@ describe.runIf(process.platform === 'linux')('a quiet root', () => {
     mkdirSync(dirname(oldFile), { recursive: true })
     writeFileSync(oldFile, toLines([{ ...dshHeader('old', LONG_AGO), version: 0 }]))
     makeOld(oldFile)
-    const { clock, idle, ids, polls } = await rested(rootOf('dsh', home), () => ({
-      polledFile: { path: join(home, 'locks') },
-      read: async () => ({ sessions: new Map() }),
-    }))
+    const { clock, idle, ids, polls } = await rested(rootOf('dsh', home), presenceWithNoLocks(home))
     for (const before = polls(); polls() === before; ) await idle(200)
     dshLog(home, { id: 'old', now: clock.now }).write(prompt())
     await idle(12 * SECOND)
@@ -193,10 +195,7 @@ describe.runIf(process.platform === 'linux')('a quiet root', () => {
     let now = () => Date.now() - 20 * 60 * MINUTE
     const log = dshLog(home, { id: 'quiet', now: () => now() })
     log.write(prompt(), done())
-    const { clock, idle, polls, verdicts } = await rested(rootOf('dsh', home), () => ({
-      polledFile: { path: join(home, 'locks') },
-      read: async () => ({ sessions: new Map() }),
-    }))
+    const { clock, idle, polls, verdicts } = await rested(rootOf('dsh', home), presenceWithNoLocks(home))
     for (const before = polls(); polls() === before; ) await idle(200)
     now = clock.now
     log.write(prompt())
