@@ -4,12 +4,11 @@ import { describeSession } from '../../src/text/verdicts/index.ts'
 import * as rollout from '../agents/codex/rows.ts'
 import { alertServiceOn, machine, running } from '../alerts/support.ts'
 import { save } from '../history/logs.ts'
-import { beckon } from '../support/cli.ts'
+import { beckon, withVirtualMemory } from '../support/cli.ts'
 import { asked, asksToRun, call, result } from '../support/dsh-rows.ts'
 import { toLines } from '../support/zstd.ts'
 
 const FORCE_PUSH = asksToRun('c', 'git push --force')
-const withVirtualMemory = (kilobytes) => ['sh', '-c', `ulimit -v ${kilobytes}; exec "$@"`, 'sh']
 const statesIn = ({ sessions }) => Object.fromEntries(sessions.map(({ id, state }) => [id, state]))
 
 function codexLog(box, rows) {

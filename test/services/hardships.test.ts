@@ -6,7 +6,7 @@ import { startDsh } from '../agents/dsh/presence-support.ts'
 import { alertRecorder, phoneServer } from '../alerts/receivers.ts'
 import { eventually, machine, running } from '../alerts/support.ts'
 import { requireProgram } from '../os/support.ts'
-import { CLI } from '../support/cli.ts'
+import { CLI, withVirtualMemory } from '../support/cli.ts'
 import { dshLog, recordedHome } from '../support/dsh-log.ts'
 import { asksToRun, bash, prompt } from '../support/dsh-rows.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -89,12 +89,7 @@ test('started on a full disk, it still tells the phone and onAlert', async () =>
 test('where WebAssembly cannot start, wait does not exit as if a session were dangerous', async () => {
   const box = machine()
   box.session('shop', { compressed: true })
-  const { exited, printed } = running(['wait', '--timeout', '1'], box.env, [
-    'sh',
-    '-c',
-    'ulimit -v 8000000 && exec "$@"',
-    'sh',
-  ])
+  const { exited, printed } = running(['wait', '--timeout', '1'], box.env, withVirtualMemory(8_000_000))
   expect([1, 124]).toContain(await exited)
   expect(printed.stderr).toMatch(/^beckon: /)
 })

@@ -23,3 +23,6 @@ export const jsonLines = (output) =>
     .split('\n')
     .filter(Boolean)
     .map((line) => JSON.parse(line))
+
+/** Put before a command, runs it under that limit on virtual memory. */
+export const withVirtualMemory = (kilobytes) => ['sh', '-c', `ulimit -v ${kilobytes} && exec "$@"`, 'sh']
